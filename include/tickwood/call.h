@@ -1,0 +1,75 @@
+/* What a callback is given, and what it may ask of the tick that called it. */
+#ifndef TICKWOOD_CALL_H
+#define TICKWOOD_CALL_H
+
+#include "value.h"
+
+/* Read-only, and valid until the callback returns. */
+typedef struct tw_call {
+    tw_agent *agent;
+    void *actor;
+    tw_board *board; /* the agent's, or that of the nearest Scope */
+    double dt;
+    uint32_t node; /* the tree's node that the callback belongs to */
+} tw_call;
+
+/* A leaf's or test's answer: any status but TW_WAITING. `data` is what its def gave. */
+typedef tw_status (*tw_tick_fn)(tw_call *call, void *data);
+
+/* Begins a run. One stop follows, even if it raises. */
+typedef void (*tw_start_fn)(tw_call *call, void *data);
+
+/* Ends a run. */
+typedef void (*tw_stop_fn)(tw_call *call, void *data, tw_outcome outcome);
+
+/* Gives seconds, a count, a chance, a weight or a priority. */
+typedef double (*tw_number_fn)(tw_call *call, void *data);
+
+/* Makes the callback fail with a copy of `message`, whatever it then returns. The first error
+ * of a tick is the one reported. Returns TW_ERROR. */
+TW_API tw_status tw_raise(tw_call *call, const char *message);
+
+/* The error that the tick is unwinding from, or that a Catch has caught; else NULL. Its code is
+ * TW_OK if a leaf only answered TW_ERROR. */
+TW_API const tw_error *tw_call_error(const tw_call *call);
+
+/* The state of this run, which is nil before it starts and is dropped after its stop. Coroutine
+ * and custom nodes have one, as does an Action with a start, stop or resume hook. Setting it
+ * elsewhere fails with TW_INVALID; it may also fail with TW_NO_MEMORY. */
+TW_API tw_value tw_state(const tw_call *call);
+TW_API tw_result tw_set_state(tw_call *call, tw_value state);
+
+/* A custom node's second value, which outlasts runs and halts until tw_agent_reset. */
+TW_API tw_value tw_memory(const tw_call *call);
+TW_API tw_result tw_set_memory(tw_call *call, tw_value memory);
+
+/* For a Coroutine node's tick: asks not to be called again until `seconds` have passed. Return
+ * its result, which is TW_RUNNING, or TW_ERROR if it raised. */
+TW_API tw_status tw_sleep(tw_call *call, double seconds);
+
+/* For a Coroutine node's tick: takes the first visible `event` that the node has not taken yet.
+ * If there is none it returns false: answer TW_RUNNING, and ask again when next called, which
+ * is when such an event may have come. */
+TW_API bool tw_await(tw_call *call, tw_key event, tw_value *payload);
+
+/* Whether `event` is visible in this tick. `payload`, which may be NULL, gets the latest one. */
+TW_API bool tw_received(const tw_call *call, tw_key event, tw_value *payload);
+
+/* The number of children of the callback's node. They are counted from 0. */
+TW_API uint32_t tw_child_count(const tw_call *call);
+
+/* For a custom node's tick: ticks a child. A second tick of one child in one tick raises. After
+ * TW_ERROR or TW_WAITING the tick is unwinding: return, and the answer is ignored. Children
+ * still running when the node ends are halted for it. */
+TW_API tw_status tw_tick_child(tw_call *call, uint32_t child);
+
+/* For a custom node's tick: halts a child, if it is running. */
+TW_API void tw_halt_child(tw_call *call, uint32_t child);
+
+/* A child's latest status; TW_WAITING if there is no such child. */
+TW_API tw_status tw_child_status(const tw_call *call, uint32_t child);
+
+/* Whether a child's latest failure was a refusal to start, which makes it ineligible. */
+TW_API bool tw_child_refused(const tw_call *call, uint32_t child);
+
+#endif
