@@ -1,0 +1,26 @@
+cmocka = dependency('cmocka', required: false, disabler: true)
+
+if with_lua
+  lua = luajit ? find_program('luajit') : find_program('lua5.4', 'lua54', 'lua')
+  lua_runner = files('support/run.lua')
+  source_root = meson.project_source_root()
+  lua_env = environment()
+  lua_env.set('LUA_PATH', '@0@/lua/?.lua;@0@/lua/?/init.lua;@0@/tests/?.lua;;'.format(source_root))
+  lua_env.set('LUA_CPATH', meson.project_build_root() / 'lua' / '?.so')
+  lua_env.set('TICKWOOD_SOURCE', source_root)
+  lua_env.set('TICKWOOD_BUILD', meson.project_build_root())
+  lua_env.set('TICKWOOD_LUA', lua.full_path())
+  meson.add_devenv(lua_env)
+endif
+
+subdir('engine')
+subdir('expr')
+if with_lua
+  subdir('binding')
+  subdir('lua')
+  subdir('files')
+  subdir('tools')
+  subdir('debugger')
+  subdir('bench')
+  subdir('routes')
+endif
