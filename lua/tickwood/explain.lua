@@ -1,0 +1,93 @@
+-- Says in words why a node did or did not run.
+local Facts = require("tickwood.explain.facts")
+local history = require("tickwood.history")
+local printable = require("tickwood.printable")
+local reasons = require("tickwood.explain.reasons")
+
+local explain = {}
+
+local MAX_LINES = 40
+
+local function add_causes(lines, facts, number, depth, told)
+  if told[number] or #lines > MAX_LINES then
+    return
+  elseif #lines == MAX_LINES then
+    lines[#lines + 1] = "Ask about one of these nodes for more."
+    return
+  end
+  told[number] = true
+  local sentence, causes = reasons.sentence(facts, number)
+  lines[#lines + 1] = ("  "):rep(depth) .. sentence
+  for _, cause in ipairs(causes) do
+    add_causes(lines, facts, cause, depth + 1, told)
+  end
+end
+
+local function touches(tick, number)
+  for _, record in ipairs(tick.records) do
+    if record.node == number and (record.type == "visit" or record.type == "halt") then
+      return true
+    end
+  end
+  return false
+end
+
+local function heading(tick)
+  return ("tick %s, at %s"):format(printable.value(tick.tick), printable.seconds(tick.time))
+end
+
+---Explains a node in the last of `ticks`. It reads plain data only, so it works on recordings.
+---The first line is the answer, and the indented ones are the causes behind it.
+---@param nodes tickwood.OutlineNode[]
+---@param ticks tickwood.TracedTick[]
+---@param number integer
+---@return string
+function explain.explain(nodes, ticks, number)
+  if not nodes[number] then
+    error(("there is no node %s in a tree of %d"):format(printable.value(number), #nodes), 2)
+  elseif #ticks == 0 then
+    return ("No tick has been recorded for `%s` yet."):format(nodes[number].label)
+  end
+  local lines, last = {}, ticks[#ticks]
+  add_causes(lines, Facts.new(nodes, last), number, 0, {})
+  for index = touches(last, number) and 0 or #ticks - 1, 1, -1 do
+    if touches(ticks[index], number) then
+      local sentence = reasons.sentence(Facts.new(nodes, ticks[index]), number)
+      lines[#lines + 1] = ("Earlier, in %s: %s"):format(heading(ticks[index]), sentence)
+      break
+    end
+  end
+  return printable.lines(table.concat(lines, "\n"))
+end
+
+---Explains the node with that name or path, or the root, in the agent's latest tick.
+---@param agent any
+---@param name? string
+---@return string
+function explain.Explain(agent, name)
+  history.expect_agent(agent, "Explain")
+  if name ~= nil and type(name) ~= "string" then
+    error("Explain takes a node's name or path, not " .. printable.value(name), 2)
+  end
+  local core = require("tickwood.core")
+  local number, message = 1, nil
+  if name then
+    number, message = core.find(core.program(agent), name)
+  end
+  if not number then
+    error(message, 2)
+  end
+  local nodes = require("tickwood.outline").of(agent)
+  if not core.tracing(agent) then
+    local form = "The status of `%s` is %s. To learn why, call agent:Trace(true) before ticking."
+    return form:format(nodes[number].label, core.status(agent, number))
+  end
+  local records = core.records(agent)
+  local ticks = history.group(records)
+  if #ticks == 0 and #records > 0 and records[#records].type == "result" then
+    return "The trace is too small to hold one tick; give agent:Trace a larger capacity."
+  end
+  return explain.explain(nodes, ticks, number)
+end
+
+return explain

@@ -1,0 +1,256 @@
+-- The sentence that says what happened to one node in one tick.
+local printable = require("tickwood.printable")
+
+local reasons = {}
+
+local VERBS = {
+  success = "succeeded",
+  failure = "failed",
+  running = "is running",
+  error = "ended with an error",
+  waiting = "was cut short",
+}
+
+local function verb(facts, number)
+  return VERBS[facts:status(number)] or VERBS.waiting
+end
+
+local function did(facts, number)
+  return facts:name(number) .. " " .. verb(facts, number)
+end
+
+local function is_selector(node)
+  return node.kind:find("Selector$") ~= nil
+end
+
+-- Why the node's own modifier, cooldown or limit held it back, and whether that only pauses it.
+local function refusal(facts, number)
+  local own = facts:of(number)
+  if own.cooling then
+    return ("its cooldown has %s left"):format(printable.seconds(own.cooling.number))
+  elseif own.spent then
+    return ("its limit of %s is used up"):format(printable.number(own.spent.number))
+  elseif not own.blocked then
+    return nil
+  end
+  local guard = facts:blocker(number)
+  if guard.kind == "Chance" then
+    local chance = ("%.4g%%"):format((own.blocked.number or 0) * 100)
+    return ("its %s chance did not come up%s"):format(chance, facts:with(number, guard))
+  end
+  local pauses = guard.kind == "PauseWhile"
+  return facts:tested(number, guard, pauses), pauses
+end
+
+local function changed_state(facts, machine)
+  local record, node = facts:of(machine).transition, facts.nodes[machine]
+  local target = facts.nodes[record.detail]
+  local text = ("%s went to the state `%s`"):format(facts:name(machine), target.state)
+  local count = 0
+  for _, transition in ipairs(node.transitions or {}) do
+    count = count + (transition.on and 0 or 1)
+    if not transition.on and count == record.number then
+      return text .. " when " .. facts:tested(machine, transition, true)
+    end
+  end
+  return text .. " when the one before it finished"
+end
+
+local function timed_out(facts, number)
+  local node = facts.nodes[number]
+  local seconds = tonumber(node.operand)
+  return seconds and ("its time limit of %s ran out"):format(printable.seconds(seconds))
+    or "its time limit ran out" .. facts:with(number, node)
+end
+
+-- What follows the name of a node that was halted, and the node that says more.
+local function halted(facts, number)
+  local cause = facts:of(number).halt.detail
+  if not facts.nodes[cause] then
+    return "was halted by the host"
+  end
+  local branch = facts:branch(cause, number)
+  if not branch and cause ~= number then
+    if facts:status(cause) == "error" then
+      return "was halted, because " .. did(facts, cause), cause
+    end
+    local parent = facts.nodes[cause].parent
+    if facts:status(cause) ~= "failure" and parent > 0 and is_selector(facts.nodes[parent]) then
+      return "was pre-empted by " .. facts:name(cause), cause
+    end
+    return "was halted, because " .. did(facts, cause), cause
+  end
+
+  local own, refused = facts:of(cause), refusal(facts, cause)
+  local owner = cause == number and "" or facts:name(cause) .. " was stopped: "
+  if refused then
+    return "was halted, because " .. owner .. refused
+  elseif own.timed_out then
+    return "was halted, because " .. timed_out(facts, cause)
+  elseif own.transition then
+    return "was halted, because " .. changed_state(facts, cause)
+  elseif facts:status(cause) == "error" then
+    return "was halted, because " .. did(facts, cause), cause
+  end
+  local rival
+  for _, child in ipairs(own.visits) do
+    if child ~= branch and not (rival and facts:status(child) == "failure") then
+      rival = child
+    end
+  end
+  if rival and is_selector(facts.nodes[cause]) then
+    return "was pre-empted by " .. facts:name(rival), rival
+  end
+  local last = facts:last_visit(cause)
+  if last and last ~= branch then
+    return "was halted, because " .. did(facts, last), last
+  end
+  return "was halted by " .. facts:name(cause), cause
+end
+
+-- What follows a visited leaf's name and verb.
+local function leaf_cause(facts, number)
+  local node, own, status = facts.nodes[number], facts:of(number), facts:status(number)
+  local written = facts.values(own.writes)
+  written = written == "" and "" or ", and set " .. written
+  if node.kind == "Check" then
+    return ", because " .. facts:tested(number, node, status == "success")
+  elseif node.kind == "Condition" then
+    return ", because its function answered " .. tostring(status == "success") .. written
+  elseif node.event then
+    local form = status == "success" and ", because the event `%s` came"
+      or status == "running" and ", and waits for the event `%s`"
+      or ", because there was no event `%s`"
+    return form:format(node.event) .. written
+  elseif node.kind == "Wait" and status == "success" then
+    return ", because its time had passed"
+  end
+  return written
+end
+
+-- What follows a visited parent's name and verb, and the children that say more.
+local function parent_cause(facts, number)
+  local node, own, status = facts.nodes[number], facts:of(number), facts:status(number)
+  local last = facts:last_visit(number) --[[@as integer]]
+  if own.transition then
+    return "; " .. changed_state(facts, number), { last }
+  elseif is_selector(node) and status == "failure" and #own.visits == #node.children then
+    return ", because no child succeeded", own.visits
+  elseif status == "running" and facts:status(last) ~= "running" then
+    return ", and goes on in the next tick", own.visits
+  elseif status == "running" then
+    return "", own.visits
+  end
+  return ", because " .. did(facts, last), status == "error" and { last } or own.visits
+end
+
+local function visited(facts, number)
+  local own, status = facts:of(number), facts:status(number)
+  local refused, paused = refusal(facts, number)
+  local opening = verb(facts, number)
+  if own.error and status ~= "failure" then
+    return ("%s: %s"):format(VERBS.error, printable.line(tostring(own.error.value):match("[^\n]*")))
+  elseif refused then
+    local form = paused and "is paused" or own.halt and "was halted" or "did not start"
+    return form .. ", because " .. refused
+  elseif own.timed_out then
+    return "failed, because " .. timed_out(facts, number)
+  elseif own.timer and status == "running" then
+    return ("is waiting, with %s left"):format(printable.seconds(own.timer.number))
+  elseif #own.visits > 0 then
+    local cause, children = parent_cause(facts, number)
+    return opening .. cause, children
+  elseif own.transition then
+    return opening .. "; " .. changed_state(facts, number)
+  elseif VERBS[status] and status ~= "error" and status ~= "waiting" then
+    return opening .. leaf_cause(facts, number)
+  end
+  return opening
+end
+
+-- Whether only decorators stand from `ancestor` down to the node, so that they read as one.
+local function wraps(facts, ancestor, number)
+  repeat
+    number = facts.nodes[number].parent
+    local node = facts.nodes[number]
+    if #node.children > 1 or node.name and number ~= ancestor then
+      return false
+    end
+  until number == ancestor
+  return not facts.nodes[ancestor].name
+end
+
+local function score(facts, number)
+  local record = facts:of(number).score
+  return record and printable.number(record.number)
+end
+
+-- Why a visited parent went to other children than `branch`, and the node that says more.
+local function passed_over(facts, parent, branch)
+  local node, own, name = facts.nodes[parent], facts:of(parent), facts:name(parent)
+  local last = facts:last_visit(parent)
+  if node.kind == "StateMachine" and last then
+    return ("%s is in the state `%s`"):format(name, facts.nodes[last].state), parent
+  elseif node.kind:find("^Random") and score(facts, branch) == "0" then
+    return ("the weight of %s was 0"):format(facts:name(branch))
+  elseif not last then
+    return did(facts, parent) .. " without it", parent
+  elseif node.kind == "PrioritySelector" and score(facts, last) and score(facts, branch) then
+    local form = "%s came first, with priority %s against %s, and %s"
+    local ours, theirs = score(facts, branch), score(facts, last)
+    return form:format(facts:name(last), theirs, ours, verb(facts, last)), last
+  elseif node.kind:find("^Random") or node.kind == "OnOffSelector" then
+    return ("%s picked %s, which %s"):format(name, facts:name(last), verb(facts, last)), last
+  elseif (node.kind == "Parallel" or node.kind == "Race") and facts:status(parent) == "running" then
+    return ("%s has finished, and %s waits for its other children"):format(facts:name(branch), name)
+  elseif branch < own.visits[1] or node.kind == "PrioritySelector" then
+    local form = "%s resumed at %s, and a %s does not look back while a child runs"
+    return form:format(name, facts:name(own.visits[1]), node.type or node.kind), last
+  elseif node.fallback == false and facts:status(last) == "failure" then
+    return ("%s failed, and %s does not fall back"):format(facts:name(last), name), last
+  elseif facts:status(last) == "success" and facts:status(parent) == "running" then
+    return ("%s runs one child a tick, and ran %s"):format(name, facts:name(last))
+  end
+  return did(facts, last) .. " before it", last
+end
+
+local function unvisited(facts, number)
+  local branch, parent = number, facts.nodes[number].parent
+  while parent > 0 and not facts:of(parent).visit do
+    branch, parent = parent, facts.nodes[parent].parent
+  end
+  if parent == 0 then
+    return "was not ticked"
+  end
+  local refused, paused = refusal(facts, parent)
+  local form = paused and "is paused" or "did not start"
+  if refused and wraps(facts, parent, number) then
+    return form .. ", because " .. refused
+  elseif refused then
+    return ("was never reached, because %s %s: %s"):format(facts:name(parent), form, refused)
+  elseif facts:of(parent).timer then
+    local left = printable.seconds(facts:of(parent).timer.number)
+    return ("has not started, because %s has %s left"):format(facts:name(parent), left)
+  end
+  local cause, more = passed_over(facts, parent, branch)
+  return "was never reached, because " .. cause, more
+end
+
+---Also returns the nodes whose own sentences give the causes behind this one.
+---@param facts tickwood.Facts
+---@param number integer
+---@return string, integer[]
+function reasons.sentence(facts, number)
+  local own = facts:of(number)
+  local text, more
+  if own.ended_by_halt then
+    text, more = halted(facts, number)
+  elseif own.visit then
+    text, more = visited(facts, number)
+  else
+    text, more = unvisited(facts, number)
+  end
+  return ("%s %s."):format(facts:name(number), text), type(more) == "table" and more or { more }
+end
+
+return reasons

@@ -1,0 +1,201 @@
+-- A tree as plain data, for drawings, explanations and recordings. Its text is printable.
+local printable = require("tickwood.printable")
+
+local outline = {}
+
+---@class tickwood.OutlineModifier
+---@field kind string Such as "When".
+---@field operand string Its test or number.
+---@field expression boolean Whether `operand` is an expression, or describes something else.
+---@field text string As it is drawn, such as ":When(hunger > 5)".
+
+---@class tickwood.OutlineTransition
+---@field from string
+---@field to string
+---@field on? "success"|"failure"
+---@field operand? string
+---@field expression? boolean
+---@field text string
+
+---@class tickwood.OutlineNode
+---@field kind string
+---@field type? string A custom node's type.
+---@field name? string Its own name, else that of the state that it is.
+---@field label string What to call it; never missing.
+---@field text string The whole node on one line.
+---@field settings string Its arguments and options; may be empty.
+---@field operand? string
+---@field expression? boolean
+---@field event? string
+---@field fallback? boolean
+---@field modifiers tickwood.OutlineModifier[]
+---@field transitions? tickwood.OutlineTransition[]
+---@field state? string
+---@field where? string
+---@field path string
+---@field parent integer 0 for the root.
+---@field children integer[]
+
+local OPTIONS = {
+  "fallback",
+  "reactive",
+  "step",
+  "resume_after_failure",
+  "resume_after_halt",
+  "stop_on_failure",
+  "after",
+  "unmapped",
+}
+
+local function optional_line(text)
+  return text and printable.line(text)
+end
+
+local function function_text(fn)
+  local info = debug.getinfo(fn, "S")
+  if info.what == "C" then
+    return "C function"
+  end
+  return printable.line(("function at %s:%d"):format(info.short_src, info.linedefined))
+end
+
+-- Also returns whether the text is an expression.
+local function operand_text(operand)
+  if type(operand) == "string" then
+    return printable.line(operand), true
+  elseif type(operand) == "function" then
+    return function_text(operand), false
+  elseif type(operand) ~= "table" or not operand.kind then
+    return printable.value(operand), false
+  elseif operand.kind == "Check" then
+    return operand_text(operand.operand)
+  elseif operand.kind == "Received" then
+    return ("Received(%s)"):format(printable.value(operand.event)), false
+  end
+  return printable.line(operand.name or operand.label or operand.kind), false
+end
+
+local function settings_text(node)
+  local parts = {}
+  local function add(value, text, prefix)
+    if value ~= nil then
+      parts[#parts + 1] = (prefix or "") .. text(value)
+    end
+  end
+  add(node.event, printable.value)
+  add(node.key, printable.value)
+  if node.kind == "Set" then
+    parts[#parts + 1] = printable.value(node.value)
+  end
+  add(node.operand, operand_text, node.kind == "Parallel" and "succeed = " or nil)
+  add(node.fail, operand_text, "fail = ")
+  add(node.mapping, printable.value)
+  if type(node.args) == "table" then
+    for index = 1, node.args.n or #node.args do
+      add(node.args[index], printable.value)
+    end
+  end
+  for _, option in ipairs(OPTIONS) do
+    add(node[option], printable.value, option .. " = ")
+  end
+  return table.concat(parts, ", ")
+end
+
+local function describe_modifier(modifier)
+  local operand, expression = operand_text(modifier.operand)
+  local held = modifier.seconds and ", " .. operand_text(modifier.seconds) or ""
+  local text = (":%s(%s%s)"):format(modifier.kind, operand, held)
+  return { kind = modifier.kind, operand = operand, expression = expression, text = text }
+end
+
+local function describe_transition(transition)
+  local entry = { from = printable.line(transition.from), to = printable.line(transition.to) }
+  entry.on = transition.on
+  if not entry.on then
+    entry.operand, entry.expression = operand_text(transition.test)
+  end
+  local cause = entry.on and "on " .. entry.on or "when " .. entry.operand
+  entry.text = ("%s -> %s %s"):format(entry.from, entry.to, cause)
+  return entry
+end
+
+local function map(list, describe)
+  local entries = {}
+  for index, item in ipairs(list or {}) do
+    entries[index] = describe(item)
+  end
+  return entries
+end
+
+---One node, without its place in a tree: no `path`, `parent` or `children`.
+---@param node table
+---@param state? {name: string, final: boolean?} The state of a machine that it is.
+---@return tickwood.OutlineNode
+function outline.describe(node, state)
+  local entry = {
+    kind = node.kind,
+    type = optional_line(node.type),
+    name = optional_line(node.name or state and state.name),
+    state = optional_line(state and state.name),
+    where = optional_line(node.where),
+    event = optional_line(node.event),
+    fallback = node.fallback,
+    settings = settings_text(node),
+    modifiers = map(node.modifiers, describe_modifier),
+    transitions = node.transitions and map(node.transitions, describe_transition),
+  }
+  if node.operand ~= nil then
+    entry.operand, entry.expression = operand_text(node.operand)
+  end
+
+  local sort = entry.type or entry.kind
+  local head = entry.settings == "" and sort or ("%s(%s)"):format(sort, entry.settings)
+  local label = optional_line(node.label)
+  if label and head:find(label, 1, true) then
+    label = nil
+  end
+  entry.label = entry.name or label or head
+
+  local words = { head, node.name and '"' .. entry.name .. '"' or label }
+  for _, modifier in ipairs(entry.modifiers) do
+    words[#words + 1] = modifier.text
+  end
+  if state then
+    table.insert(words, 1, (state.final and "final state %s:" or "state %s:"):format(entry.state))
+  end
+  entry.text = table.concat(words, " ")
+  return entry --[[@as tickwood.OutlineNode]]
+end
+
+---Every node by number, from 1, each before its children. A node is compiled first.
+---@param subject any A node or an agent.
+---@return tickwood.OutlineNode[]
+function outline.of(subject)
+  local core = require("tickwood.core")
+  local program, message
+  if core.type(subject) == "agent" then
+    program = core.program(subject)
+  else
+    program, message = core.compile(subject)
+  end
+  if not program then
+    error(message, 2)
+  end
+  local nodes, parents = core.outline(program)
+  local entries = {}
+  for number, node in ipairs(nodes) do
+    local parent, state = parents[number], nil
+    if parent > 0 then
+      local siblings, states = entries[parent].children, nodes[parent].states
+      siblings[#siblings + 1] = number
+      state = states and states[#siblings]
+    end
+    local entry = outline.describe(node, state)
+    entry.path, entry.parent = printable.line(core.path(program, number)), parent
+    entry.children = {}
+    entries[number] = entry
+  end
+  return entries
+end
+
+return outline
