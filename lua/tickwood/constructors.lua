@@ -1,0 +1,164 @@
+-- Makes the constructors: of the built-in kinds from their table, and of users' own nodes.
+local arguments = require("tickwood.arguments")
+local blame = require("tickwood.blame")
+local description = require("tickwood.description")
+local kinds = require("tickwood.kinds")
+local add_list = require("tickwood.node").add_list
+blame.exempt()
+
+local constructors = {}
+
+---Called as `bt.Kind(...)`, `bt.Kind.Create(...)` or `bt.Kind:Create(...)`.
+---@class tickwood.Constructor
+---@field kind string
+---@field Create fun(...: any): tickwood.Node
+---@overload fun(...: any): tickwood.Node
+
+local HOOKS = { start = "function", tick = "function", stop = "function", resume = "function" }
+
+---@param name string
+---@param build fun(...: any): tickwood.Node
+---@return tickwood.Constructor
+local function constructor(name, build)
+  local self = { kind = name }
+  function self.Create(...)
+    if rawequal((...), self) then
+      return (build(select(2, ...)))
+    end
+    return (build(...))
+  end
+  return setmetatable(self, {
+    __call = self.Create,
+    __tostring = function()
+      return "constructor: bt." .. name
+    end,
+  })
+end
+
+local function set_parameter(node, parameter, value)
+  local place = description.title(node)
+  value = arguments.check(place, parameter.name, parameter.type, value)
+  if parameter.field ~= "tick" then
+    node[parameter.field] = value
+  elseif description.is_callback(value) then
+    description.set_callback(node, value)
+  else
+    for hook, fn in pairs(arguments.options(place, value, HOOKS)) do
+      node[hook] = fn
+    end
+  end
+end
+
+local function set_options(node, kind, options)
+  local place = description.title(node)
+  for name, value in pairs(arguments.options(place, options, kind.options, true)) do
+    node[kind.options[name].field] = value
+  end
+  -- Not `#options`, which may stop at a nil and so drop the children after it.
+  local last = 0
+  for key in pairs(options) do
+    last = type(key) == "number" and math.max(last, key) or last
+  end
+  if last > 0 then
+    add_list(node, place, options, last)
+  end
+end
+
+local function build(kind, usage, ...)
+  local node, position, first = description.new(kind.name), 1, ...
+  if kind.children == "states" then
+    node.states, node.transitions = {}, {}
+  elseif kind.name == "Scope" then
+    node.mapping = {}
+  end
+
+  if kind.named and (type(first) == "string" or first == nil and select("#", ...) > 1) then
+    node.name, position = first and arguments.check(kind.name, "the name", "text", first), 2
+  end
+  for _, parameter in ipairs(kind.parameters) do
+    local value = select(position, ...)
+    -- As in Repeater({stop_on_failure = true}).
+    local left_out = kind.options and parameter.type == "count" and arguments.is_table(value)
+    if not left_out then
+      if value ~= nil or not parameter.optional then
+        set_parameter(node, parameter, value)
+      end
+      position = position + 1
+    end
+  end
+  local options = select(position, ...)
+  if kind.options and arguments.is_table(options) then
+    set_options(node, kind, options)
+    position = position + 1
+  end
+  arguments.no_more(description.title(node), usage, select(position, ...))
+
+  if kind.family == "leaf" then
+    node.label = blame.label(node.tick or node.start or node.stop)
+  end
+  return node
+end
+
+---The constructor of a built-in kind.
+---@param name string
+---@return tickwood.Constructor
+function constructors.of(name)
+  local kind = kinds.by_name[name]
+  local usage = "bt." .. kinds.signature(kind)
+  return constructor(name, function(...)
+    return (build(kind, usage, ...))
+  end)
+end
+
+---What a custom node's hooks are given.
+---@class tickwood.Running
+---@field state any belongs to this run
+---@field memory any outlasts runs and halts, until `agent:Reset`
+---@field args any[] what the constructor was given
+---@field Tick fun(self: tickwood.Running, child: integer): tickwood.Status
+---@field Halt fun(self: tickwood.Running, child: integer)
+---@field Status fun(self: tickwood.Running, child: integer): tickwood.Status
+---@field Count fun(self: tickwood.Running): integer
+---@field Refused fun(self: tickwood.Running, child: integer): boolean
+---@field Received fun(self: tickwood.Running, event: string): boolean, any
+
+---@class tickwood.Definition
+---@field children? "none"|"one"|"any" by default "any"
+---@field check? fun(...: any): string? says what is wrong with the constructor's arguments
+---@field start? fun(node: tickwood.Running, actor: any, bb: tickwood.Blackboard)
+---@field tick fun(node: tickwood.Running, actor: any, bb: tickwood.Blackboard, dt: number): any
+---@field stop? fun(node: tickwood.Running, actor: any, bb: tickwood.Blackboard, outcome: string)
+---@field resume? fun(node: tickwood.Running, actor: any, bb: tickwood.Blackboard)
+
+local DEFINITION = { children = "arity", check = "function" }
+for hook, hook_type in pairs(HOOKS) do
+  DEFINITION[hook] = hook_type
+end
+
+---Makes the constructor of a leaf, decorator or composite of the user's own.
+---@param type_name string tells this sort of node from others in drawings, reloads and saves
+---@param definition tickwood.Definition
+---@return tickwood.Constructor
+function constructors.define(type_name, definition, ...)
+  arguments.check("Define", "the type's name", "text", type_name)
+  local place = ('Define "%s"'):format(type_name)
+  arguments.no_more(place, "bt.Define(type_name, definition)", ...)
+  local checked = arguments.options(place, definition, DEFINITION)
+  arguments.check(place, "tick", "function", checked.tick)
+
+  return constructor(type_name, function(...)
+    local problem = checked.check and checked.check(...)
+    if problem then
+      blame.raise("%s: %s", type_name, tostring(problem))
+    end
+    local node = description.new("Custom")
+    node.type, node.label, node.args = type_name, type_name, { ... }
+    node.arity = checked.children or "any"
+    for hook in pairs(HOOKS) do
+      node[hook] = checked[hook]
+    end
+    return node
+  end)
+end
+
+return constructors

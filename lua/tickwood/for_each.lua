@@ -1,0 +1,39 @@
+-- ForEach, written as a user would write a node of their own.
+local define = require("tickwood.constructors").define
+
+return define("ForEach", {
+  children = "one",
+
+  check = function(list_key, item_key, extra)
+    if type(list_key) ~= "string" or type(item_key) ~= "string" or extra ~= nil then
+      return 'it takes two blackboard keys, as in bt.ForEach("posts", "post")'
+    end
+  end,
+
+  start = function(node)
+    node.state = 1
+  end,
+
+  -- With a resume hook, a restored run keeps its place in the list.
+  resume = function() end,
+
+  tick = function(node, _, bb)
+    local list_key, item_key = node.args[1], node.args[2]
+    local list = bb:Get(list_key)
+    if type(list) ~= "table" then
+      error(('the key "%s" must hold a list, got %s'):format(list_key, type(list)), 0)
+    end
+    if node:Status(1) ~= "running" then
+      if list[node.state] == nil then
+        return "success"
+      end
+      bb:Set(item_key, list[node.state])
+    end
+    local status = node:Tick(1)
+    if status ~= "success" then
+      return status
+    end
+    node.state = node.state + 1
+    return list[node.state] == nil and "success" or "running"
+  end,
+})

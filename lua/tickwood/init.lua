@@ -1,0 +1,96 @@
+-- Tickwood: behaviour trees for games. docs/nodes.md describes each node.
+local constructors = require("tickwood.constructors")
+local core = require("tickwood.core")
+local spawn = require("tickwood.spawn")
+
+---@alias tickwood.Status "waiting"|"running"|"success"|"failure"|"error"
+
+---@class tickwood
+local bt = {
+  WAITING = "waiting",
+  RUNNING = "running",
+  SUCCESS = "success",
+  FAILURE = "failure",
+  ERROR = "error",
+}
+
+bt.Action = constructors.of("Action")
+bt.Do = constructors.of("Do")
+bt.Condition = constructors.of("Condition")
+bt.Coroutine = constructors.of("Coroutine")
+bt.Check = constructors.of("Check")
+bt.Set = constructors.of("Set")
+bt.Compute = constructors.of("Compute")
+bt.Wait = constructors.of("Wait")
+bt.WaitFor = constructors.of("WaitFor")
+bt.Received = constructors.of("Received")
+bt.Succeed = constructors.of("Succeed")
+bt.Fail = constructors.of("Fail")
+bt.Idle = constructors.of("Idle")
+
+bt.Sequencer = constructors.of("Sequencer")
+bt.Selector = constructors.of("Selector")
+bt.ReactiveSequencer = constructors.of("ReactiveSequencer")
+bt.ReactiveSelector = constructors.of("ReactiveSelector")
+bt.PrioritySelector = constructors.of("PrioritySelector")
+bt.RandomSelector = constructors.of("RandomSelector")
+bt.RandomSequencer = constructors.of("RandomSequencer")
+bt.OnOffSelector = constructors.of("OnOffSelector")
+bt.LoopSequencer = constructors.of("LoopSequencer")
+bt.Parallel = constructors.of("Parallel")
+bt.Race = constructors.of("Race")
+bt.StateMachine = constructors.of("StateMachine")
+bt.Sequence = bt.Sequencer
+
+bt.Decorator = constructors.of("Decorator")
+bt.Inverter = constructors.of("Inverter")
+bt.AlwaysSucceeder = constructors.of("AlwaysSucceeder")
+bt.AlwaysFailer = constructors.of("AlwaysFailer")
+bt.Repeater = constructors.of("Repeater")
+bt.Retry = constructors.of("Retry")
+bt.UntilFailure = constructors.of("UntilFailure")
+bt.Timeout = constructors.of("Timeout")
+bt.Delay = constructors.of("Delay")
+bt.Cooldown = constructors.of("Cooldown")
+bt.Limiter = constructors.of("Limiter")
+bt.Service = constructors.of("Service")
+bt.Catch = constructors.of("Catch")
+bt.Scope = constructors.of("Scope")
+
+bt.Define = constructors.define
+bt.ForEach = require("tickwood.for_each")
+
+bt.World = spawn.world
+bt.Blackboard = spawn.blackboard
+core.World.Spawn = spawn.in_world
+
+bt.Self = core.Self
+bt.Yield = core.Yield
+bt.Sleep = core.Sleep
+bt.Await = core.Await
+bt.Defer = core.Defer
+bt.Memory = core.Memory
+
+---Stands for a function of a module that most games never load. The tail call leaves the user's
+---line where that function's errors look for it.
+---@param module string
+---@param name string
+---@return function
+local function lazy(module, name)
+  return function(...)
+    return require(module)[name](...)
+  end
+end
+
+bt.Load = lazy("tickwood.files", "Load")
+bt.Parse = lazy("tickwood.files", "Parse")
+bt.Dump = lazy("tickwood.files", "Dump")
+bt.Template = lazy("tickwood.files", "Template")
+
+core.Agent.Trace = lazy("tickwood.history", "Trace")
+core.Agent.History = lazy("tickwood.history", "History")
+core.Agent.Explain = lazy("tickwood.explain", "Explain")
+core.Agent.Draw = lazy("tickwood.draw", "Draw")
+core.Blackboard.Draw = lazy("tickwood.draw", "Draw")
+
+return bt
