@@ -1,0 +1,1 @@
+engine_sources += files('evaluate.c', 'expr.c', 'literals.c', 'parse.c', 'scan.c')

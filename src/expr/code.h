@@ -1,0 +1,82 @@
+/* The compiled form of an expression: flat code for a machine with one accumulator. */
+#ifndef TWI_CODE_H
+#define TWI_CODE_H
+
+#include "expr/expr.h"
+
+typedef enum twi_op {
+    /* These take two values. */
+    TWI_OP_ADD,
+    TWI_OP_SUBTRACT,
+    TWI_OP_MULTIPLY,
+    TWI_OP_DIVIDE,
+    TWI_OP_FLOOR_DIVIDE,
+    TWI_OP_MODULO,
+    TWI_OP_POWER,
+    TWI_OP_LESS,
+    TWI_OP_LESS_EQUAL,
+    TWI_OP_GREATER,
+    TWI_OP_GREATER_EQUAL,
+    TWI_OP_MIN,
+    TWI_OP_MAX,
+    TWI_OP_EQUAL,
+    TWI_OP_UNEQUAL,
+    /* These take one number. */
+    TWI_OP_NEGATE,
+    TWI_OP_ABS,
+    TWI_OP_FLOOR,
+    TWI_OP_CEIL,
+    TWI_OP_SQRT,
+    /* These cannot fail. */
+    TWI_OP_NOT,
+    TWI_OP_AND,
+    TWI_OP_OR,
+    TWI_OP_LOAD,
+    TWI_OP_PUSH
+} twi_op;
+
+/* Where a load, or an operator with two values, finds the one that is not in the accumulator. The
+ * stack gives the left value; a key or a constant gives the right. */
+typedef enum twi_source { TWI_FROM_STACK, TWI_FROM_KEY, TWI_FROM_CONSTANT } twi_source;
+
+typedef struct twi_instruction {
+    uint8_t op;      /* a twi_op */
+    uint8_t source;  /* a twi_source */
+    uint32_t index;  /* a key's number, or where `and` and `or` jump to */
+    uint32_t column; /* for messages */
+    tw_value constant;
+} twi_instruction;
+
+typedef struct twi_expr_name {
+    twi_string *string;
+    uint32_t next; /* while compiling, the next key in its bucket, from 1 */
+} twi_expr_name;
+
+struct twi_expr {
+    twi_instruction *code; /* begins with a load */
+    uint32_t code_count, code_capacity;
+    bool key_with_constant; /* the whole is `key op constant` */
+    twi_comparison comparison;
+    twi_expr_name *keys;
+    uint32_t key_count, key_capacity;
+    twi_string *source;
+    const tw_host *host;
+};
+
+/* As it is written: "+", "<=", "abs". */
+const char *twi_op_text(twi_op op);
+
+/* The orders that make an operator true; 0 unless it is a comparison. */
+static inline uint8_t twi_op_accepts(twi_op op) {
+    switch (op) {
+    case TWI_OP_LESS: return TWI_BELOW;
+    case TWI_OP_LESS_EQUAL: return TWI_BELOW | TWI_EQUAL;
+    case TWI_OP_GREATER: return TWI_ABOVE;
+    case TWI_OP_GREATER_EQUAL: return TWI_ABOVE | TWI_EQUAL;
+    case TWI_OP_EQUAL: return TWI_EQUAL;
+    case TWI_OP_UNEQUAL: return TWI_BELOW | TWI_ABOVE;
+    default: return 0;
+    }
+}
+
+#endif
