@@ -1,0 +1,9 @@
+-- What Lua 5.4 or LuaJIT has. The tests run on both, and catch a use of what one of them lacks.
+std = "lua54+luajit"
+max_line_length = false -- StyLua sees to that.
+self = false
+exclude_files = { "build*/", "**/node_modules/" }
+-- An argument whose name begins with an underscore is unused on purpose.
+ignore = { "212/_.*" }
+
+files["examples/love"] = { std = "+love" }
