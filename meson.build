@@ -21,5 +21,7 @@ endif
 
 if get_option('tests') and not meson.is_subproject()
   subdir('tests')
-  subdir('examples')
+  if not get_option('fuzz')
+    subdir('examples')
+  endif
 endif

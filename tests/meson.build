@@ -13,6 +13,11 @@ if with_lua
   meson.add_devenv(lua_env)
 endif
 
+if get_option('fuzz')
+  subdir('fuzz')
+  subdir_done()
+endif
+
 subdir('engine')
 subdir('expr')
 if with_lua

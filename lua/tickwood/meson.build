@@ -12,3 +12,6 @@ foreach module : lua_modules
     install_dir: lua_cdir / 'tickwood',
   )
 endforeach
+if lua_targets.length() > 0
+  alias_target('lua-module', lua_targets)
+endif
