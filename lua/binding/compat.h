@@ -37,6 +37,13 @@
 #define twl_tolstring luaL_tolstring
 #define twl_resume lua_resume
 
+/* As twl_getuservalue, given the top of the stack, which it returns anew. It may push more than
+ * the value, where that is quicker. */
+static inline int twl_push_user_value(lua_State *L, int index, int which, int top) {
+    lua_getiuservalue(L, index, which);
+    return top + 1;
+}
+
 /* Runs the thread's pending <close> variables. After an error, it is on top of `thread`. */
 static inline int twl_closethread(lua_State *thread, lua_State *from) {
 #if LUA_VERSION_RELEASE_NUM >= 50406
@@ -108,6 +115,12 @@ static inline int twl_getuservalue(lua_State *L, int index, int which) {
     lua_rawgeti(L, -1, which);
     lua_replace(L, -2);
     return lua_type(L, -1);
+}
+
+static inline int twl_push_user_value(lua_State *L, int index, int which, int top) {
+    lua_getfenv(L, index);
+    lua_rawgeti(L, -1, which);
+    return top + 2;
 }
 
 static inline void twl_setuservalue(lua_State *L, int index, int which) {

@@ -1,0 +1,27 @@
+binding_sources = files(
+  'agent.c',
+  'anchors.c',
+  'board.c',
+  'compile.c',
+  'coroutine.c',
+  'custom.c',
+  'embed.c',
+  'faults.c',
+  'leaves.c',
+  'module.c',
+  'program.c',
+  'runtime.c',
+  'spawn.c',
+  'trace.c',
+  'watch.c',
+  'world.c',
+)
+# Each leaf makes several calls into Lua's library, and a jump through the PLT shows in the profile.
+binding_options = declare_dependency(
+  compile_args: ['-DTW_LUA_MODULE'] + cc.get_supported_arguments('-fno-plt'),
+)
+lua_modules += {
+  'name': 'core',
+  'sources': binding_sources,
+  'dependencies': [tickwood_dep, binding_options],
+}

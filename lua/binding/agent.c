@@ -1,0 +1,295 @@
+/* The methods and fields of an agent. */
+#include "binding.h"
+
+#include <math.h>
+
+/* A destroyed agent's stop hooks may still use it. */
+TWL_INLINE bool is_usable(const twl_agent *self) {
+    return self->agent && (!self->destroyed || tw_agent_busy(self->agent));
+}
+
+static int refuse_agent(lua_State *L, const twl_agent *self, int index) {
+    if (self) return luaL_error(L, "this agent has been destroyed; spawn a new one");
+    return luaL_error(L,
+                      "expected an agent, got %s; call its methods with a colon, as agent:Tick()",
+                      twl_push_shown(L, index));
+}
+
+twl_agent *twl_check_agent(lua_State *L, const twl_runtime *rt, int index) {
+    twl_agent *self = twl_test(L, rt, index, TWL_AGENT);
+    if (TWL_UNLIKELY(!self || !is_usable(self))) refuse_agent(L, self, index);
+    return self;
+}
+
+static tw_agent *first_agent(lua_State *L) {
+    return twl_check_agent(L, twl_runtime_of(L), 1)->agent;
+}
+
+double twl_check_dt(lua_State *L, int index) {
+    int type = lua_type(L, index);
+    if (type == LUA_TNONE) return 1;
+    double dt = lua_tonumber(L, index);
+    if (TWL_UNLIKELY(type != LUA_TNUMBER || !(dt >= 0 && dt < HUGE_VAL))) {
+        luaL_error(L, "Tick: dt must be a finite number from 0 up, got %s; leave it out for a turn",
+                   twl_push_shown(L, index));
+    }
+    return dt;
+}
+
+void twl_push_on_error(lua_State *L, const twl_runtime *rt, int agent) {
+    const twl_agent *self = lua_touserdata(L, agent);
+    twl_getuservalue(L, agent, TWL_AGENT_LINK);
+    if (self->has_anchors) {
+        lua_rawgeti(L, -1, TWL_ON_ERROR);
+        lua_replace(L, -2);
+    }
+    if (lua_isfunction(L, -1)) return;
+    lua_pop(L, 1);
+    twl_push_from_world(L, rt, self->agent, TWL_WORLD_ON_ERROR);
+}
+
+/* Enters a frame for the agent at 1, with it already selected. `top` is the top of the stack. */
+TWL_INLINE void enter_agent(lua_State *L, twl_runtime *rt, twl_agent *self, twl_frame *frame,
+                            int top) {
+    twl_check_nesting(L, rt);
+    twl_push_shared(L, rt, TWL_TRACEBACK);
+    twl_push_program(L, self, 1);
+    twl_enter(L, rt, frame);
+    frame->traceback_at = top + 1;
+    frame->floor = frame->program_at = top + 2;
+    frame->program = lua_topointer(L, -1);
+    frame->agent = self;
+    frame->agent_at = 1;
+    frame->actor_at = twl_push_user_value(L, 1, TWL_AGENT_ACTOR, top + 2);
+}
+
+/* Hands a node's error to the function at `on_error`, or raises it if that is nil. */
+static void report_node_error(lua_State *L, const twl_runtime *rt, const twl_frame *frame,
+                              int on_error, const tw_error *error) {
+    lua_pushvalue(L, on_error);
+    lua_pushvalue(L, 1);
+    twl_push_error(L, rt, frame->program_at, error);
+    if (lua_isnil(L, on_error)) lua_error(L);
+    lua_call(L, 2, 0);
+}
+
+static int agent_tick(lua_State *L) {
+    twl_runtime *rt = twl_runtime_of(L);
+    twl_agent *self = twl_check_agent(L, rt, 1);
+    double dt = twl_check_dt(L, 2);
+    twl_frame frame;
+    tw_status status = TW_ERROR;
+    tw_error error;
+    enter_agent(L, rt, self, &frame, lua_gettop(L));
+    tw_result result = tw_agent_tick(self->agent, dt, &status, &error);
+    twl_leave(rt, &frame);
+    if (TWL_UNLIKELY(result != TW_OK)) {
+        if (error.node == TW_NO_NODE && result != TW_RAISED) return twl_raise(L, rt, &error);
+        lua_settop(L, frame.floor);
+        twl_push_on_error(L, rt, 1);
+        report_node_error(L, rt, &frame, lua_gettop(L), &error);
+        status = TW_ERROR;
+    }
+    twl_push_shared(L, rt, TWL_STATUS + (int)status);
+    return 1;
+}
+
+/* For Halt, Reset and Destroy, which all run stop hooks. */
+static int stop_agent_with(lua_State *L, tw_result (*stop)(tw_agent *, tw_error *)) {
+    twl_runtime *rt = twl_runtime_of(L);
+    twl_agent *self = twl_check_agent(L, rt, 1);
+    lua_settop(L, 1);
+    twl_check_nesting(L, rt);
+    twl_push_on_error(L, rt, 1);
+    if (stop == tw_agent_destroy) twl_doom_agent(L, rt, 1);
+    twl_frame frame;
+    tw_error error;
+    enter_agent(L, rt, self, &frame, 2);
+    tw_result result = stop(self->agent, &error);
+    twl_leave(rt, &frame);
+    lua_settop(L, frame.floor);
+    if (result != TW_OK) report_node_error(L, rt, &frame, 2, &error);
+    return 0;
+}
+
+static int agent_halt(lua_State *L) { return stop_agent_with(L, tw_agent_halt); }
+
+static int agent_reset(lua_State *L) { return stop_agent_with(L, tw_agent_reset); }
+
+static int agent_destroy(lua_State *L) {
+    const twl_agent *self = twl_test(L, twl_runtime_of(L), 1, TWL_AGENT);
+    return self && self->destroyed ? 0 : stop_agent_with(L, tw_agent_destroy);
+}
+
+static int agent_collect(lua_State *L) {
+    twl_runtime *rt = twl_runtime_of(L);
+    const twl_agent *self = lua_touserdata(L, 1);
+    /* It can be busy only if a leaf has closed the Lua state, as os.exit does. */
+    if (!self->agent || self->destroyed || tw_agent_busy(self->agent)) return 0;
+    twl_frame frame;
+    twl_enter(L, rt, &frame);
+    tw_agent_discard(self->agent);
+    twl_leave(rt, &frame);
+    return 0;
+}
+
+static int agent_status(lua_State *L) {
+    const tw_agent *agent = first_agent(L);
+    uint32_t node = 0;
+    if (!lua_isnoneornil(L, 2)) {
+        tw_key name = twl_check_key(L, 2, "Status: a node's name");
+        tw_error error;
+        if (tw_tree_find(tw_agent_tree(agent), name.name, &node, &error) != TW_OK) {
+            return luaL_error(L, "Status: %s", error.message);
+        }
+    }
+    twl_push_shared(L, twl_runtime_of(L), TWL_STATUS + (int)tw_agent_status(agent, node));
+    return 1;
+}
+
+static int agent_running(lua_State *L) {
+    first_agent(L);
+    lua_newtable(L);
+    tw_node_info info;
+    /* Each push may run a finalizer, so the agent is fetched anew. */
+    for (uint32_t count = 1, node = 0;; count++, node++) {
+        const tw_agent *agent = first_agent(L);
+        node = tw_agent_next_running(agent, node);
+        if (node == TW_NO_NODE || !tw_tree_node(tw_agent_tree(agent), node, &info)) return 1;
+        lua_pushstring(L, info.label);
+        lua_rawseti(L, -2, (int)count);
+    }
+}
+
+static int agent_pause(lua_State *L) {
+    tw_agent_set_paused(first_agent(L), true);
+    return 0;
+}
+
+static int agent_resume(lua_State *L) {
+    tw_agent_set_paused(first_agent(L), false);
+    return 0;
+}
+
+static int agent_send(lua_State *L) {
+    twl_runtime *rt = twl_runtime_of(L);
+    tw_agent *agent = first_agent(L);
+    tw_key event = twl_check_key(L, 2, "Send: the event");
+    tw_value payload = twl_to_value(L, rt, 3);
+    twl_frame frame;
+    twl_enter(L, rt, &frame);
+    tw_result result = tw_agent_send(agent, event, payload);
+    twl_leave(rt, &frame);
+    twl_check_result(L, result);
+    return 0;
+}
+
+static int agent_time(lua_State *L) {
+    lua_pushnumber(L, tw_agent_time(first_agent(L)));
+    return 1;
+}
+
+static int64_t check_bound(lua_State *L, int index) {
+    int64_t bound = 0;
+    if (!twl_tointeger(L, index, &bound)) {
+        luaL_error(L, "Random: a bound must be a whole number, got %s", twl_push_shown(L, index));
+    }
+    return bound;
+}
+
+static int agent_random(lua_State *L) {
+    tw_agent *agent = first_agent(L);
+    int bounds = lua_gettop(L) - 1;
+    if (bounds == 0) {
+        lua_pushnumber(L, tw_agent_random(agent));
+        return 1;
+    }
+    if (bounds > 2) return luaL_error(L, "Random: too many arguments; it is Random([m, [n]])");
+    int64_t low = bounds == 2 ? check_bound(L, 2) : 1, high = check_bound(L, 1 + bounds);
+    if (low > high) return luaL_error(L, "Random: the interval is empty; give the low bound first");
+    twl_pushinteger(L, tw_agent_random_between(agent, low, high));
+    return 1;
+}
+
+static int agent_index(lua_State *L) {
+    lua_pushvalue(L, 2);
+    if (twl_rawget(L, lua_upvalueindex(2)) != LUA_TNIL) return 1;
+    const char *field = lua_type(L, 2) == LUA_TSTRING ? lua_tostring(L, 2) : "";
+    bool is_board = strcmp(field, "blackboard") == 0, is_actor = strcmp(field, "actor") == 0;
+    if (!is_board && !is_actor && strcmp(field, "name") != 0) return 1;
+    const twl_agent *self = lua_touserdata(L, 1);
+    if (!is_usable(self)) return refuse_agent(L, self, 1);
+    if (is_board) {
+        twl_push_agent_board(L, twl_runtime_of(L), 1, tw_agent_board(self->agent));
+    } else if (is_actor) {
+        twl_getuservalue(L, 1, TWL_AGENT_ACTOR);
+    } else {
+        lua_pushstring(L, tw_agent_name(self->agent));
+    }
+    return 1;
+}
+
+static int agent_newindex(lua_State *L) {
+    return luaL_error(L, "cannot set %s on an agent; keep data on its actor or its blackboard",
+                      twl_push_shown(L, 2));
+}
+
+static int agent_tostring(lua_State *L) {
+    if (is_usable(lua_touserdata(L, 1))) return twl_draw(L, "Agent");
+    lua_pushliteral(L, "Agent (destroyed)");
+    return 1;
+}
+
+static int agent_self(lua_State *L) {
+    const twl_runtime *rt = twl_runtime_of(L);
+    for (const twl_frame *frame = rt->frame; frame; frame = frame->outer) {
+        if (frame->agent && frame->agent->agent && tw_agent_busy(frame->agent->agent)) {
+            twl_push_agent(L, rt, frame->agent);
+            return 1;
+        }
+    }
+    lua_pushnil(L);
+    return 1;
+}
+
+static int agent_program(lua_State *L) {
+    twl_push_program(L, twl_check_agent(L, twl_runtime_of(L), 1), 1);
+    return 1;
+}
+
+static int agent_node_status(lua_State *L) {
+    const tw_agent *agent = first_agent(L);
+    tw_status status = tw_agent_status(agent, twl_check_node(L, tw_agent_tree(agent), 2));
+    twl_push_shared(L, twl_runtime_of(L), TWL_STATUS + (int)status);
+    return 1;
+}
+
+static int agent_scope(lua_State *L) {
+    const tw_agent *agent = first_agent(L);
+    tw_board *scope = tw_agent_scope(agent, twl_check_node(L, tw_agent_tree(agent), 2));
+    if (scope) {
+        twl_push_agent_board(L, twl_runtime_of(L), 1, scope);
+    } else {
+        lua_pushnil(L);
+    }
+    return 1;
+}
+
+void twl_open_agents(lua_State *L, int runtime) {
+    static const luaL_Reg metamethods[] = {{"__newindex", agent_newindex},
+                                           {"__tostring", agent_tostring},
+                                           {"__close", agent_destroy},
+                                           {"__gc", agent_collect},
+                                           {NULL, NULL}};
+    static const luaL_Reg methods[] = {
+        {"Tick", agent_tick},     {"Status", agent_status},   {"Running", agent_running},
+        {"Halt", agent_halt},     {"Reset", agent_reset},     {"Pause", agent_pause},
+        {"Resume", agent_resume}, {"Send", agent_send},       {"Time", agent_time},
+        {"Random", agent_random}, {"Destroy", agent_destroy}, {NULL, NULL}};
+    static const luaL_Reg functions[] = {{"spawn", twl_spawn},   {"program", agent_program},
+                                         {"scope", agent_scope}, {"status", agent_node_status},
+                                         {"Self", agent_self},   {NULL, NULL}};
+    twl_open_class(L, runtime, TWL_AGENT, metamethods, methods, agent_index);
+    lua_setfield(L, -2, "Agent");
+    twl_set_functions(L, runtime, functions);
+}

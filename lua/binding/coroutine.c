@@ -1,0 +1,237 @@
+/* Coroutine leaves, and Yield, Sleep, Await and Defer. */
+#include "binding.h"
+
+#include <math.h>
+
+/* A run's state is a list: these, and then the deferred functions. */
+enum { RUN_THREAD = 1, RUN_AWAITED, RUN_FIRST_DEFERRED };
+
+typedef struct coroutine_step {
+    tw_call *call;
+    const twl_hooks *hooks;
+    tw_status status;
+    const char *remedy; /* if the result is a wrong one */
+} coroutine_step;
+
+/* Takes the error of a dead thread, with its traceback, and raises it. */
+static int raise_from_thread(lua_State *L, lua_State *thread) {
+    lua_xmove(thread, L, 1);
+    twl_push_traceback(L, thread, 0);
+    return lua_error(L);
+}
+
+static int judge_return(lua_State *L, lua_State *thread, int results, coroutine_step *step) {
+    step->status = TW_SUCCESS;
+    if (results == 0) return 0;
+    if (results > 2) lua_pop(thread, results - 2);
+    int first = lua_gettop(L) + 1;
+    lua_xmove(thread, L, results > 1 ? 2 : 1);
+    tw_status named = twl_named_status(L, step->hooks->rt, first);
+    bool failed = lua_isnil(L, first) ? !lua_isnoneornil(L, first + 1) : !lua_toboolean(L, first);
+    if (failed || named == TW_FAILURE) step->status = TW_FAILURE;
+    if (named == TW_RUNNING) step->remedy = "to go on in the next tick, call bt.Yield()";
+    if (named == TW_ERROR) step->remedy = "return false to fail, or call error(message)";
+    lua_settop(L, first);
+    return 1;
+}
+
+/* Moves the function and its arguments, which are all that is on the stack, to a new thread. */
+static lua_State *open_run(lua_State *L, const coroutine_step *step) {
+    int count = lua_gettop(L);
+    lua_createtable(L, RUN_AWAITED, 0);
+    lua_State *thread = lua_newthread(L);
+    lua_rawseti(L, -2, RUN_THREAD);
+    lua_pushboolean(L, false);
+    lua_rawseti(L, -2, RUN_AWAITED);
+    twl_check_result(L, tw_set_state(step->call, twl_to_value(L, step->hooks->rt, -1)));
+    lua_insert(L, 1);
+    lua_xmove(L, thread, count);
+    return thread;
+}
+
+/* Hands the thread what it is waiting for; NULL if that has not come. */
+static lua_State *reopen_run(lua_State *L, const coroutine_step *step) {
+    const twl_runtime *rt = step->hooks->rt;
+    twl_push_value(L, rt, tw_state(step->call));
+    lua_State *thread = NULL;
+    if (lua_istable(L, 1) && twl_rawgeti(L, 1, RUN_THREAD) == LUA_TTHREAD) {
+        thread = lua_tothread(L, -1);
+    }
+    if (!thread || lua_status(thread) != LUA_YIELD) {
+        luaL_error(L, "its coroutine was resumed or closed from outside; leave that to the tree");
+    }
+    if (twl_rawgeti(L, 1, RUN_AWAITED) == LUA_TSTRING) {
+        tw_value payload;
+        if (!tw_await(step->call, twl_check_key(L, -1, "the event"), &payload)) return NULL;
+        lua_pushboolean(L, false);
+        lua_rawseti(L, 1, RUN_AWAITED);
+        twl_push_value(L, rt, payload);
+    } else {
+        lua_pushnumber(L, step->call->dt);
+    }
+    lua_xmove(L, thread, 1);
+    return thread;
+}
+
+static int advance_run(lua_State *L, void *context) {
+    coroutine_step *step = context;
+    bool fresh = lua_gettop(L) > 0;
+    lua_State *thread = fresh ? open_run(L, step) : reopen_run(L, step);
+    if (!thread) return 0;
+
+    twl_frame *frame = step->hooks->rt->frame;
+    int results = 0;
+    frame->call = step->call;
+    frame->coroutine = thread;
+    int status = twl_resume(thread, L, fresh ? step->hooks->tick.arity : 1, &results);
+    frame->call = NULL;
+    frame->coroutine = NULL;
+
+    if (status == LUA_OK) return judge_return(L, thread, results, step);
+    if (status != LUA_YIELD) return raise_from_thread(L, thread);
+    lua_pop(thread, results);
+    return 0;
+}
+
+static tw_status tick_lua_coroutine(tw_call *call, void *data) {
+    const twl_hooks *hooks = data;
+    twl_frame *frame = twl_begin(call, hooks);
+    if (!frame) return TW_ERROR;
+    int arguments = 0;
+    if (tw_state(call).type == TW_NIL) {
+        arguments = 1 + hooks->tick.arity;
+        if (!twl_push_call(frame, call, hooks, hooks->tick.index, false, hooks->tick.arity)) {
+            return TW_ERROR;
+        }
+    }
+    coroutine_step step = {call, hooks, TW_RUNNING, NULL};
+    if (twl_protect(frame->L, hooks->rt, advance_run, &step, arguments, 1) != LUA_OK) {
+        return twl_fail(call, hooks);
+    }
+    if (step.remedy) return twl_reject(call, hooks, step.remedy);
+    lua_pop(frame->L, 1);
+    return step.status;
+}
+
+static int close_run_thread(lua_State *L, void *context) {
+    (void)context;
+    lua_rawgeti(L, 1, RUN_THREAD);
+    lua_State *thread = lua_tothread(L, -1);
+    int before = thread ? lua_status(thread) : LUA_OK;
+    if (before == LUA_OK) return 0;
+    /* A thread that died of an error gives that error again, and it has been reported. */
+    if (twl_closethread(thread, L) == LUA_OK || before != LUA_YIELD) return 0;
+    lua_xmove(thread, L, 1);
+    return lua_error(L);
+}
+
+static void stop_lua_coroutine(tw_call *call, void *data, tw_outcome outcome) {
+    (void)outcome;
+    const twl_hooks *hooks = data;
+    tw_value state = tw_state(call);
+    const twl_frame *frame = state.type == TW_OBJECT ? twl_begin(call, hooks) : NULL;
+    if (!frame) return;
+    lua_State *L = frame->L;
+    if (twl_lookup(L, hooks->rt, TWL_OBJECTS, state.as.pointer) == LUA_TTABLE) {
+        lua_pushvalue(L, -1);
+        if (twl_protect(L, hooks->rt, close_run_thread, NULL, 1, 0) != LUA_OK) {
+            twl_fail(call, hooks);
+        }
+        for (int i = (int)twl_rawlen(L, -1); i >= RUN_FIRST_DEFERRED; i--) {
+            lua_rawgeti(L, -1, i);
+            if (lua_pcall(L, 0, 0, frame->traceback_at) != LUA_OK) twl_fail(call, hooks);
+        }
+    }
+    lua_pop(L, 1);
+}
+
+void twl_bind_coroutine(tw_node_def *def) {
+    def->tick = tick_lua_coroutine;
+    def->stop = stop_lua_coroutine;
+}
+
+static tw_call *check_suspendable(lua_State *L, const char *function) {
+    const twl_frame *frame = twl_runtime_of(L)->frame;
+    if (frame->coroutine != L) {
+        luaL_error(L, "bt.%s works only in the body of a Coroutine leaf; use bt.Coroutine(fn)%s",
+                   function, frame->coroutine ? ", and no coroutine of your own inside it" : "");
+    }
+    if (!lua_isyieldable(L)) {
+        luaL_error(L,
+                   "bt.%s cannot suspend a callback of a C function, such as table.sort; "
+                   "call it from the Coroutine's own code",
+                   function);
+    }
+    return frame->call;
+}
+
+static int coroutine_yield(lua_State *L) {
+    check_suspendable(L, "Yield");
+    return lua_yield(L, 0);
+}
+
+static bool to_seconds(lua_State *L, int index, double *seconds) {
+    *seconds = lua_tonumber(L, index);
+    return lua_type(L, index) == LUA_TNUMBER && *seconds >= 0;
+}
+
+static int coroutine_sleep(lua_State *L) {
+    tw_call *call = check_suspendable(L, "Sleep");
+    double seconds = 0;
+    if (lua_istable(L, 1)) {
+        double most = 0;
+        lua_rawgeti(L, 1, 1);
+        lua_rawgeti(L, 1, 2);
+        if (!to_seconds(L, -2, &seconds) || !to_seconds(L, -1, &most) || most < seconds ||
+            isinf(most)) {
+            return luaL_error(L, "bt.Sleep: a range is {min, max}, with 0 <= min <= max");
+        }
+        seconds += (most - seconds) * tw_agent_random(call->agent);
+    } else if (!to_seconds(L, 1, &seconds)) {
+        return luaL_error(L, "bt.Sleep: seconds must be a number from 0 up, or {min, max}, got %s",
+                          twl_push_shown(L, 1));
+    }
+    /* If the engine refuses the time, it has raised, and the yield ends the run. */
+    (void)tw_sleep(call, seconds);
+    return lua_yield(L, 0);
+}
+
+static int coroutine_await(lua_State *L) {
+    const twl_runtime *rt = twl_runtime_of(L);
+    tw_call *call = check_suspendable(L, "Await");
+    tw_value payload;
+    if (tw_await(call, twl_check_key(L, 1, "bt.Await: the event"), &payload)) {
+        twl_push_value(L, rt, payload);
+        return 1;
+    }
+    twl_push_value(L, rt, tw_state(call));
+    luaL_checktype(L, -1, LUA_TTABLE);
+    lua_pushvalue(L, 1);
+    lua_rawseti(L, -2, RUN_AWAITED);
+    return lua_yield(L, 0);
+}
+
+static int coroutine_defer(lua_State *L) {
+    const twl_runtime *rt = twl_runtime_of(L);
+    if (!rt->frame->coroutine) {
+        return luaL_error(L, "bt.Defer works only in the body of a Coroutine leaf; "
+                             "an Action cleans up in its stop hook");
+    }
+    if (!lua_isfunction(L, 1)) {
+        return luaL_error(L, "bt.Defer takes a function, got %s", twl_push_shown(L, 1));
+    }
+    twl_push_value(L, rt, tw_state(rt->frame->call));
+    luaL_checktype(L, -1, LUA_TTABLE);
+    lua_pushvalue(L, 1);
+    lua_rawseti(L, -2, (int)twl_rawlen(L, -2) + 1);
+    return 0;
+}
+
+void twl_open_coroutines(lua_State *L, int runtime) {
+    static const luaL_Reg functions[] = {{"Yield", coroutine_yield},
+                                         {"Sleep", coroutine_sleep},
+                                         {"Await", coroutine_await},
+                                         {"Defer", coroutine_defer},
+                                         {NULL, NULL}};
+    twl_set_functions(L, runtime, functions);
+}

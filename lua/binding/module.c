@@ -1,0 +1,68 @@
+/* Opens `tickwood.core`. */
+#include "binding.h"
+
+static int module_type(lua_State *L) {
+    static const char *const names[] = {"agent", "world", "blackboard", "native"};
+    const twl_runtime *rt = twl_runtime_of(L);
+    for (int which = TWL_AGENT; which <= TWL_NATIVE; which++) {
+        if (twl_test(L, rt, 1, (twl_class)which)) {
+            lua_pushstring(L, names[which]);
+            return 1;
+        }
+    }
+    lua_pushnil(L);
+    return 1;
+}
+
+static int module_paused(lua_State *L) {
+    const twl_runtime *rt = twl_runtime_of(L);
+    lua_pushboolean(L, twl_test(L, rt, 1, TWL_WORLD)
+                           ? tw_world_paused(twl_check_world(L, rt, 1)->world)
+                           : tw_agent_paused(twl_check_agent(L, rt, 1)->agent));
+    return 1;
+}
+
+static int module_memory(lua_State *L) {
+    twl_pushinteger(L, (int64_t)twl_runtime_of(L)->bytes);
+    return 1;
+}
+
+/* Until this has passed, even the place of the registry is unknown. */
+static bool is_the_right_lua(lua_State *L) {
+#if TWL_LUAJIT
+    (void)L;
+    int (*volatile only_in_luajit)(lua_State *, int, int) = luaJIT_setmode;
+    return only_in_luajit != NULL;
+#else
+    void *(*volatile only_in_54)(lua_State *, size_t, int) = lua_newuserdatauv;
+    return only_in_54 != NULL && lua_version(L) == LUA_VERSION_NUM;
+#endif
+}
+
+int luaopen_tickwood_core(lua_State *L) {
+    static const luaL_Reg functions[] = {
+        {"type", module_type}, {"paused", module_paused}, {"Memory", module_memory}, {NULL, NULL}};
+    if (!is_the_right_lua(L)) {
+        lua_pushstring(L, "tickwood.core was built for " TWL_LUA_NAME ", and this is another Lua; "
+                          "build it again with -Dlua=lua5.4 or -Dlua=luajit to match, or put the "
+                          "matching build first in package.cpath");
+        return lua_error(L);
+    }
+    twl_runtime *rt = twl_push_runtime(L);
+    int runtime = lua_gettop(L);
+    if (!rt->shared[TWL_MODULE]) {
+        lua_newtable(L);
+        twl_set_functions(L, runtime, functions);
+        twl_open_programs(L, runtime);
+        twl_open_agents(L, runtime);
+        twl_open_worlds(L, runtime);
+        twl_open_boards(L, runtime);
+        twl_open_watchers(L, runtime);
+        twl_open_coroutines(L, runtime);
+        twl_open_custom(L, runtime);
+        twl_open_traces(L, runtime);
+        rt->shared[TWL_MODULE] = luaL_ref(L, LUA_REGISTRYINDEX);
+    }
+    twl_push_shared(L, rt, TWL_MODULE);
+    return 1;
+}

@@ -1,0 +1,167 @@
+/* The runtime of a Lua state: the engine's host, the shared tables, and classes. */
+#include "binding.h"
+
+#define RUNTIME_KEY "tickwood.runtime " TW_VERSION
+
+static void *reallocate_with_lua(void *context, void *block, size_t old_size, size_t new_size) {
+    twl_runtime *rt = context;
+    if (!block) old_size = 0;
+    void *moved = rt->allocate(rt->allocator, block, old_size, new_size);
+    if (moved || new_size == 0) rt->bytes = rt->bytes - old_size + new_size;
+    return moved;
+}
+
+typedef struct pending_task {
+    twl_task task;
+    void *context;
+} pending_task;
+
+static int run_pending_task(lua_State *L) {
+    luaL_checktype(L, -1, LUA_TLIGHTUSERDATA);
+    const pending_task *pending = lua_touserdata(L, -1);
+    lua_pop(L, 1);
+    return pending->task(L, pending->context);
+}
+
+int twl_protect(lua_State *L, const twl_runtime *rt, twl_task task, void *context, int arguments,
+                int results) {
+    pending_task pending = {task, context};
+    twl_push_shared(L, rt, TWL_RUN_TASK);
+    lua_insert(L, -1 - arguments);
+    lua_pushlightuserdata(L, &pending);
+    return lua_pcall(L, arguments + 1, results, 0);
+}
+
+static void share_top(lua_State *L, twl_runtime *rt, int which) {
+    rt->shared[which] = luaL_ref(L, LUA_REGISTRYINDEX);
+}
+
+static void share_weak_table(lua_State *L, twl_runtime *rt, int which) {
+    lua_newtable(L);
+    lua_createtable(L, 0, 1);
+    lua_pushliteral(L, "v");
+    lua_setfield(L, -2, "__mode");
+    lua_setmetatable(L, -2);
+    share_top(L, rt, which);
+}
+
+static void share_names(lua_State *L, twl_runtime *rt) {
+    for (int status = TW_WAITING; status <= TW_ERROR; status++) {
+        lua_pushstring(L, tw_status_name((tw_status)status));
+        rt->status[status] = lua_tostring(L, -1);
+        share_top(L, rt, TWL_STATUS + status);
+    }
+    for (int outcome = TW_OUTCOME_SUCCESS; outcome <= TW_OUTCOME_ERROR; outcome++) {
+        lua_pushstring(L, tw_outcome_name((tw_outcome)outcome));
+        share_top(L, rt, TWL_OUTCOME + outcome);
+    }
+}
+
+static void share_metatables(lua_State *L, twl_runtime *rt) {
+    static const char *const names[TWL_CLASS_COUNT] = {"Agent",       "World", "Blackboard",
+                                                       "native leaf", "tree",  "watcher"};
+    for (int which = 0; which < TWL_CLASS_COUNT; which++) {
+        lua_newtable(L);
+        lua_pushstring(L, names[which]);
+        lua_pushvalue(L, -1);
+        lua_setfield(L, -3, "__name");
+        /* Scripts cannot then call a metamethod on the wrong value, so none checks its first. */
+        lua_setfield(L, -2, "__metatable");
+        rt->metatable[which] = lua_topointer(L, -1);
+        share_top(L, rt, which);
+    }
+}
+
+static void make_runtime(lua_State *L) {
+    twl_runtime *rt = twl_newuserdata(L, sizeof *rt, 0);
+    *rt = (twl_runtime){.frame = &rt->outermost};
+    rt->allocate = lua_getallocf(L, &rt->allocator);
+    rt->host = (tw_host){.context = rt,
+                         .reallocate = reallocate_with_lua,
+                         .retain = twl_retain,
+                         .release = twl_release,
+                         .forget = twl_forget};
+    share_metatables(L, rt);
+    share_names(L, rt);
+    share_weak_table(L, rt, TWL_AGENTS);
+    share_weak_table(L, rt, TWL_OWNERS);
+    share_weak_table(L, rt, TWL_OBJECTS);
+    lua_newtable(L);
+    share_top(L, rt, TWL_PINNED);
+    lua_newtable(L);
+    share_top(L, rt, TWL_DYING);
+    lua_createtable(L, TWL_FAULTS_KEPT, 0);
+    share_top(L, rt, TWL_FAULTS);
+    lua_pushcfunction(L, twl_traceback);
+    share_top(L, rt, TWL_TRACEBACK);
+    lua_pushcfunction(L, run_pending_task);
+    share_top(L, rt, TWL_RUN_TASK);
+    rt->outermost.L = lua_newthread(L);
+    share_top(L, rt, TWL_THREAD);
+    /* LuaJIT allocates when it first sees an address on the C stack. Better now than in a tick. */
+    lua_pushlightuserdata(L, (void *)&rt);
+    lua_pop(L, 1);
+}
+
+twl_runtime *twl_push_runtime(lua_State *L) {
+    if (twl_getfield(L, LUA_REGISTRYINDEX, RUNTIME_KEY) == LUA_TNIL) {
+        lua_pop(L, 1);
+        make_runtime(L);
+        lua_pushvalue(L, -1);
+        lua_setfield(L, LUA_REGISTRYINDEX, RUNTIME_KEY);
+    }
+    return lua_touserdata(L, -1);
+}
+
+int twl_lookup(lua_State *L, const twl_runtime *rt, twl_shared table, const void *address) {
+    twl_push_shared(L, rt, table);
+    int type = twl_rawgetp(L, -1, address);
+    lua_replace(L, -2);
+    return type;
+}
+
+void twl_register(lua_State *L, const twl_runtime *rt, twl_shared table, const void *address,
+                  int index) {
+    index = twl_absindex(L, index);
+    twl_push_shared(L, rt, table);
+    lua_pushvalue(L, index);
+    twl_rawsetp(L, -2, address);
+    lua_pop(L, 1);
+}
+
+void twl_set_functions(lua_State *L, int runtime, const luaL_Reg *functions) {
+    lua_pushvalue(L, runtime);
+    luaL_setfuncs(L, functions, 1);
+}
+
+void twl_open_class(lua_State *L, int runtime, twl_class which, const luaL_Reg *metamethods,
+                    const luaL_Reg *methods, lua_CFunction index) {
+    lua_newtable(L);
+    if (methods) twl_set_functions(L, runtime, methods);
+    twl_push_shared(L, lua_touserdata(L, runtime), which);
+    twl_set_functions(L, runtime, metamethods);
+    if (index) {
+        lua_pushvalue(L, runtime);
+        lua_pushvalue(L, -3);
+        lua_pushcclosure(L, index, 2);
+        lua_setfield(L, -2, "__index");
+    }
+    lua_pop(L, 1);
+}
+
+void *twl_new(lua_State *L, const twl_runtime *rt, twl_class which, size_t size, int user_values) {
+    void *block = memset(twl_newuserdata(L, size, user_values), 0, size);
+    twl_push_shared(L, rt, which);
+    lua_setmetatable(L, -2);
+    return block;
+}
+
+int twl_draw(lua_State *L, const char *plain) {
+    if (twl_getfield(L, 1, "Draw") == LUA_TFUNCTION) {
+        lua_pushvalue(L, 1);
+        lua_call(L, 1, 1);
+    } else {
+        lua_pushfstring(L, "%s: %p", plain, lua_topointer(L, 1));
+    }
+    return 1;
+}

@@ -1,0 +1,112 @@
+/* An agent's trace, as data for the tools that are written in Lua. */
+#include "binding.h"
+
+static tw_agent *traced_agent(lua_State *L) {
+    return twl_check_agent(L, twl_runtime_of(L), 1)->agent;
+}
+
+static int trace_switch(lua_State *L) {
+    tw_trace_def def = tw_trace_def_default();
+    if (!lua_toboolean(L, 2)) {
+        tw_trace_stop(traced_agent(L));
+        return 0;
+    }
+    if (lua_istable(L, 2)) {
+        int64_t capacity = 0;
+        if (twl_getfield(L, 2, "capacity") != LUA_TNIL) {
+            if (!twl_tointeger(L, -1, &capacity) || capacity < 0 || capacity > INT32_MAX) {
+                return luaL_error(L, "Trace: capacity must be a whole number of records, got %s",
+                                  twl_push_shown(L, lua_gettop(L)));
+            }
+            def.capacity = (uint32_t)capacity;
+        }
+        if (twl_getfield(L, 2, "profile") != LUA_TNIL) def.profile = lua_toboolean(L, -1);
+    }
+    twl_check_result(L, tw_trace_start(traced_agent(L), &def));
+    return 0;
+}
+
+static int trace_is_on(lua_State *L) {
+    lua_pushboolean(L, tw_trace_active(traced_agent(L)));
+    return 1;
+}
+
+static int trace_node_profile(lua_State *L) {
+    const tw_agent *agent = traced_agent(L);
+    tw_node_profile profile = tw_trace_profile(agent, twl_check_node(L, tw_agent_tree(agent), 2));
+    twl_pushinteger(L, (int64_t)profile.calls);
+    lua_pushnumber(L, profile.seconds);
+    return 2;
+}
+
+static void set_counted_from_one(lua_State *L, const char *field, uint32_t index) {
+    if (index == TW_NO_NODE) return;
+    twl_pushinteger(L, (int64_t)index + 1);
+    lua_setfield(L, -2, field);
+}
+
+static void set_record_value(lua_State *L, const twl_runtime *rt, tw_value value) {
+    if (value.type == TW_OBJECT || value.type == TW_POINTER) {
+        lua_createtable(L, 0, 1);
+        lua_pushfstring(L, "%p", value.as.pointer);
+        lua_setfield(L, -2, "address");
+    } else {
+        twl_push_value(L, rt, value);
+    }
+    lua_setfield(L, -2, "value");
+}
+
+/* Fills the table on top. */
+static void fill_record(lua_State *L, const twl_runtime *rt, const tw_record *record) {
+    static const char *const names[] = {
+        "tick",    "event",   "visit", "start", "result",    "halt",  "read",       "write",
+        "blocked", "cooling", "spent", "timer", "timed_out", "score", "transition", "error"};
+    _Static_assert(sizeof names / sizeof *names == TW_RECORD_ERROR + 1, "a name for each type");
+    if (record->key) {
+        lua_pushstring(L, record->key);
+        lua_setfield(L, -2, "key");
+    }
+    if (record->value.type != TW_NIL) set_record_value(L, rt, record->value);
+    lua_pushstring(L, names[record->type]);
+    lua_setfield(L, -2, "type");
+    set_counted_from_one(L, "node", record->node);
+    if (record->type == TW_RECORD_RESULT) {
+        twl_push_shared(L, rt, TWL_STATUS + (int)record->detail);
+        lua_setfield(L, -2, "detail");
+    } else if (record->type == TW_RECORD_HALT || record->type == TW_RECORD_BLOCKED ||
+               record->type == TW_RECORD_TRANSITION) {
+        set_counted_from_one(L, "detail", record->detail);
+    }
+    if (record->type == TW_RECORD_TRANSITION) {
+        twl_pushinteger(L, record->number < 0 ? -1 : (int64_t)record->number + 1);
+    } else {
+        lua_pushnumber(L, record->number);
+    }
+    lua_setfield(L, -2, "number");
+}
+
+static int trace_records(lua_State *L) {
+    const twl_runtime *rt = twl_runtime_of(L);
+    uint64_t cursor = (uint64_t)luaL_optinteger(L, 2, 0);
+    lua_settop(L, 2);
+    lua_newtable(L);
+    tw_record record;
+    for (int count = 1;; count++) {
+        lua_createtable(L, 0, 4);
+        if (!tw_trace_next(traced_agent(L), &cursor, &record)) break;
+        fill_record(L, rt, &record);
+        lua_rawseti(L, 3, count);
+    }
+    lua_settop(L, 3);
+    twl_pushinteger(L, (int64_t)cursor);
+    return 2;
+}
+
+void twl_open_traces(lua_State *L, int runtime) {
+    static const luaL_Reg functions[] = {{"trace", trace_switch},
+                                         {"tracing", trace_is_on},
+                                         {"profile", trace_node_profile},
+                                         {"records", trace_records},
+                                         {NULL, NULL}};
+    twl_set_functions(L, runtime, functions);
+}

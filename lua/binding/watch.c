@@ -1,0 +1,117 @@
+/* Watchers of blackboard keys. Each is a userdata among the anchors of its board. */
+#include "binding.h"
+
+#include <stdio.h>
+
+enum { WATCHER_FUNCTION = 1, WATCHER_KEY, WATCHER_BOARD };
+
+typedef struct lua_watcher {
+    tw_watcher *handle; /* NULL once it is cancelled */
+    twl_runtime *rt;
+} lua_watcher;
+
+typedef struct watched_change {
+    const lua_watcher *watcher;
+    tw_value now, before;
+} watched_change;
+
+static int tell_watcher(lua_State *L, void *context) {
+    const watched_change *change = context;
+    const twl_runtime *rt = change->watcher->rt;
+    if (twl_lookup(L, rt, TWL_OBJECTS, change->watcher) != LUA_TUSERDATA) return 0;
+    twl_push_shared(L, rt, TWL_TRACEBACK);
+    twl_getuservalue(L, 1, WATCHER_FUNCTION);
+    twl_push_value(L, rt, change->now);
+    twl_push_value(L, rt, change->before);
+    if (lua_pcall(L, 2, 0, 2) == LUA_OK) return 0;
+    twl_getuservalue(L, 1, WATCHER_KEY);
+    lua_pushfstring(L, "a watcher of \"%s\" raised an error: %s", lua_tostring(L, -1),
+                    lua_tostring(L, -2));
+    return lua_error(L);
+}
+
+static bool call_lua_watcher(void *data, tw_board *board, tw_value now, tw_value before,
+                             tw_error *error) {
+    (void)board;
+    watched_change change = {data, now, before};
+    twl_runtime *rt = change.watcher->rt;
+    lua_State *L = rt->frame->L;
+    if (!lua_checkstack(L, 4)) {
+        (void)snprintf(error->message, sizeof error->message, "not enough memory");
+        return false;
+    }
+    /* In a frame of its own, it cannot pass for the body of the leaf that wrote the key. */
+    twl_frame frame;
+    twl_enter(L, rt, &frame);
+    int status = twl_protect(L, rt, tell_watcher, &change, 0, 0);
+    twl_leave(rt, &frame);
+    if (status == LUA_OK) return true;
+    const char *message = lua_type(L, -1) == LUA_TSTRING ? lua_tostring(L, -1) : "a watcher failed";
+    (void)snprintf(error->message, sizeof error->message, "%s", message);
+    twl_keep_fault(L, rt);
+    return false;
+}
+
+static int watcher_collect(lua_State *L) {
+    lua_watcher *self = lua_touserdata(L, 1);
+    if (self->handle) tw_watcher_cancel(self->handle);
+    self->handle = NULL;
+    return 0;
+}
+
+static int watcher_cancel(lua_State *L) {
+    lua_settop(L, 0);
+    lua_pushvalue(L, lua_upvalueindex(1));
+    const lua_watcher *self = lua_touserdata(L, 1);
+    if (!self->handle) return 0;
+    watcher_collect(L);
+    twl_getuservalue(L, 1, WATCHER_BOARD);
+    twl_push_board_anchors(L, self->rt, 2);
+    lua_pushvalue(L, 1);
+    twl_count_hold(L, 3, -1);
+    for (int which = WATCHER_FUNCTION; which <= WATCHER_BOARD; which++) {
+        if (which == WATCHER_KEY) continue;
+        lua_pushnil(L);
+        twl_setuservalue(L, 1, which);
+    }
+    return 0;
+}
+
+int twl_board_watch(lua_State *L) {
+    twl_runtime *rt = twl_runtime_of(L);
+    const twl_board *board = twl_check_board(L, rt, 1);
+    tw_key key = twl_check_key(L, 2, "Watch: the key");
+    if (!lua_isfunction(L, 3)) {
+        return luaL_error(L, "Watch: expected a function(new, old), got %s", twl_push_shown(L, 3));
+    }
+    lua_settop(L, 3);
+    lua_watcher *self = twl_new(L, rt, TWL_WATCHER, sizeof *self, WATCHER_BOARD);
+    self->rt = rt;
+    twl_register(L, rt, TWL_OBJECTS, self, 4);
+    lua_pushvalue(L, 3);
+    twl_setuservalue(L, 4, WATCHER_FUNCTION);
+    lua_pushvalue(L, 2);
+    twl_setuservalue(L, 4, WATCHER_KEY);
+    lua_pushvalue(L, 1);
+    twl_setuservalue(L, 4, WATCHER_BOARD);
+    lua_pushvalue(L, 4);
+    lua_pushcclosure(L, watcher_cancel, 1);
+
+    twl_push_board_anchors(L, rt, 1);
+    lua_pushvalue(L, 4);
+    twl_count_hold(L, 6, 1);
+    tw_result result = tw_board_watch(board->board, key, call_lua_watcher, self, &self->handle);
+    if (result != TW_OK) {
+        lua_pushvalue(L, 4);
+        twl_count_hold(L, 6, -1);
+        twl_check_result(L, result);
+    }
+    lua_settop(L, 5);
+    return 1;
+}
+
+void twl_open_watchers(lua_State *L, int runtime) {
+    static const luaL_Reg metamethods[] = {{"__gc", watcher_collect}, {NULL, NULL}};
+    twl_open_class(L, runtime, TWL_WATCHER, metamethods, NULL, NULL);
+    lua_pop(L, 1);
+}
