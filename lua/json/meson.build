@@ -1,0 +1,4 @@
+jansson = dependency('jansson', version: '>=2.14', required: get_option('json'))
+if jansson.found()
+  lua_modules += {'name': 'json', 'sources': files('json.c'), 'dependencies': jansson}
+endif
