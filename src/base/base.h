@@ -21,6 +21,17 @@
 #define TWI_PRINTF(text, first)
 #endif
 
+/* The place of the lowest bit that is set; `bits` is not 0. */
+TWI_INLINE uint32_t twi_lowest_bit(uint64_t bits) {
+#ifdef __GNUC__
+    return (uint32_t)__builtin_ctzll(bits);
+#else
+    uint32_t place = 0;
+    while (!(bits >> place & 1)) place++;
+    return place;
+#endif
+}
+
 /* Never NULL, so the hooks of the result can be read without a check. */
 const tw_host *twi_host(const tw_host *host);
 double twi_wall_clock(const tw_host *host);

@@ -1,0 +1,131 @@
+/* Ticking, and the requests that wait for a busy agent's callback to return. */
+#include "agent/tick.h"
+#include "world/world.h"
+
+static void serve_requests(twi_run *run) {
+    tw_agent *agent = run->call.agent;
+    /* A stop hook may make a request of its own. */
+    while (agent->alert & (TWI_HALT | TWI_RESET)) {
+        agent->alert &= ~TWI_HALT;
+        twi_halt(run, agent->tree->nodes, NULL);
+        if (agent->alert & TWI_RESET) twi_agent_clear(agent);
+        agent->alert &= ~TWI_RESET;
+    }
+}
+
+/* Ends a run that was stopped by an error or a request. */
+static tw_status end_stopped(twi_run *run) {
+    tw_agent *agent = run->call.agent;
+    serve_requests(run);
+    twi_agent_wake(agent);
+    bool failed = agent->alert & TWI_FAILED;
+    agent->alert &= ~TWI_FAILED;
+    return failed ? TW_ERROR : TW_WAITING;
+}
+
+TWI_NOINLINE static void open_unusual_walk(twi_run *run) {
+    tw_agent *agent = run->call.agent;
+    run->noise = 1;
+    if (agent->alert & TWI_TRACING) twi_trace_tick(agent);
+    if (agent->flags & TWI_HAS_EVENTS) twi_events_reveal(agent);
+}
+
+tw_status twi_walk(twi_run *run) {
+    tw_agent *agent = run->call.agent;
+    run->state = agent->state;
+    run->leaf = NULL;
+    run->noise = 0;
+    agent->mode = TWI_TENTATIVE;
+    agent->wake = TWI_NEVER;
+    bool unusual = agent->alert | (agent->flags & (TWI_HAS_EVENTS | TWI_NO_SHORTCUTS));
+    if (TWI_UNLIKELY(unusual)) open_unusual_walk(run);
+
+    tw_status status = twi_visit(run, agent->tree->nodes) & TWI_STATUS;
+
+    if (run->noise || status != TW_RUNNING || agent->mode != TWI_TENTATIVE) {
+        agent->mode = TWI_WALK;
+    } else if (run->leaf) {
+        agent->mode = TWI_AT_LEAF;
+        agent->leaf = run->leaf->index;
+    } else {
+        agent->mode = TWI_ASLEEP;
+    }
+    if (TWI_UNLIKELY(twi_stopping(run))) status = end_stopped(run);
+    if (TWI_UNLIKELY(unusual) && agent->extra) twi_events_trim(agent, &agent->extra->visible, 0);
+    agent->busy = false;
+    return status;
+}
+
+tw_status twi_replay(twi_run *run, tw_status answer) {
+    tw_agent *agent = run->call.agent;
+    run->call.board = agent->board;
+    run->state = agent->state;
+    run->leaf = NULL;
+    run->noise = 0;
+    run->replayed = answer;
+    agent->mode = TWI_WALK;
+    agent->alert |= TWI_REPLAYING;
+    tw_status status = twi_visit(run, agent->tree->nodes) & TWI_STATUS;
+    if (twi_stopping(run)) status = end_stopped(run);
+    agent->busy = false;
+    return status;
+}
+
+static tw_result conclude_run(const twi_run *run, tw_status status, tw_error *error) {
+    if (run->call.agent->alert & TWI_DESTROY) tw_agent_discard(run->call.agent);
+    if (status != TW_ERROR) return TW_OK;
+    if (error) *error = run->error;
+    return run->error.code;
+}
+
+tw_result tw_agent_tick(tw_agent *agent, double dt, tw_status *status, tw_error *error) {
+    tw_status unused;
+    if (!status) status = &unused;
+    if (TWI_UNLIKELY(agent->world)) {
+        twi_world_catch_up(agent);
+        twi_world_wake(agent);
+    }
+    if (TWI_UNLIKELY(agent->busy || !twi_step_fits(agent->now, dt))) {
+        *status = TW_ERROR;
+        return agent->busy ? twi_refuse_busy(error) : twi_refuse_step(dt, error);
+    }
+    if (TWI_UNLIKELY(agent->flags & TWI_PAUSED)) {
+        *status = agent->state[0] & TWI_STATUS;
+        return TW_OK;
+    }
+    int64_t before = agent->now;
+    twi_agent_advance(agent, twi_time_of(dt));
+    twi_run run;
+    twi_run_init(&run, dt, agent->now - before);
+    *status = twi_tick(&run, agent);
+    if (TWI_UNLIKELY(*status == TW_ERROR || *status == TW_WAITING)) {
+        return conclude_run(&run, *status, error);
+    }
+    return TW_OK;
+}
+
+static tw_result make_request(tw_agent *agent, uint8_t request, tw_error *error) {
+    agent->alert |= request;
+    if (agent->busy) return TW_OK;
+    if (agent->world) twi_world_catch_up(agent);
+    twi_run run;
+    twi_run_init(&run, 0, 0);
+    twi_run_begin(&run, agent);
+    run.state = agent->state;
+    run.noise = 0;
+    tw_status status = end_stopped(&run);
+    agent->busy = false;
+    return conclude_run(&run, status, error);
+}
+
+tw_result tw_agent_halt(tw_agent *agent, tw_error *error) {
+    return make_request(agent, TWI_HALT, error);
+}
+
+tw_result tw_agent_reset(tw_agent *agent, tw_error *error) {
+    return make_request(agent, TWI_RESET, error);
+}
+
+tw_result tw_agent_destroy(tw_agent *agent, tw_error *error) {
+    return agent ? make_request(agent, TWI_HALT | TWI_DESTROY, error) : TW_OK;
+}

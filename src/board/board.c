@@ -1,0 +1,245 @@
+/* A board's life, and reading and writing its values. */
+#include "agent/agent.h"
+#include "trace/trace.h"
+
+static size_t types_size(const twi_layout *layout) { return (layout->count + 7) & ~(size_t)7; }
+
+size_t twi_slots_size(const twi_layout *layout) {
+    return types_size(layout) + layout->count * sizeof(tw_payload);
+}
+
+void twi_board_init(tw_board *board, const tw_host *host, twi_layout *layout, void *room) {
+    board->host = host;
+    board->references = 1;
+    if (!layout) return;
+    board->layout = twi_layout_retain(layout);
+    board->slots = (tw_payload *)room + types_size(layout) / sizeof(tw_payload);
+}
+
+static tw_board *allocate_board(const tw_host *host, twi_layout *layout) {
+    size_t size = sizeof(tw_board) + (layout ? twi_slots_size(layout) : 0);
+    tw_board *board = twi_alloc(host, size);
+    if (!board) return NULL;
+    twi_board_init(board, host, layout, board + 1);
+    board->block_size = (uint32_t)size;
+    return board;
+}
+
+tw_result tw_board_create(const tw_host *host, tw_board **board) {
+    *board = allocate_board(twi_host(host), NULL);
+    return *board ? TW_OK : TW_NO_MEMORY;
+}
+
+tw_board *twi_board_create_scope(tw_agent *owner, tw_board *outer, twi_layout *layout) {
+    tw_board *board = allocate_board(twi_agent_host(owner), layout);
+    if (!board || !twi_board_extend(board)) {
+        tw_board_release(board);
+        return NULL;
+    }
+    board->flags = TWI_BOARD_SCOPE;
+    board->extra->scope_owner = owner;
+    board->parent = outer;
+    tw_board_retain(outer);
+    return board;
+}
+
+twi_board_extra *twi_board_extend(tw_board *board) {
+    if (!board->extra) board->extra = twi_alloc(board->host, sizeof *board->extra);
+    return board->extra;
+}
+
+void tw_board_retain(tw_board *board) { board->references++; }
+
+static void drop_value(tw_board *board, tw_value value) {
+    twi_drop(board->host, (tw_owner){.board = board}, value);
+}
+
+static void free_board(tw_board *board) {
+    const tw_host *host = board->host;
+    for (uint32_t slot = 0; board->layout && slot < board->layout->count; slot++) {
+        drop_value(board, twi_slot_value(board, slot));
+    }
+    twi_layout_release(board->layout);
+    twi_board_extra *extra = board->extra;
+    if (extra) {
+        for (uint32_t at = 0; at < extra->entry_capacity; at++) {
+            drop_value(board, extra->entries[at].value);
+            twi_string_release(extra->entries[at].key);
+        }
+        twi_free(host, extra->entries, extra->entry_capacity * sizeof(twi_entry));
+        twi_free(host, (void *)extra->children, extra->child_capacity * sizeof(tw_board *));
+        twi_free(host, (void *)extra->sharers, extra->sharer_capacity * sizeof(tw_agent *));
+        twi_free(host, extra, sizeof *extra);
+    }
+    void *block = board->flags & TWI_BOARD_IN_AGENT ? (void *)twi_agent_around(board) : board;
+    twi_free(host, block, board->block_size);
+}
+
+void tw_board_release(tw_board *board) {
+    while (board && --board->references == 0) {
+        twi_watchers_stop(board);
+        tw_board *parent = twi_board_leave_parent(board);
+        free_board(board);
+        board = parent;
+    }
+}
+
+/* The key's entry, or the empty one where it would go. The table is never full. */
+static twi_entry *probe_entries(twi_entry *entries, uint32_t capacity, tw_key key) {
+    uint32_t at = key.hash & (capacity - 1);
+    while (entries[at].key && !twi_string_is(entries[at].key, key)) at = (at + 1) & (capacity - 1);
+    return &entries[at];
+}
+
+static twi_entry *find_entry(const tw_board *board, tw_key key) {
+    const twi_board_extra *extra = board->extra;
+    if (!extra || !extra->entry_count) return NULL;
+    twi_entry *entry = probe_entries(extra->entries, extra->entry_capacity, key);
+    return entry->key ? entry : NULL;
+}
+
+/* Keys that were set to nil keep their entries until now, so that a flag costs no allocation. */
+static bool rebuild_entries(tw_board *board) {
+    twi_board_extra *extra = board->extra;
+    uint32_t live = 0;
+    for (uint32_t at = 0; at < extra->entry_capacity; at++) {
+        live += extra->entries[at].value.type != TW_NIL;
+    }
+    if (live > INT32_MAX / 8 / sizeof(twi_entry)) return false;
+    uint32_t capacity = 4;
+    while (capacity < live * 2 + 2) capacity *= 2;
+    twi_entry *entries = twi_alloc(board->host, capacity * sizeof *entries);
+    if (!entries) return false;
+    for (uint32_t at = 0; at < extra->entry_capacity; at++) {
+        twi_entry entry = extra->entries[at];
+        if (entry.value.type == TW_NIL) {
+            twi_string_release(entry.key);
+        } else {
+            *probe_entries(entries, capacity, twi_string_key(entry.key)) = entry;
+        }
+    }
+    twi_free(board->host, extra->entries, extra->entry_capacity * sizeof *entries);
+    extra->entries = entries;
+    extra->entry_capacity = capacity;
+    extra->entry_count = live;
+    return true;
+}
+
+static twi_entry *add_entry(tw_board *board, tw_key key) {
+    twi_board_extra *extra = twi_board_extend(board);
+    twi_string *name = extra ? twi_string_create(board->host, key.name, key.length) : NULL;
+    if (!name) return NULL;
+    if (extra->entry_count >= extra->entry_capacity / 4 * 3 && !rebuild_entries(board)) {
+        twi_string_release(name);
+        return NULL;
+    }
+    twi_entry *entry = probe_entries(extra->entries, extra->entry_capacity, twi_string_key(name));
+    entry->key = name;
+    extra->entry_count++;
+    return entry;
+}
+
+static tw_value own_value(const tw_board *board, tw_key key) {
+    uint32_t slot = twi_layout_find(board->layout, key);
+    if (slot != TWI_NO_SLOT) return twi_slot_value(board, slot);
+    const twi_entry *entry = find_entry(board, key);
+    return entry ? entry->value : (tw_value){.type = TW_NIL};
+}
+
+tw_board *twi_board_resolve(const tw_board *board, tw_key *key) {
+    while (board->flags & TWI_BOARD_SCOPE && twi_layout_forwards(board->layout, key)) {
+        board = board->parent;
+    }
+    return (tw_board *)board;
+}
+
+tw_board *twi_board_base(const tw_board *board) {
+    while (board->flags & TWI_BOARD_SCOPE) board = board->parent;
+    return (tw_board *)board;
+}
+
+tw_board *tw_board_parent(const tw_board *board) {
+    bool hides_outer =
+        board->flags & TWI_BOARD_SCOPE && board->layout->unmapped != TW_UNMAPPED_INHERIT;
+    return hides_outer ? twi_board_base(board)->parent : board->parent;
+}
+
+tw_value tw_board_get(const tw_board *board, tw_key key) {
+    for (; board; board = tw_board_parent(board)) {
+        board = twi_board_resolve(board, &key);
+        tw_value value = own_value(board, key);
+        if (value.type != TW_NIL) return value;
+    }
+    return tw_nil();
+}
+
+/* Follows a change of `key` from `before` to `now`. `wakes` if the owner's tree reads the key. */
+static tw_result finish_write(tw_board *board, twi_string *key, tw_value before, tw_value now,
+                              bool wakes, tw_error *error) {
+    tw_agent *owner = twi_board_owner(board);
+    if (owner && wakes) twi_agent_wake(owner);
+    if (owner && owner->alert & TWI_TRACING) twi_trace_write(owner, key, now);
+    /* The old value goes first, for a watcher may let go of the board. */
+    drop_value(board, before);
+    return board->extra ? twi_board_announce(board, twi_string_key(key), error) : TW_OK;
+}
+
+static bool hold_value(tw_board *board, tw_value *value) {
+    return value->type < TW_STRING || twi_hold(board->host, (tw_owner){.board = board}, value);
+}
+
+tw_result twi_board_set_slot(tw_board *board, uint32_t slot, tw_value value, tw_error *error) {
+    if (twi_same(twi_slot_value(board, slot), value)) return TW_OK;
+    if (!hold_value(board, &value)) return twi_no_memory(error);
+    tw_value before = twi_slot_value(board, slot);
+    *twi_slot_type(board, slot) = value.type;
+    board->slots[slot] = value.as;
+    const twi_slot *place = &board->layout->slots[slot];
+    return finish_write(board, place->key, before, value, place->read, error);
+}
+
+tw_result tw_board_set(tw_board *board, tw_key key, tw_value value, tw_error *error) {
+    if (value.type > TW_OBJECT) {
+        return twi_fail(error, TW_INVALID, "the value for '%.*s' has no type; make it with %s",
+                        (int)key.length, key.name, "tw_integer, tw_string or the like");
+    }
+    board = twi_board_resolve(board, &key);
+    uint32_t slot = twi_layout_find(board->layout, key);
+    if (slot != TWI_NO_SLOT) return twi_board_set_slot(board, slot, value, error);
+
+    twi_entry *entry = find_entry(board, key);
+    if (twi_same(entry ? entry->value : tw_nil(), value)) return TW_OK;
+    if (!hold_value(board, &value)) return twi_no_memory(error);
+    /* The host's retain may have run code that moved the table. */
+    if (value.type == TW_OBJECT) entry = find_entry(board, key);
+    if (!entry) entry = add_entry(board, key);
+    if (!entry) {
+        drop_value(board, value);
+        return twi_no_memory(error);
+    }
+    tw_value before = entry->value;
+    entry->value = value;
+    return finish_write(board, entry->key, before, value, false, error);
+}
+
+bool tw_board_next(const tw_board *board, size_t *cursor, tw_key *key, tw_value *value) {
+    size_t slots = board->layout ? board->layout->count : 0;
+    size_t end = slots + (board->extra ? board->extra->entry_capacity : 0);
+    while (*cursor < end) {
+        size_t at = (*cursor)++;
+        twi_entry entry;
+        if (at < slots) {
+            const twi_slot *slot = &board->layout->slots[at];
+            entry.key = slot->key;
+            entry.value = slot->outer ? tw_board_get(board->parent, twi_string_key(slot->outer))
+                                      : twi_slot_value(board, (uint32_t)at);
+        } else {
+            entry = board->extra->entries[at - slots];
+        }
+        if (entry.value.type == TW_NIL) continue;
+        *key = twi_string_key(entry.key);
+        *value = entry.value;
+        return true;
+    }
+    return false;
+}

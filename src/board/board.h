@@ -1,0 +1,99 @@
+/* A board keeps the keys of its layout in slots, and any others in a hash table. */
+#ifndef TWI_BOARD_H
+#define TWI_BOARD_H
+
+#include "board/layout.h"
+
+enum {
+    TWI_BOARD_IN_AGENT = 1, /* it lies in an agent's block, which its last reference frees */
+    TWI_BOARD_OWNED = 2,    /* that agent is alive and reads it */
+    TWI_BOARD_SCOPE = 4     /* `parent` is the board around it, and does not list it as a child */
+};
+
+typedef struct twi_entry {
+    twi_string *key; /* NULL where the table is empty */
+    tw_value value;
+} twi_entry;
+
+/* What most agents' boards do without. */
+typedef struct twi_board_extra {
+    twi_entry *entries;
+    uint32_t entry_count, entry_capacity; /* the capacity is 0 or a power of two */
+    tw_board **children;
+    uint32_t child_count, child_capacity;
+    tw_agent **sharers; /* agents that were given this board as theirs */
+    uint32_t sharer_count, sharer_capacity;
+    tw_watcher *watchers; /* its own, and those of the Scopes on it */
+    tw_agent *scope_owner;
+    uint64_t last_serial; /* of any watcher here or below */
+    twi_filter interest;  /* the keys that a sharer, watcher or descendant has ever cared about */
+} twi_board_extra;
+
+struct tw_board {
+    twi_layout *layout;
+    tw_payload *slots; /* a slot's type is the byte that far before them */
+    tw_board *parent;
+    twi_board_extra *extra;
+    const tw_host *host;
+    uint32_t references;
+    uint32_t place; /* among its parent's children */
+    uint32_t block_size;
+    uint32_t flags;
+};
+
+TWI_INLINE uint8_t *twi_slot_type(const tw_board *board, uint32_t slot) {
+    return (uint8_t *)board->slots - 1 - slot;
+}
+
+TWI_INLINE tw_value twi_slot_value(const tw_board *board, uint32_t slot) {
+    uint8_t type = *twi_slot_type(board, slot);
+    if (type == TW_STRING) return twi_string_value(twi_string_of(board->slots[slot].string));
+    return (tw_value){.type = type, .as = board->slots[slot]};
+}
+
+/* The bytes that a layout's slots need, a multiple of 8. */
+size_t twi_slots_size(const twi_layout *layout);
+
+/* Sets up a zeroed board with one reference. `layout` may be NULL; `room` is for its slots. */
+void twi_board_init(tw_board *board, const tw_host *host, twi_layout *layout, void *room);
+
+/* A Scope's board; NULL if out of memory. */
+tw_board *twi_board_create_scope(tw_agent *owner, tw_board *outer, twi_layout *layout);
+
+/* Made on first use; NULL if out of memory. */
+twi_board_extra *twi_board_extend(tw_board *board);
+
+/* Follows Scopes' mappings to the board that holds `key`, and renames it on the way. */
+tw_board *twi_board_resolve(const tw_board *board, tw_key *key);
+
+/* The board under all Scopes. */
+tw_board *twi_board_base(const tw_board *board);
+
+/* As tw_board_set, for a slot of the board's layout. */
+tw_result twi_board_set_slot(tw_board *board, uint32_t slot, tw_value value, tw_error *error);
+
+/* family.c */
+
+/* Tells the board, which has an `extra`, and its ancestors that these keys matter. */
+void twi_board_add_interest(tw_board *board, const twi_filter *keys);
+
+/* Takes the board off its parent's list, and returns the parent with the board's reference. */
+tw_board *twi_board_leave_parent(tw_board *board);
+
+/* `reads` are the keys whose changes wake the agent. */
+bool twi_board_add_sharer(tw_board *board, tw_agent *agent, const twi_filter *reads);
+void twi_board_remove_sharer(tw_board *board, tw_agent *agent);
+
+/* Wakes the agents and calls the watchers that depend on a key which has just changed. */
+tw_result twi_board_announce(tw_board *board, tw_key key, tw_error *error);
+
+/* watch.c */
+
+/* Adds to `queue` the board's watchers that may be behind; `key` is NULL for any key. */
+void twi_watchers_collect(const tw_board *board, const tw_key *key, tw_watcher **queue);
+tw_result twi_watchers_call(tw_watcher *queue, tw_error *error);
+
+/* Stops the watchers that were registered on this board. */
+void twi_watchers_stop(tw_board *board);
+
+#endif

@@ -1,0 +1,64 @@
+/* The keys that a tree mentions on one board, each with a slot. Every agent of the tree shares
+ * the layout, so their boards hold only values. It does not change once the tree is compiled. */
+#ifndef TWI_LAYOUT_H
+#define TWI_LAYOUT_H
+
+#include "base/base.h"
+
+#define TWI_NO_SLOT UINT32_MAX
+
+/* A set of keys that may answer "maybe" for one that is not in it. */
+typedef struct twi_filter {
+    uint64_t words[4];
+} twi_filter;
+
+static inline void twi_filter_add(twi_filter *filter, uint32_t hash) {
+    filter->words[hash >> 6 & 3] |= UINT64_C(1) << (hash & 63);
+}
+
+static inline bool twi_filter_has(const twi_filter *filter, uint32_t hash) {
+    return filter->words[hash >> 6 & 3] >> (hash & 63) & 1;
+}
+
+typedef struct twi_slot {
+    twi_string *key;
+    twi_string *outer; /* the key that a Scope maps it to, or NULL */
+    bool read;         /* by an expression, so a change must wake the agent */
+} twi_slot;
+
+typedef struct twi_layout {
+    const tw_host *host;
+    atomic_uint references; /* a board may outlive the tree */
+    uint32_t count, capacity;
+    uint32_t index_size; /* 0 or a power of two */
+    twi_slot *slots;
+    uint32_t *index; /* open addressing; each holds a slot plus 1 */
+    twi_filter reads;
+    tw_unmapped unmapped;
+} twi_layout;
+
+twi_layout *twi_layout_create(const tw_host *host);
+twi_layout *twi_layout_retain(twi_layout *layout);
+void twi_layout_release(twi_layout *layout);
+
+/* The key's slot, added if it is new; TWI_NO_SLOT if out of memory. */
+uint32_t twi_layout_add(twi_layout *layout, twi_string *key);
+
+/* `layout` may be NULL. */
+static inline uint32_t twi_layout_find(const twi_layout *layout, tw_key key) {
+    if (!layout || !layout->count) return TWI_NO_SLOT;
+    uint32_t mask = layout->index_size - 1;
+    for (uint32_t at = key.hash & mask; layout->index[at]; at = (at + 1) & mask) {
+        uint32_t slot = layout->index[at] - 1;
+        if (twi_string_is(layout->slots[slot].key, key)) return slot;
+    }
+    return TWI_NO_SLOT;
+}
+
+/* Whether a Scope with this layout hands `key` to the board around it; if so, renames it. */
+bool twi_layout_forwards(const twi_layout *layout, tw_key *key);
+
+/* Whether an expression reads `key`. */
+bool twi_layout_reads(const twi_layout *layout, tw_key key);
+
+#endif

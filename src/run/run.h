@@ -1,0 +1,118 @@
+/* The walk of a tree, and what it offers to the kinds of node. */
+#ifndef TWI_RUN_H
+#define TWI_RUN_H
+
+#include "agent/agent.h"
+#include "trace/trace.h"
+
+/* A tw_status, with TWI_REFUSED on a failure that was a refusal to start. TW_WAITING means that
+ * the walk is unwinding for a request, and that the node has not finished. */
+typedef unsigned twi_answer;
+
+#define TWI_REFUSAL ((twi_answer)TW_FAILURE | TWI_REFUSED)
+
+/* Lives on the stack for one tick or halt. */
+typedef struct twi_run {
+    tw_call call; /* first, so that a callback's argument leads back to the run */
+    uint8_t *state;
+    /* A tick without noise would only be repeated by the next: it called nothing but `leaf`, and
+     * drew, wrote, finished and halted nothing that matters. */
+    uint32_t noise;
+    tw_status replayed;
+    const twi_node *leaf;   /* the one whose function answered running */
+    const twi_node *custom; /* the innermost custom node whose tick is being called */
+    int64_t step;           /* how far this tick moved the clock */
+    bool catching;
+    tw_error error; /* set with TWI_FAILED */
+} twi_run;
+
+TWI_INLINE bool twi_stopping(const twi_run *run) { return run->call.agent->alert & TWI_STOPPING; }
+TWI_INLINE bool twi_replaying(const twi_run *run) { return run->call.agent->alert & TWI_REPLAYING; }
+
+/* What a node answers when the walk is stopping. */
+TWI_INLINE twi_answer twi_unwind(const twi_run *run) {
+    return run->call.agent->alert & TWI_FAILED ? TW_ERROR : TW_WAITING;
+}
+
+TWI_INLINE bool twi_failed(twi_answer answer) { return (answer & TWI_STATUS) == TW_FAILURE; }
+
+TWI_INLINE bool twi_finished(twi_answer answer) {
+    return answer == TW_SUCCESS || twi_failed(answer);
+}
+
+TWI_INLINE bool twi_running(const twi_run *run, const twi_node *node) {
+    return (run->state[node->index] & TWI_STATUS) == TW_RUNNING;
+}
+
+TWI_INLINE twi_cell *twi_cells(const twi_run *run, const twi_node *node) {
+    return twi_cells_at(run->state, node->cell);
+}
+
+TWI_INLINE tw_status twi_call_tick(twi_run *run, const twi_node *node) {
+    run->call.node = node->index;
+    return node->tick(&run->call, node->data);
+}
+
+/* Whether a deadline has come. If not, the agent will wake for it. */
+TWI_INLINE bool twi_due(twi_run *run, int64_t deadline) {
+    tw_agent *agent = run->call.agent;
+    if (twi_reached(agent->now, deadline)) return true;
+    if (deadline < agent->wake) agent->wake = deadline;
+    return false;
+}
+
+TWI_INLINE void twi_note(const twi_run *run, tw_record_type type, const twi_node *node,
+                         uint32_t detail, double number) {
+    if (TWI_UNLIKELY(run->call.agent->alert & TWI_TRACING)) {
+        twi_trace_note(run->call.agent, type, node->index, detail, number);
+    }
+}
+
+static inline void twi_note_wait(const twi_run *run, tw_record_type type, const twi_node *node,
+                                 int64_t deadline) {
+    twi_note(run, type, node, 0, (double)(deadline - run->call.agent->now) / TWI_FLICKS);
+}
+
+/* visit.c */
+
+/* Ticks a node, with its gates, and does its bookkeeping. */
+twi_answer twi_visit(twi_run *run, const twi_node *node);
+
+/* Halts a node if it is running, from the leaves upward. `cause` is NULL for the host. */
+void twi_halt(twi_run *run, const twi_node *node, const twi_node *cause);
+/* `spared` may be NULL. */
+void twi_halt_children(twi_run *run, const twi_node *node, const twi_node *spared);
+
+/* Before a node runs set-up code: halts the branches that the selectors above it are leaving. */
+void twi_preempt(twi_run *run, const twi_node *node);
+
+/* gates.c */
+
+/* TW_SUCCESS lets the node be ticked; anything else is the answer in its place. */
+tw_status twi_pass_gates(twi_run *run, const twi_node *node);
+
+/* operands.c. Once the walk is stopping these call nothing, and their results mean nothing. */
+
+bool twi_test(twi_run *run, const twi_node *node, const twi_operand *operand);
+double twi_number(twi_run *run, const twi_node *node, const twi_operand *operand);
+bool twi_evaluate(twi_run *run, const twi_node *node, const twi_operand *operand, tw_value *value);
+void twi_write(twi_run *run, const twi_node *node, twi_ref ref, tw_value value);
+/* Whether the operand's event is visible; if so, stores its payload. */
+bool twi_see_event(twi_run *run, const twi_node *node, const twi_operand *operand, bool latest);
+double twi_draw(twi_run *run);
+
+/* Turns what a test's function returned into success or failure, or fails the tick. */
+bool twi_truth(twi_run *run, const twi_node *node, tw_status answer);
+
+/* fault.c */
+
+/* Fails the tick, unless it has failed already. The message follows the node's path. */
+tw_status twi_fault(twi_run *run, const twi_node *node, tw_result code, const char *format, ...)
+    TWI_PRINTF(4, 5);
+
+/* For an answer that is not running, success or failure. */
+tw_status twi_fault_answer(twi_run *run, const twi_node *node, tw_status answer);
+
+tw_result twi_refuse_busy(tw_error *error);
+
+#endif

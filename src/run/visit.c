@@ -1,0 +1,102 @@
+/* Starts, ticks, stops and halts a node of any kind. Every start gets its one stop here. */
+#include "nodes/kinds.h"
+
+void twi_halt_children(twi_run *run, const twi_node *node, const twi_node *spared) {
+    TWI_EACH_CHILD(child, node) {
+        if (child != spared && twi_running(run, child)) twi_halt(run, child, node);
+    }
+}
+
+void twi_halt(twi_run *run, const twi_node *node, const twi_node *cause) {
+    if (!twi_running(run, node)) return;
+    TWI_EACH_CHILD(child, node) {
+        if (twi_running(run, child)) twi_halt(run, child, cause);
+    }
+    twi_note(run, TW_RECORD_HALT, node, cause ? cause->index : TW_NO_NODE, 0);
+    uint8_t before = run->state[node->index];
+    run->state[node->index] = TW_WAITING;
+    run->noise++;
+    const twi_kind *kind = &twi_kinds[node->kind];
+    if (before & TWI_OPEN && kind->stop) kind->stop(run, node, TW_OUTCOME_HALTED);
+    if (before & TWI_RESTORED) twi_cell_clear(run->call.agent, twi_cells(run, node));
+}
+
+void twi_preempt(twi_run *run, const twi_node *node) {
+    const twi_node *nodes = run->call.agent->tree->nodes;
+    for (; node->contested; node = &nodes[node->parent]) {
+        const twi_node *above = &nodes[node->parent];
+        if (!twi_preempts(above) || !(run->state[above->index] & TWI_OPEN)) continue;
+        twi_halt_children(run, above, node);
+        /* It has no old branch now. It is being ticked, so it will write its byte again. */
+        run->state[above->index] &= ~TWI_OPEN;
+    }
+}
+
+/* The node was not ticked, because of a gate or because its kind would not begin. */
+static twi_answer hold_back(twi_run *run, const twi_node *node, tw_status verdict) {
+    uint8_t *state = &run->state[node->index];
+    if (verdict == TW_WAITING) return TW_WAITING;
+    if (verdict == TW_RUNNING) {
+        *state = TW_RUNNING | (*state & (TWI_OPEN | TWI_RESTORED));
+        return TW_RUNNING;
+    }
+    twi_answer answer = twi_running(run, node) ? TW_FAILURE : TWI_REFUSAL;
+    twi_halt(run, node, node);
+    if (run->call.agent->alert & TWI_FAILED) answer = TW_ERROR;
+    *state = (uint8_t)answer;
+    return answer;
+}
+
+static twi_answer settle_node(twi_run *run, const twi_node *node, twi_answer answer,
+                              uint8_t before) {
+    const tw_agent *agent = run->call.agent;
+    const twi_kind *kind = &twi_kinds[node->kind];
+    uint8_t *state = &run->state[node->index];
+    if (TWI_UNLIKELY(agent->alert & TWI_FAILED)) {
+        answer = TW_ERROR;
+        twi_halt_children(run, node, NULL);
+    } else if (answer <= TW_RUNNING) {
+        *state = TW_RUNNING | TWI_OPEN;
+        return answer;
+    }
+    bool was_running = (before & TWI_STATUS) == TW_RUNNING;
+    run->noise += was_running;
+    if (was_running || kind->family != TWI_DECORATOR) answer &= TWI_STATUS;
+    *state = (uint8_t)answer;
+    if (!kind->stop || answer == TWI_REFUSAL) return answer;
+
+    kind->stop(run, node,
+               answer == TW_SUCCESS   ? TW_OUTCOME_SUCCESS
+               : answer == TW_FAILURE ? TW_OUTCOME_FAILURE
+                                      : TW_OUTCOME_ERROR);
+    if (agent->alert & TWI_FAILED) *state = answer = TW_ERROR;
+    return answer;
+}
+
+static twi_answer enter_node(twi_run *run, const twi_node *node) {
+    if (node->detail->gate_count && !twi_replaying(run)) {
+        tw_status verdict = twi_pass_gates(run, node);
+        if (verdict != TW_SUCCESS) return hold_back(run, node, verdict);
+    }
+    const twi_kind *kind = &twi_kinds[node->kind];
+    uint8_t before = run->state[node->index];
+    bool fresh = !(before & TWI_OPEN);
+    if (fresh) {
+        bool begun = !kind->begin || kind->begin(run, node);
+        if (twi_stopping(run)) return hold_back(run, node, twi_unwind(run));
+        if (!begun) return hold_back(run, node, TW_FAILURE);
+        twi_note(run, TW_RECORD_START, node, 0, 0);
+    }
+    return settle_node(run, node, kind->tick(run, node, fresh), before);
+}
+
+twi_answer twi_visit(twi_run *run, const twi_node *node) {
+    tw_agent *agent = run->call.agent;
+    if (!TWI_UNLIKELY(agent->alert) || twi_replaying(run)) return enter_node(run, node);
+    if (twi_stopping(run)) return twi_unwind(run);
+
+    twi_trace_visit visit = twi_trace_enter(agent, node->index);
+    twi_answer answer = enter_node(run, node);
+    twi_trace_leave(agent, &visit, answer & TWI_STATUS);
+    return answer;
+}

@@ -1,0 +1,186 @@
+/* Expands a checked description into a flat tree, and lays out an agent's state. */
+#include "tree/compile.h"
+#include "nodes/kinds.h"
+
+/* Returns where the cells of `signature` and `extra` more begin. */
+static uint32_t take_cells(tw_tree *tree, const char *signature, size_t extra) {
+    if (strchr(signature, TWI_CELL_VALUE)) tree->holds_values = true;
+    tree->cell_count += (uint32_t)(strlen(signature) + extra);
+    return tree->cell_count;
+}
+
+static bool is_rank(tw_modifier modifier) {
+    return modifier == TW_WEIGHT || modifier == TW_PRIORITY;
+}
+
+static bool compile_gates(tw_tree *tree, const twi_draft *draft, const twi_node *node,
+                          twi_detail *detail) {
+    const twi_parts *modifiers = &draft->parts[TWI_MODIFIERS];
+    bool guard = node->kind == TW_DECORATOR;
+    twi_gate *gates = twi_arena_take(&tree->arena, modifiers->count + guard, sizeof *gates);
+    if (!gates) return false;
+    detail->gates = gates;
+    for (const twi_part *part = modifiers->first; part; part = part->next) {
+        if (is_rank(part->modifier.type)) continue;
+        twi_gate *gate = &gates[detail->gate_count++];
+        gate->type = part->modifier.type;
+        if (!twi_bind_term(tree, node->scope, part->modifier.term, &gate->operand) ||
+            !twi_bind_term(tree, node->scope, part->modifier.seconds, &gate->seconds)) {
+            return false;
+        }
+        if (gate->seconds) gate->cell = take_cells(tree, TWI_HELD_CELLS, 0);
+        if (gate->type == TW_PAUSE_WHILE && !detail->pause_cell) {
+            detail->pause_cell = take_cells(tree, "N", 0);
+        }
+    }
+    if (guard) gates[detail->gate_count++] = (twi_gate){TW_WHILE, 0, node->operand, NULL};
+    return true;
+}
+
+/* The outermost node that has the modifier decides, and on it the last one written. */
+static bool compile_rank(const twi_compiler *self, const twi_node *child, tw_modifier modifier,
+                         twi_rank *rank) {
+    for (const twi_node *owner = child;; owner++) {
+        const twi_term *term = NULL;
+        const twi_draft *draft = &self->builder->drafts[owner->spec->source];
+        for (const twi_part *part = draft->parts[TWI_MODIFIERS].first; part; part = part->next) {
+            if (part->modifier.type == modifier) term = part->modifier.term;
+        }
+        rank->owner = owner;
+        if (term) return twi_bind_term(self->tree, owner->scope, term, &rank->operand);
+        bool wraps = twi_kinds[owner->kind].family == TWI_DECORATOR || owner->kind == TW_CUSTOM;
+        if (!wraps || owner->detail->child_count != 1) return true;
+    }
+}
+
+static bool index_children(const twi_compiler *self, const twi_node *node, twi_detail *detail) {
+    twi_arena *arena = &self->tree->arena;
+    bool drawn = node->kind == TW_RANDOM_SELECTOR || node->kind == TW_RANDOM_SEQUENCER;
+    bool ranked = drawn || node->kind == TW_PRIORITY_SELECTOR;
+    uint32_t *offsets = twi_arena_take(arena, detail->child_count, sizeof *offsets);
+    twi_rank *ranks = twi_arena_take(arena, ranked ? detail->child_count : 0, sizeof *ranks);
+    if (!offsets || !ranks) return false;
+    detail->children = offsets;
+    detail->ranks = ranks;
+    TWI_EACH_CHILD(child, node) {
+        *offsets++ = child->index - node->index;
+        if (ranked && !compile_rank(self, child, drawn ? TW_WEIGHT : TW_PRIORITY, ranks++)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static twi_route choose_route(const twi_node *node) {
+    const twi_spec *spec = node->spec;
+    if (node->detail->gate_count) return TWI_ROUTE_GENERAL;
+    switch (spec->kind) {
+    case TW_CONDITION: return TWI_ROUTE_CONDITION;
+    case TW_DO: return TWI_ROUTE_DO;
+    case TW_ACTION: return twi_is_hooked(spec) ? TWI_ROUTE_GENERAL : TWI_ROUTE_ACTION;
+    case TW_CHECK:
+        return node->operand->comparison.accepts ? TWI_ROUTE_COMPARISON : TWI_ROUTE_GENERAL;
+    default: return TWI_ROUTE_GENERAL;
+    }
+}
+
+static bool compile_operands(tw_tree *tree, twi_node *node, twi_detail *detail) {
+    const twi_spec *spec = node->spec;
+    if (!twi_bind_term(tree, node->scope, spec->operand, &node->operand) ||
+        !twi_bind_term(tree, node->scope, spec->fail, &detail->fail)) {
+        return false;
+    }
+    if (spec->key) return twi_bind_key(tree, node->scope, spec->key, false, &detail->target);
+    if (spec->kind != TW_SCOPE) return true;
+    detail->inner_scope = tree->scope_count;
+    return twi_add_scope(tree, spec, node->scope);
+}
+
+static bool needs_detail(const twi_draft *draft, const twi_part *place) {
+    return twi_kinds[draft->spec->kind].family != TWI_LEAF || draft->spec->key ||
+           draft->parts[TWI_MODIFIERS].count || place->child.state;
+}
+
+static tw_result expand_node(twi_compiler *self, const twi_part *place, const twi_node *parent) {
+    static const twi_detail no_detail = {0};
+    tw_tree *tree = self->tree;
+    const twi_draft *draft = &self->builder->drafts[place->child.node];
+    const twi_spec *spec = draft->spec;
+    const twi_parts *children = &draft->parts[TWI_CHILDREN];
+
+    twi_node *node = &tree->nodes[self->next];
+    *node = (twi_node){.tick = spec->tick,
+                       .data = spec->data,
+                       .index = self->next++,
+                       .kind = (uint8_t)spec->kind,
+                       .spec = spec,
+                       .detail = &no_detail,
+                       .parent = TW_NO_NODE};
+    if (parent) {
+        node->parent = parent->index;
+        node->scope = parent->kind == TW_SCOPE ? parent->detail->inner_scope : parent->scope;
+        node->contested = parent->contested || twi_preempts(parent);
+    }
+    const char *child_cells = twi_kinds[spec->kind].child_cells;
+    node->cell = take_cells(tree, twi_cells_of(spec),
+                            child_cells ? strlen(child_cells) * children->count : 0);
+
+    twi_detail unused = {0};
+    twi_detail *detail = &unused;
+    if (needs_detail(draft, place)) {
+        detail = twi_arena_take(&tree->arena, 1, sizeof *detail);
+        if (!detail) return twi_no_memory(self->error);
+        node->detail = detail;
+    }
+    detail->child_count = children->count;
+    detail->state = place->child.state ? place->child.state->bytes : NULL;
+    detail->final = place->child.final;
+    if (!compile_operands(tree, node, detail) || !compile_gates(tree, draft, node, detail)) {
+        return twi_no_memory(self->error);
+    }
+
+    for (const twi_part *child = children->first; child; child = child->next) {
+        tw_result result = expand_node(self, child, node);
+        if (result != TW_OK) return result;
+    }
+    node->size = self->next - node->index;
+    node->route = (uint8_t)choose_route(node);
+    if (child_cells && !index_children(self, node, detail)) return twi_no_memory(self->error);
+    return spec->kind == TW_STATE_MACHINE ? twi_compile_machine(self, node, detail) : TW_OK;
+}
+
+static tw_result fill_tree(tw_builder *builder, tw_node root, tw_tree *tree, tw_error *error) {
+    tree->nodes = twi_arena_take(&tree->arena, tree->size, sizeof *tree->nodes);
+    if (!tree->nodes || !twi_add_scope(tree, NULL, 0)) return twi_no_memory(error);
+    twi_compiler self = {.builder = builder, .tree = tree, .error = error};
+    return expand_node(&self, &(twi_part){.child.node = root}, NULL);
+}
+
+tw_result tw_compile(tw_builder *builder, tw_node root, tw_tree **tree, tw_error *error) {
+    *tree = NULL;
+    if (builder->error.code != TW_OK) {
+        if (error) *error = builder->error;
+        return builder->error.code;
+    }
+    if (root >= builder->count) {
+        return twi_fail(error, TW_INVALID, "%u is not a node of this builder; give it the root",
+                        root);
+    }
+    uint32_t size = 0;
+    tw_result result = twi_measure(builder, root, &size, error);
+    if (result != TW_OK) return result;
+
+    tw_tree *made = twi_alloc(builder->arena.host, sizeof *made);
+    if (!made) return twi_no_memory(error);
+    made->size = size;
+    made->arena.host = builder->arena.host;
+    made->pool = twi_pool_retain(builder->pool);
+    atomic_init(&made->references, 1);
+    result = fill_tree(builder, root, made, error);
+    if (result == TW_OK) {
+        *tree = made;
+    } else {
+        tw_tree_release(made);
+    }
+    return result;
+}

@@ -1,0 +1,82 @@
+/* The parts of a description that never change. A builder and its trees share them. */
+#ifndef TWI_SPEC_H
+#define TWI_SPEC_H
+
+#include "base/arena.h"
+#include "expr/expr.h"
+
+/* What an operand is for, which decides the forms and the numbers that it may take. */
+typedef enum twi_role {
+    TWI_UNUSED,
+    TWI_SECONDS,
+    TWI_COUNT,
+    TWI_QUORUM,
+    TWI_PROBABILITY,
+    TWI_WEIGHT,
+    TWI_PRIORITY,
+    TWI_TEST,
+    TWI_FORMULA,
+    TWI_EVENT
+} twi_role;
+
+/* An operand, checked, with its expression compiled. */
+typedef struct twi_term {
+    tw_operand_type type;
+    twi_role role;
+    double min, max;
+    twi_expr *expr;
+    twi_string *event, *key;
+    tw_number_fn number;
+    tw_tick_fn test;
+    void *data;
+} twi_term;
+
+typedef struct twi_mapping {
+    twi_string *inner, *outer;
+} twi_mapping;
+
+typedef struct twi_spec {
+    tw_kind kind;
+    tw_node source;
+    const char *name, *label, *type;
+    tw_start_fn start, resume;
+    tw_tick_fn tick;
+    tw_stop_fn stop;
+    void *data;
+    uint64_t identity;
+    const twi_term *operand, *fail;
+    twi_string *key;
+    tw_value value;
+    const twi_mapping *mappings;
+    uint32_t mapping_count;
+    tw_unmapped unmapped;
+    bool fallback, reactive, step, resume_after_failure, resume_after_halt, stop_on_failure,
+        after_any;
+} twi_spec;
+
+/* Owns specs, terms, and their strings and expressions. */
+typedef struct twi_pool {
+    twi_arena arena;
+    atomic_uint references;
+    struct twi_kept *kept;
+} twi_pool;
+
+twi_pool *twi_pool_create(const tw_host *host);
+twi_pool *twi_pool_retain(twi_pool *pool);
+void twi_pool_release(twi_pool *pool);
+
+/* NULL if out of memory. */
+twi_string *twi_pool_string(twi_pool *pool, const char *bytes, size_t length);
+
+/* These check and copy. A message does not name the node; the builder adds that. */
+tw_result twi_term_create(twi_pool *pool, tw_operand operand, twi_role role, const twi_term **term,
+                          tw_error *error);
+tw_result twi_spec_create(twi_pool *pool, const tw_node_def *def, twi_spec **spec, tw_error *error);
+
+/* Whether `number` suits the role; and what would, such as "a chance from 0 to 1". */
+bool twi_number_suits(twi_role role, double number);
+const char *twi_role_wants(twi_role role);
+
+const char *twi_spec_label(const twi_spec *spec);
+
+#endif

@@ -1,0 +1,123 @@
+/* A compiled tree: one array of nodes, each before its children. A node's first child follows
+ * it, and its next sibling is `size` nodes on. A node is pointed to from one of its ancestors by
+ * its offset, the difference of their numbers. */
+#ifndef TWI_TREE_H
+#define TWI_TREE_H
+
+#include "board/layout.h"
+#include "tree/spec.h"
+
+typedef struct twi_node twi_node;
+
+/* A key, after Scopes' mappings. Scope 0 is the agent's board. */
+typedef struct twi_ref {
+    uint32_t scope, slot;
+} twi_ref;
+
+/* A term in one place of the tree. */
+typedef struct twi_operand {
+    twi_comparison comparison; /* set only if its key is on the agent's board */
+    const twi_term *term;
+    twi_ref refs[]; /* an expression's keys, or where an event's payload goes */
+} twi_operand;
+
+/* A When, Chance, While or PauseWhile. */
+typedef struct twi_gate {
+    tw_modifier type;
+    uint32_t cell; /* of a Chance whose draw holds: see TWI_HELD_CELLS */
+    const twi_operand *operand, *seconds;
+} twi_gate;
+
+/* A child's Weight or Priority, which may have come up through decorators from `owner`. */
+typedef struct twi_rank {
+    const twi_node *owner;
+    const twi_operand *operand; /* NULL for the default */
+} twi_rank;
+
+typedef struct twi_transition {
+    uint32_t from, to; /* offsets from the machine; `from` is 0 for any state */
+    const twi_operand *test;
+} twi_transition;
+
+/* What few nodes have, or a tick seldom needs. */
+typedef struct twi_detail {
+    uint32_t child_count, gate_count, transition_count;
+    uint32_t pause_cell; /* with a PauseWhile: the gates passed by a run that has not started */
+    const twi_gate *gates;
+    const uint32_t *children; /* offsets, for the kinds that have cells for each child */
+    const twi_rank *ranks;
+    const twi_transition *transitions;
+    const twi_operand *fail;
+    twi_ref target;       /* of Set and Compute */
+    uint32_t inner_scope; /* of a Scope */
+    /* For a state of a machine: */
+    uint32_t on_success, on_failure; /* offsets from the machine, or 0 to stay */
+    bool final;
+    const char *state;
+} twi_detail;
+
+/* The walk has a short path for the commonest nodes, when they have no gates. */
+typedef enum twi_route {
+    TWI_ROUTE_GENERAL,
+    TWI_ROUTE_CONDITION,
+    TWI_ROUTE_ACTION,
+    TWI_ROUTE_DO,
+    TWI_ROUTE_COMPARISON,
+    TWI_ROUTE_REACTIVE_SEQUENCER,
+    TWI_ROUTE_REACTIVE_SELECTOR,
+    TWI_ROUTE_SEQUENCER,
+    TWI_ROUTE_SELECTOR
+} twi_route;
+
+struct twi_node {
+    tw_tick_fn tick;
+    void *data;
+    uint32_t index, size;
+    uint32_t cell; /* its cells begin this many before the status bytes */
+    uint8_t route, kind;
+    bool contested; /* below a selector that pre-empts */
+    const twi_operand *operand;
+    const twi_spec *spec;
+    const twi_detail *detail;
+    uint32_t parent; /* TW_NO_NODE for the root */
+    uint32_t scope;  /* of its own gates and operands */
+};
+
+typedef struct twi_scope {
+    twi_layout *layout;
+    uint32_t outer;
+} twi_scope;
+
+struct tw_tree {
+    twi_node *nodes;
+    twi_scope *scopes;
+    uint32_t size, cell_count, scope_count, scope_capacity;
+    bool holds_values; /* whether any cell must be dropped */
+    atomic_uint references;
+    twi_arena arena;
+    twi_pool *pool;
+};
+
+#define TWI_EACH_CHILD(child, node)                                                                \
+    for (const twi_node *child = (node) + 1; child < (node) + (node)->size; child += child->size)
+
+/* Whether the node is a selector that moves to a higher branch. */
+static inline bool twi_preempts(const twi_node *node) {
+    return node->kind == TW_REACTIVE_SELECTOR ||
+           (node->kind == TW_PRIORITY_SELECTOR && node->spec->reactive);
+}
+
+/* As in tw_node_info. */
+const char *twi_node_name(const twi_node *node);
+const char *twi_node_label(const twi_node *node);
+
+/* bind.c. Each returns false if out of memory. */
+
+/* Adds the scope that a Scope node makes, or with a NULL spec the agent's. */
+bool twi_add_scope(tw_tree *tree, const twi_spec *spec, uint32_t outer);
+bool twi_bind_key(tw_tree *tree, uint32_t scope, twi_string *key, bool read, twi_ref *ref);
+/* A NULL term gives a NULL operand. */
+bool twi_bind_term(tw_tree *tree, uint32_t scope, const twi_term *term,
+                   const twi_operand **operand);
+
+#endif

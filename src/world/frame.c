@@ -1,0 +1,193 @@
+/* One frame of a world. */
+#include "agent/tick.h"
+#include "world/world.h"
+
+typedef struct world_frame {
+    twi_run run;
+    twi_time previous, step; /* the world's time before this frame, and what the frame added */
+    double dt;
+    uint32_t count; /* members spawned during the frame lie past this */
+    tw_result result;
+    tw_error *error;
+} world_frame;
+
+static twi_time last_turn(const twi_member *member) {
+    return (twi_time){member->last, member->last_fraction};
+}
+
+TWI_INLINE void set_last_turn(twi_member *member, twi_time time) {
+    member->last = time.flicks;
+    member->last_fraction = time.fraction;
+}
+
+/* Adds the turns that a member slept through, up to the one at `turn`. */
+static void add_skipped_turns(twi_member *member, twi_time turn) {
+    tw_agent *agent = member->agent;
+    if (agent->flags & TWI_INTERVAL || !twi_time_before(last_turn(member), turn)) return;
+    if (!(agent->flags & TWI_PAUSED)) {
+        twi_agent_advance(agent, twi_time_since(turn, last_turn(member)));
+    }
+    set_last_turn(member, turn);
+}
+
+void twi_world_catch_up(tw_agent *agent) {
+    const tw_world *world = agent->world;
+    add_skipped_turns(&world->members[agent->member],
+                      agent->member < world->reached ? world->now : world->settled);
+}
+
+static void report_error(tw_world *world, world_frame *frame, tw_agent *agent) {
+    const tw_error *error = &frame->run.error;
+    if (error->code == TW_OK) return;
+    if (world->on_error) {
+        world->on_error(world->data, agent, error);
+    } else if (frame->result == TW_OK) {
+        frame->result = error->code;
+        if (frame->error) *frame->error = *error;
+    }
+}
+
+/* Decides when a member that has had its turn is visited next. */
+static void plan_next_turn(tw_world *world, const tw_agent *agent) {
+    int64_t now = world->now.flicks;
+    if (agent->flags & TWI_INTERVAL) {
+        /* Turns that it was too late for are dropped, and it keeps its phase. */
+        twi_agent_extra *extra = agent->extra;
+        int64_t late = now + 1 - extra->due;
+        extra->due =
+            twi_deadline(now + 1, extra->interval - (late > 0 ? late : 0) % extra->interval);
+        twi_alarm_set(world, agent->member, extra->due);
+    } else if (agent->flags & TWI_PAUSED || agent->wake == TWI_NEVER) {
+        twi_alarm_cancel(world, agent->member);
+    } else {
+        /* One flick early, as the two clocks may have different fractions. */
+        twi_alarm_set(world, agent->member, twi_deadline(now, agent->wake - agent->now - 1));
+    }
+    twi_set_awake(world, agent->member, false);
+}
+
+TWI_NOINLINE static void end_unusual_turn(tw_world *world, world_frame *frame, uint32_t index,
+                                          tw_status status) {
+    if (status == TW_ERROR) report_error(world, frame, world->members[index].agent);
+    tw_agent *agent = world->members[index].agent;
+    if (!agent || agent->busy) return;
+    if (agent->alert & TWI_DESTROY) {
+        tw_agent_discard(agent);
+    } else if (agent->mode == TWI_ASLEEP || agent->flags & (TWI_INTERVAL | TWI_PAUSED)) {
+        plan_next_turn(world, agent);
+    }
+}
+
+/* The turn of a member that is busy or paused, or whose last turn was not the last frame. */
+TWI_NOINLINE static tw_status take_unusual_turn(tw_world *world, world_frame *frame,
+                                                twi_member *member) {
+    tw_agent *agent = member->agent;
+    twi_run *run = &frame->run;
+    if (agent->busy) {
+        twi_refuse_busy(&run->error);
+        return TW_ERROR;
+    }
+    add_skipped_turns(member, world->settled);
+    twi_time step = twi_time_since(world->now, last_turn(member));
+    bool one_frame = !twi_time_before(last_turn(member), frame->previous);
+    set_last_turn(member, world->now);
+    if (agent->flags & TWI_PAUSED) return TW_WAITING;
+
+    twi_agent_advance(agent, step);
+    run->call.dt = one_frame ? frame->dt : twi_seconds(step);
+    run->step = step.flicks;
+    tw_status status = twi_tick(run, agent);
+    run->call.dt = frame->dt;
+    run->step = frame->step.flicks;
+    return status;
+}
+
+TWI_INLINE void take_turn(tw_world *world, world_frame *frame, uint32_t index) {
+    twi_member *member = &world->members[index];
+    tw_agent *agent = member->agent;
+    tw_status status;
+    if (TWI_UNLIKELY(member->last != frame->previous.flicks ||
+                     member->last_fraction != frame->previous.fraction || agent->busy ||
+                     agent->flags & TWI_PAUSED)) {
+        status = take_unusual_turn(world, frame, member);
+    } else {
+        set_last_turn(member, world->now);
+        twi_agent_advance(agent, frame->step);
+        status = twi_tick(&frame->run, agent);
+    }
+    if (TWI_UNLIKELY(status == TW_ERROR || status == TW_WAITING || agent->mode == TWI_ASLEEP ||
+                     agent->flags & TWI_INTERVAL)) {
+        end_unusual_turn(world, frame, index, status);
+    }
+}
+
+/* The first member from `index` on that is awake; `count` or more if there is none. */
+TWI_INLINE uint32_t next_awake(const tw_world *world, uint32_t index, uint32_t count) {
+    while (index < count) {
+        uint64_t bits = world->awake[index / 64] >> index % 64;
+        if (bits) return index + twi_lowest_bit(bits);
+        index = (index | 63) + 1;
+    }
+    return index;
+}
+
+static void tick_everyone(tw_world *world, world_frame *frame) {
+    uint32_t count = frame->count;
+    for (uint32_t index = 0; (index = next_awake(world, index, count)) < count; index++) {
+        world->reached = index;
+        take_turn(world, frame, index);
+    }
+    world->settled = world->now;
+    world->reached = world->next_turn = 0;
+}
+
+/* A sleeping agent takes its turn like any other, so that sleeping changes no one's dt. */
+static void tick_within(tw_world *world, world_frame *frame, const tw_budget *budget) {
+    double until = budget->max_seconds > 0 ? twi_wall_clock(world->host) + budget->max_seconds : 0;
+    uint32_t ticked = 0;
+    for (uint32_t looked = 0; looked < frame->count; looked++) {
+        uint32_t index = world->next_turn < frame->count ? world->next_turn : 0;
+        world->next_turn = index + 1;
+        const tw_agent *agent = world->members[index].agent;
+        if (!agent || (agent->flags & TWI_INTERVAL && !twi_is_awake(world, index))) continue;
+        twi_set_awake(world, index, true);
+        take_turn(world, frame, index);
+        if (++ticked == budget->max_agents) break;
+        if (budget->max_seconds > 0 && twi_wall_clock(world->host) >= until) break;
+    }
+}
+
+tw_result tw_world_tick(tw_world *world, double dt, const tw_budget *budget, tw_error *error) {
+    if (world->busy) {
+        return twi_fail(error, TW_BUSY,
+                        "the world is inside its own tick; tick it from the game's loop");
+    }
+    if (!twi_step_fits(world->now.flicks, dt)) return twi_refuse_step(dt, error);
+    if (budget && !(budget->max_seconds >= 0)) {
+        return twi_fail(error, TW_INVALID, "max_seconds is %g; give seconds, or 0 for no limit",
+                        budget->max_seconds);
+    }
+    if (world->paused) return TW_OK;
+
+    twi_world_compact(world);
+    world_frame frame;
+    frame.previous = world->now;
+    frame.step = twi_time_of(dt);
+    frame.dt = dt;
+    frame.count = world->member_count;
+    frame.result = TW_OK;
+    frame.error = error;
+    twi_run_init(&frame.run, dt, frame.step.flicks);
+
+    world->now = twi_time_add(world->now, frame.step);
+    world->frames++;
+    world->busy = true;
+    twi_alarms_ring(world);
+    if (budget && (budget->max_agents || budget->max_seconds > 0)) {
+        tick_within(world, &frame, budget);
+    } else {
+        tick_everyone(world, &frame);
+    }
+    world->busy = false;
+    return frame.result;
+}

@@ -1,0 +1,175 @@
+/* A world's life and its list of members. */
+#include "world/world.h"
+#include "base/random.h"
+
+tw_world_def tw_world_def_default(void) { return (tw_world_def){0}; }
+
+tw_result tw_world_create(const tw_world_def *def, tw_world **world) {
+    const tw_world_def defaults = tw_world_def_default();
+    if (!def) def = &defaults;
+    *world = NULL;
+    const tw_host *host = twi_host(def->host);
+    tw_world *made = twi_alloc(host, sizeof *made);
+    if (!made) return TW_NO_MEMORY;
+    *made = (tw_world){.host = host,
+                       .seed = def->seed,
+                       .board = def->board,
+                       .on_error = def->on_error,
+                       .data = def->data};
+    if (made->board) {
+        tw_board_retain(made->board);
+    } else if (tw_board_create(host, &made->board) != TW_OK) {
+        twi_free(host, made, sizeof *made);
+        return TW_NO_MEMORY;
+    }
+    *world = made;
+    return TW_OK;
+}
+
+void tw_world_discard(tw_world *world) {
+    if (!world) return;
+    size_t cursor = 0;
+    for (tw_agent *agent; (agent = tw_world_next(world, &cursor)) != NULL;) {
+        twi_world_catch_up(agent);
+        agent->world = NULL;
+    }
+    const tw_host *host = world->host;
+    tw_board_release(world->board);
+    twi_free(host, world->members, world->member_capacity * sizeof *world->members);
+    twi_free(host, world->awake, world->awake_capacity * sizeof *world->awake);
+    twi_free(host, world->alarms, world->alarm_capacity * sizeof *world->alarms);
+    twi_free(host, world, sizeof *world);
+}
+
+tw_result tw_world_destroy(tw_world *world, tw_error *error) {
+    if (!world) return TW_OK;
+    bool busy = world->busy;
+    size_t cursor = 0;
+    for (tw_agent *agent; (agent = tw_world_next(world, &cursor)) != NULL;) busy |= agent->busy;
+    if (busy) {
+        return twi_fail(error, TW_BUSY,
+                        "the world or one of its agents is being ticked; destroy it afterwards");
+    }
+    world->busy = world->closing = true;
+    tw_result first = TW_OK;
+    cursor = 0;
+    for (tw_agent *agent; (agent = tw_world_next(world, &cursor)) != NULL;) {
+        tw_result result = tw_agent_destroy(agent, first == TW_OK ? error : NULL);
+        if (first == TW_OK) first = result;
+    }
+    tw_world_discard(world);
+    return first;
+}
+
+static bool make_room_for_member(tw_world *world) {
+    size_t count = (size_t)world->member_count + 1;
+    const tw_host *host = world->host;
+    return twi_reserve(host, &world->members, &world->member_capacity, count, sizeof(twi_member)) &&
+           twi_reserve(host, &world->alarms, &world->alarm_capacity, count, sizeof(twi_alarm)) &&
+           twi_reserve(host, &world->awake, &world->awake_capacity, count / 64 + 1,
+                       sizeof(uint64_t));
+}
+
+/* Steps of the golden ratio spread any number of agents evenly over the interval. */
+static void schedule_first_turn(tw_world *world, tw_agent *agent, double seconds) {
+    twi_agent_extra *extra = agent->extra;
+    agent->flags |= TWI_INTERVAL;
+    extra->interval = twi_duration(seconds) ? twi_duration(seconds) : 1;
+    double phase = twi_unit(world->spawned * TWI_GOLDEN);
+    extra->due = twi_deadline(world->now.flicks, (int64_t)(phase * (double)extra->interval));
+    twi_alarm_set(world, agent->member, extra->due);
+}
+
+tw_result tw_world_spawn(tw_world *world, tw_tree *tree, const tw_agent_def *def,
+                         tw_agent **agent) {
+    tw_agent_def filled = def ? *def : tw_agent_def_default();
+    *agent = NULL;
+    if (world->closing) return TW_BUSY;
+    if (!(filled.interval >= 0) || twi_duration(filled.interval) == TWI_NEVER) return TW_INVALID;
+    if (!filled.board && !filled.parent) filled.parent = world->board;
+    if (!filled.seeded && !filled.seed) filled.seed = twi_mix(world->seed) + world->spawned + 1;
+    if (!make_room_for_member(world)) return TW_NO_MEMORY;
+
+    tw_agent *made = NULL;
+    tw_result result = tw_agent_create(tree, &filled, &made);
+    if (result != TW_OK) return result;
+    if (filled.interval > 0 && !twi_agent_extend(made)) {
+        twi_agent_release(made);
+        return TW_NO_MEMORY;
+    }
+    made->world = world;
+    made->member = world->member_count++;
+    world->members[made->member] = (twi_member){made, world->now.flicks, world->now.fraction, 0};
+    if (filled.interval > 0) schedule_first_turn(world, made, filled.interval);
+    twi_world_wake(made);
+    world->agent_count++;
+    world->spawned++;
+    *agent = made;
+    return TW_OK;
+}
+
+void twi_world_remove(tw_agent *agent) {
+    tw_world *world = agent->world;
+    twi_alarm_cancel(world, agent->member);
+    twi_set_awake(world, agent->member, false);
+    world->members[agent->member].agent = NULL;
+    world->agent_count--;
+    agent->world = NULL;
+}
+
+void twi_world_compact(tw_world *world) {
+    if (world->member_count - world->agent_count <= world->member_count / 4) return;
+    uint32_t kept = 0;
+    uint32_t next_turn = 0;
+    for (uint32_t index = 0; index < world->member_count; index++) {
+        twi_member member = world->members[index];
+        if (index == world->next_turn) next_turn = kept;
+        if (!member.agent) continue;
+        bool awake = twi_is_awake(world, index);
+        twi_set_awake(world, index, false);
+        twi_set_awake(world, kept, awake);
+        if (member.alarm) world->alarms[member.alarm - 1].member = kept;
+        member.agent->member = kept;
+        world->members[kept++] = member;
+    }
+    world->member_count = kept;
+    world->next_turn = next_turn;
+}
+
+void twi_world_wake(tw_agent *agent) {
+    if (!(agent->flags & TWI_INTERVAL)) twi_set_awake(agent->world, agent->member, true);
+}
+
+tw_result tw_world_send(tw_world *world, tw_key event, tw_value payload) {
+    /* One copy of a string serves them all. */
+    bool copied = payload.type == TW_STRING;
+    if (copied && !twi_hold(world->host, (tw_owner){0}, &payload)) return TW_NO_MEMORY;
+    uint32_t sent = 0;
+    tw_result result = TW_OK;
+    for (; sent < world->member_count; sent++) {
+        tw_agent *agent = world->members[sent].agent;
+        if (agent) result = tw_agent_send(agent, event, payload);
+        if (result != TW_OK) break;
+    }
+    while (result != TW_OK && sent--) {
+        tw_agent *agent = world->members[sent].agent;
+        if (agent) twi_events_trim(agent, &agent->extra->pending, agent->extra->pending.count - 1);
+    }
+    if (copied) twi_drop(world->host, (tw_owner){0}, payload);
+    return result;
+}
+
+tw_agent *tw_world_next(const tw_world *world, size_t *cursor) {
+    while (*cursor < world->member_count) {
+        tw_agent *agent = world->members[(*cursor)++].agent;
+        if (agent) return agent;
+    }
+    return NULL;
+}
+
+void tw_world_set_paused(tw_world *world, bool paused) { world->paused = paused; }
+bool tw_world_paused(const tw_world *world) { return world->paused; }
+uint32_t tw_world_count(const tw_world *world) { return world->agent_count; }
+uint64_t tw_world_frames(const tw_world *world) { return world->frames; }
+bool tw_world_busy(const tw_world *world) { return world->busy; }
+tw_board *tw_world_board(const tw_world *world) { return world->board; }
