@@ -1,0 +1,419 @@
+-- Makes nodes from entries in Tickwood's format. After a fault it goes on, to find the others.
+local blame = require("tickwood.blame")
+local bt = require("tickwood")
+local control = require("tickwood.files.control")
+local description = require("tickwood.description")
+local fields = require("tickwood.files.fields")
+local foreign = require("tickwood.files.foreign")
+local kinds = require("tickwood.kinds")
+local leaves = require("tickwood.files.leaves")
+local limits = require("tickwood.files.limits")
+local params = require("tickwood.files.params")
+local problems = require("tickwood.files.problems")
+local programs = require("tickwood.programs")
+local suggest = require("tickwood.suggest")
+local values = require("tickwood.files.values")
+blame.exempt()
+
+local unpack = table.unpack or unpack
+local NONE = {}
+
+---@class tickwood.Builder
+---@field load tickwood.Load
+---@field fill function
+---@field built table<any, tickwood.Node> by entry, outside trees with parameters
+---@field fresh integer counts the nodes that may not be shared
+---@field bound table? the values of the current tree's parameters
+local Builder = {}
+Builder.__index = Builder
+
+---Calls `fn`, and turns its error into a problem.
+function Builder:try(place, fn, ...)
+  local ok, result, extra = pcall(fn, ...)
+  if ok then
+    return result, extra
+  end
+  self.load.problems:add(place, "%s", tostring(result))
+  return nil
+end
+
+---The objects in a list field, after checking their own fields.
+function Builder:records(place, spec, field, allowed)
+  local list, records = spec[field] or NONE, {}
+  if not values.is_list(list) then
+    self.load.problems:add(place, "%s must be a list, got %s", field, values.show(list))
+    return records
+  end
+  for _, record in ipairs(list) do
+    if values.is_object(record) then
+      fields.check_known(self.load, place, record, allowed)
+      records[#records + 1] = record
+    else
+      self.load.problems:add(place, "%s must list objects, got %s", field, values.show(record))
+    end
+  end
+  return records
+end
+
+---A test or a number as constructors take it: {"leaf": name} is a function, and a test may be a node.
+function Builder:operand(place, value)
+  if not values.is_object(value) then
+    return values.given(value)
+  elseif value.leaf ~= nil and next(value, next(value)) == nil then
+    return leaves.callback(self.load, place, value.leaf)
+  elseif not (kinds.tests[value.type] or value.leaf ~= nil and value.type == nil) then
+    self.load.problems:add(place, 'an object here must be {"leaf": name}, or a test node')
+    return "true"
+  end
+  local test = { type = "Condition" }
+  for field, item in pairs(value) do
+    if
+      fields.modifier[field]
+      or field == "modifiers"
+      or field == "children"
+      or field == "child"
+    then
+      self.load.problems:add(place, "a test cannot have %s; put that on the guarded node", field)
+    elseif type(field) == "string" then
+      test[field] = item
+    end
+  end
+  local node = self:make(test, problems.step(self.load, place, test))
+  if node and node.kind == "Succeed" then
+    -- A stub must still be able to stand as a test.
+    node.kind, node.operand = "Check", "true"
+  end
+  return node or "true"
+end
+
+function Builder:modify(place, node, entry)
+  for _, modifier in ipairs(fields.modifiers) do
+    local value = entry[modifier.field]
+    if value ~= nil then
+      local seconds = modifier.kind == "Chance" and self:operand(place, entry.chance_seconds) or nil
+      node = self:try(place, node[modifier.kind], node, self:operand(place, value), seconds) or node
+    end
+  end
+  if entry.chance_seconds ~= nil and entry.chance == nil then
+    self.load.problems:add(place, "chance_seconds needs a chance beside it")
+  end
+  return node
+end
+
+function Builder:children(place, spec)
+  local listed = spec.children
+  if listed ~= nil and not values.is_list(listed) then
+    self.load.problems:add(place, "children must be a list, got %s", values.show(listed))
+    return {}
+  elseif listed ~= nil and spec.child ~= nil or spec[1] ~= nil and (listed or spec.child) then
+    self.load.problems:add(place, "its children are given in two ways; keep only `children`")
+  end
+  local nodes = {}
+  for index, child in ipairs(limits.children(spec)) do
+    nodes[index] = self:node(child, problems.step(self.load, place, child, index))
+  end
+  return nodes
+end
+
+-- Only BehaviorTree.CPP's own nodes know SKIPPED. To any other it is success.
+local function settled(children)
+  local nodes = {}
+  for index, child in ipairs(children) do
+    nodes[index] = control.settle(child)
+  end
+  return nodes
+end
+
+---Notes the entry that a node was made from, so that Dump can write that in place of its parts.
+local function remember(node, spec, children)
+  node.origin = {
+    spec = spec,
+    children = children,
+    name = node.name,
+    modifiers = #node.modifiers,
+    size = #node.children,
+  }
+  return node
+end
+
+function Builder:check_arguments(place, spec)
+  for _, field in ipairs({ "input", "output" }) do
+    local names = spec[field] or NONE
+    for _, name in ipairs(values.is_list(names) and names or { false }) do
+      if type(name) ~= "string" then
+        self.load.problems:add(place, "%s must be a list of keys", field)
+        return false
+      end
+    end
+  end
+  if spec.args ~= nil and type(spec.args) ~= "table" then
+    self.load.problems:add(
+      place,
+      "args must be an object or a list, got %s",
+      values.show(spec.args)
+    )
+    return false
+  elseif spec.ports ~= nil and not values.is_object(spec.ports) then
+    self.load.problems:add(place, "ports must be an object, got %s", values.show(spec.ports))
+    return false
+  end
+  return true
+end
+
+function Builder:leaf(place, spec, children)
+  if type(spec.leaf) ~= "string" or spec.leaf:find("%z") then
+    self.load.problems:add(place, "leaf must be a name, got %s", values.show(spec.leaf))
+    return nil
+  elseif not self:check_arguments(place, spec) then
+    return nil
+  end
+  local node, is_fresh = self:try(place, leaves.node, self.load, place, spec, settled(children))
+  if not node then
+    return nil
+  end
+  self.fresh = self.fresh + (is_fresh and 1 or 0)
+  node.name, node.label = node.name or spec.leaf, spec.leaf
+  return remember(node, spec, children)
+end
+
+local function count_text(definition)
+  if definition.max == 0 then
+    return "no children"
+  elseif definition.min == definition.max then
+    return definition.min == 1 and "exactly one child" or definition.min .. " children"
+  end
+  local most = definition.max < math.huge and "to " .. definition.max or "or more"
+  return ("%d %s children"):format(definition.min, most)
+end
+
+function Builder:foreign(place, spec, definition, family, name)
+  local children = self:children(place, spec)
+  if not definition.internal and rawget(self.load.leaves, name) ~= nil then
+    local entry = { leaf = name, input = spec.input, output = spec.output }
+    entry[definition.knows_skipped and "ports" or "args"] = spec.args
+    return self:leaf(place, entry, children)
+  elseif #children < definition.min or #children > definition.max then
+    self.load.problems:add(
+      place,
+      "%s takes %s, and has %d",
+      name,
+      count_text(definition),
+      #children
+    )
+    return nil
+  elseif not self:check_arguments(place, spec) then
+    return nil
+  end
+  ---@type tickwood.ForeignUse
+  local use = {
+    name = name,
+    family = family,
+    args = self:try(place, values.copy, spec.args) or {},
+    input = spec.input or NONE,
+    output = spec.output or NONE,
+    children = definition.knows_skipped and children or settled(children),
+    skips = false,
+    setting = self.load.setting,
+    stub = self.load.options.stub == true,
+  }
+  for _, child in ipairs(children) do
+    use.skips = use.skips or child.may_skip == true
+  end
+  local node, is_plain = self:try(place, definition.build, use)
+  if not node or is_plain and not use.skips then
+    return node
+  end
+  node.label = name
+  return remember(node, spec, children)
+end
+
+function Builder:machine(place, spec, machine)
+  local nodes = settled(self:children(place, spec))
+  for index, state in ipairs(self:records(place, spec, "states", fields.state)) do
+    local options = { final = values.given(state.final) }
+    self:try(place, machine.State, machine, state.name, nodes[index], options)
+  end
+  for _, move in ipairs(self:records(place, spec, "transitions", fields.transition)) do
+    local method = move.on == "success" and "OnSuccess" or move.on == "failure" and "OnFailure"
+    if move.on == nil and move.when ~= nil then
+      self:try(
+        place,
+        machine.Transition,
+        machine,
+        move.from,
+        move.to,
+        self:operand(place, move.when)
+      )
+    elseif method and move.when == nil then
+      self:try(place, machine[method], machine, move.from, move.to)
+    else
+      self.load.problems:add(
+        place,
+        'a transition needs either `when`, or `on`: "success" or "failure"'
+      )
+    end
+  end
+  local fault = programs.fault(machine)
+  if fault then
+    self.load.problems:add(place, "StateMachine %s", fault)
+  end
+  return machine
+end
+
+function Builder:argument(place, spec, parameter)
+  local value = spec[fields.name(parameter)]
+  if parameter.field == "tick" then
+    return leaves.callback(self.load, place, value)
+  elseif parameter.type == "any" or parameter.type == "mapping" then
+    return (self:try(place, values.copy, value))
+  elseif parameter.field == "operand" or parameter.field == "fail" then
+    return self:operand(place, value)
+  end
+  return values.given(value)
+end
+
+function Builder:construct(place, spec, kind)
+  local list, count = {}, #kind.parameters
+  for index, parameter in ipairs(kind.parameters) do
+    local field = fields.name(parameter)
+    if not parameter.optional and values.given(spec[field]) == nil then
+      self.load.problems:add(place, '%s needs the field "%s"', kind.name, field)
+      return nil
+    end
+    list[index] = self:argument(place, spec, parameter)
+  end
+  if kind.options then
+    count = count + 1
+    list[count] = {}
+    for name, option in pairs(kind.options) do
+      list[count][name] = self:argument(place, spec, option)
+    end
+  end
+  return (self:try(place, bt[kind.name], unpack(list, 1, count)))
+end
+
+function Builder:native(place, spec)
+  local kind = kinds.by_name[kinds.aliases[spec.type] or spec.type]
+  local node
+  if not kind then
+    node = self:try(place, bt.ForEach, spec.list, spec.item)
+  elseif kind.family == "leaf" and kind.named then
+    return self:leaf(place, spec, NONE)
+  else
+    node = self:construct(place, spec, kind)
+  end
+  if kind and kind.children == "states" then
+    return self:machine(place, spec, node)
+  end
+  local children = self:children(place, spec)
+  if not children[1] and (not kind or kind.family == "decorator") then
+    self.load.problems:add(place, '%s has no child; give it one as "child"', spec.type)
+  elseif node and spec.type == "Scope" then
+    node.may_skip = children[1].may_skip
+    return self:try(place, foreign.adopt, node, children)
+  end
+  return node and self:try(place, foreign.adopt, node, settled(children))
+end
+
+function Builder:subtree(place, spec)
+  local load = self.load
+  local tree = load.trees[spec.tree]
+  if not tree then
+    local hint = load.problems:has_room() and suggest.hint(spec.tree, load.trees) or ""
+    load.problems:add(place, "there is no tree %s%s", values.show(spec.tree), hint)
+    return nil
+  end
+  local outer = self.bound
+  self.bound = params.bind(load, place, tree.params, spec.args)
+  local node = self:node(tree.root, problems.step(load, tree.place, tree.root))
+  self.bound = outer
+  return node
+end
+
+function Builder:unknown_type(place, spec, family_types, name)
+  local hint = ""
+  if spec.type == nil then
+    self.load.problems:add(place, 'a node needs a "type", a "leaf" or a "tree"')
+  else
+    if type(spec.type) == "string" and self.load.problems:has_room() then
+      hint = family_types and suggest.hint(name, family_types) or suggest.hint(spec.type, fields.of)
+      if hint == "" or rawget(self.load.leaves, spec.type) ~= nil then
+        hint = ('; for one of the game\'s own, write {"leaf": %s}'):format(values.show(spec.type))
+      end
+    end
+    self.load.problems:add(place, "unknown type %s%s", values.show(spec.type), hint)
+  end
+  self:children(place, spec)
+end
+
+---The node of an entry before its modifiers, or nil after a fault.
+function Builder:bare(spec, place)
+  local load = self.load
+  if spec.tree ~= nil then
+    fields.check_known(load, place, spec, fields.tree)
+    return self:subtree(place, spec), true
+  elseif spec.type == nil and spec.leaf ~= nil then
+    fields.check_known(load, place, spec, fields.leaf)
+    return self:leaf(place, spec, self:children(place, spec))
+  elseif fields.of[spec.type] then
+    fields.check_known(load, place, spec, fields.of[spec.type])
+    return self:native(place, spec)
+  end
+  local types, family, name = foreign.family(type(spec.type) == "string" and spec.type or "")
+  if not (types and types[name]) then
+    return self:unknown_type(place, spec, types, name)
+  end
+  fields.check_known(load, place, spec, fields.foreign)
+  return self:foreign(place, spec, types[name], family, name)
+end
+
+function Builder:make(spec, place)
+  local node, is_shared = self:bare(spec, place)
+  if node and not is_shared then
+    node.where = problems.origin(place)
+  end
+  local made = node or bt.Succeed()
+  if spec.name ~= nil then
+    made = self:try(place, made.Name, made, spec.name) or made
+  end
+  made = self:modify(place, made, spec)
+  if spec.modifiers ~= nil then
+    for _, entry in ipairs(self:records(place, spec, "modifiers", fields.modifier)) do
+      made = self:modify(place, made, entry)
+    end
+  end
+  return node and made
+end
+
+---@param entry any
+---@param place tickwood.Place
+---@return tickwood.Node
+function Builder:node(entry, place)
+  if description.is_node(entry) then
+    return entry
+  elseif description.is_callback(entry) then
+    return bt.Action(entry)
+  elseif type(entry) ~= "string" and (type(entry) ~= "table" or getmetatable(entry)) then
+    local message = "a node must be an object or a leaf's name, got %s"
+    self.load.problems:add(place, message, values.show(entry))
+    return bt.Succeed()
+  elseif not self.bound and self.built[entry] then
+    return self.built[entry]
+  end
+  local spec, fresh = type(entry) == "string" and { leaf = entry } or entry, self.fresh
+  local node = self:make(self.bound and self.fill(spec, self.bound, place) or spec, place)
+    or bt.Succeed()
+  if not self.bound and self.fresh == fresh then
+    self.built[entry] = node
+  end
+  return node
+end
+
+---@param load tickwood.Load
+---@param root any
+---@param place tickwood.Place
+---@return tickwood.Node
+return function(load, root, place)
+  local builder = { load = load, fill = params.filler(load), built = {}, fresh = 0 }
+  return control.settle(setmetatable(builder, Builder):node(root, place))
+end

@@ -1,0 +1,230 @@
+-- Reads the JSON of behavior3editor, which behavior3lua and behavior3-ts run, into entries of
+-- Tickwood's format.
+local limits = require("tickwood.files.limits")
+local nodes = require("tickwood.files.editor.nodes")
+local parse = require("tickwood.files.script.parse")
+local source = require("tickwood.files.source")
+local values = require("tickwood.files.values")
+
+local given = values.given
+
+local GRAMMARS = {
+  b3lua = require("tickwood.files.script.lua").grammar,
+  b3ts = require("tickwood.files.script.js").grammar,
+}
+local ONLY_IN = {
+  b3lua = values.set(
+    "AlwaysFail Clear Cmp Random RepeatUntilFailure RepeatUntilSuccess WaitForCount"
+  ),
+  b3ts = values.set([[
+    AlwaysFailure AlwaysRunning Assert JustFailure JustSuccess Math Race RetryUntilFailure
+    RetryUntilSuccess Switch WaitForEvent Watchdog
+  ]]),
+}
+-- A subtree's path starts at the workspace, which is the file's folder or one above it.
+local MOST_FOLDERS_UP = 8
+
+---@class tickwood.EditorReader
+---@field load tickwood.Load
+---@field directories string[]
+---@field builtins table[] the entries whose type still lacks its family
+---@field votes table<string, integer> the signs of each runtime
+---@field handlers table[] the children of Listen and Delay
+---@field count integer
+local Reader = {}
+Reader.__index = Reader
+
+---Several files' `$override` may apply to a node. The outermost has the last word.
+local function overridden(node, scope)
+  local id = node["$id"]
+  while id and scope do
+    local changes = scope.overrides[id]
+    if values.is_object(changes) then
+      local merged, args = {}, {}
+      for _, layer in ipairs({ node, changes }) do
+        for field, value in pairs(layer) do
+          merged[field] = value
+        end
+        for name, value in pairs(values.object(layer.args)) do
+          args[name] = value
+        end
+      end
+      merged.args, merged.children, merged.path = args, node.children, node.path
+      node = merged
+    end
+    scope = scope.outer
+  end
+  return node
+end
+
+local function keys_of(list)
+  if not values.is_list(list) then
+    return given(list)
+  end
+  local keys, is_used = {}, false
+  for index, key in ipairs(list) do
+    keys[index] = given(key) or ""
+    is_used = is_used or keys[index] ~= ""
+  end
+  return is_used and keys or nil
+end
+
+function Reader:vote(node, args)
+  local has_expression = (node.name == "Check" or node.name == "Calculate")
+    and type(args.value) == "string"
+  for family, names in pairs(ONLY_IN) do
+    local weight = names[node.name] and 1 or 0
+    if has_expression and not pcall(parse, GRAMMARS[family], args.value) then
+      weight = -limits.NODES
+    end
+    self.votes[family] = self.votes[family] + weight
+  end
+  if node.name == "Log" and args.level then
+    self.votes.b3ts = self.votes.b3ts + 1
+  end
+end
+
+function Reader:subtree(node, place, file, scope, depth)
+  local directories = { self.directories[1], file.directory }
+  for index = 2, #self.directories do
+    directories[index + 1] = self.directories[index]
+  end
+  return source.include(self.load, place, node.path, directories, function(included)
+    scope.trees[included] = scope.trees[included] or self:tree(included, scope, depth)
+    return scope.trees[included]
+  end)
+end
+
+function Reader:children(node, place, file, scope, depth)
+  local listed, children = given(node.children) or {}, {}
+  if not values.is_list(listed) and next(values.is_object(listed) and listed or { true }) then
+    self.load.problems:add(place, "children must be a list, got %s", values.show(listed))
+    return children
+  end
+  for _, child in ipairs(listed) do
+    children[#children + 1] = self:node(child, file, scope, depth + 1)
+  end
+  return children
+end
+
+function Reader:cases(place, children)
+  local parts = {}
+  for _, case in ipairs(children) do
+    if case.type == "Case" and case.children and case.children[2] then
+      parts[#parts + 1] = case.children[1]
+      parts[#parts + 1] = case.children[2]
+    else
+      self.load.problems:add(
+        place,
+        "each child of a Switch must be a Case, with a condition and a body"
+      )
+    end
+  end
+  return parts
+end
+
+---Turns the entry of a leaf into that of the built-in node of its name.
+function Reader:adapt(spec, place, children)
+  local name = spec.leaf
+  spec.type, spec.leaf, self.builtins[#self.builtins + 1] = name, nil, spec
+  if name == "Switch" then
+    return self:cases(place, children)
+  elseif name == "Listen" or name == "Delay" then
+    self.handlers[#self.handlers + 1] = children[1] or { type = "Succeed" }
+    spec.args = values.copy(spec.args or {})
+    spec.args.handler = #self.handlers
+  end
+  -- The runtimes never reach the children that a node has no use for.
+  for index = #children, math.min(nodes[name].max, #children) + 1, -1 do
+    children[index] = nil
+  end
+  return children
+end
+
+---Returns nil for a node that is disabled.
+function Reader:node(node, file, scope, depth)
+  local problems = self.load.problems
+  self.count = self.count + 1
+  if depth > limits.DEPTH or self.count > limits.NODES then
+    problems:fatal(file.name, "%s", depth > limits.DEPTH and limits.TOO_DEEP or limits.TOO_LARGE)
+  elseif not values.is_object(node) then
+    problems:add(file.name, "a node must be an object, got %s", values.show(node))
+    return nil
+  end
+  node = overridden(node, scope)
+  local id, name = given(node.id), type(node.name) == "string" and node.name
+  local place = ("%s: node %s"):format(file.name, id and values.show(id) or name or "?")
+  if node.disabled == true and depth > 1 then
+    return nil
+  elseif
+    type(node.path) == "string"
+    and node.path ~= ""
+    and not (values.is_list(node.children) and node.children[1])
+  then
+    return self:subtree(node, place, file, scope, depth) or { type = "Succeed" }
+  elseif not name then
+    problems:add(place, "it has no name")
+    return { type = "Succeed" }
+  end
+  local args, children = values.object(node.args), self:children(node, place, file, scope, depth)
+  local spec = {
+    leaf = name,
+    args = next(args) and args,
+    input = keys_of(node.input),
+    output = keys_of(node.output),
+  }
+  -- behavior3lua has no Listen, so one without an event is a game's own.
+  local is_builtin = nodes[name]
+    and not nodes[name].internal
+    and not (name == "Listen" and args.event == nil)
+  if is_builtin and rawget(self.load.leaves, name) == nil then
+    self:vote(node, args)
+    children = self:adapt(spec, place, children)
+  end
+  spec.children, self.load.places[spec] = children[1] and children, place
+  return spec
+end
+
+function Reader:tree(file, outer, depth)
+  if file.syntax ~= "json" or not values.is_object(file.data.root) then
+    self.load.problems:add(file.name, "this is not a behavior3editor tree: it has no root")
+    return nil
+  end
+  local overrides = values.object(file.data["$override"] or file.data.overrides)
+  local scope = next(overrides) and { overrides = overrides, outer = outer, trees = {} } or outer
+  if file.data.root["$id"] then
+    self.votes.b3ts = self.votes.b3ts + 1
+  end
+  return self:node(file.data.root, file, scope, depth)
+end
+
+---@param load tickwood.Load
+---@param file tickwood.Source
+---@return any root
+---@return string place
+return function(load, file)
+  local wanted, dialect = load.options.tree, load.options.dialect
+  if wanted and wanted ~= file.data.name then
+    local message = "there is no tree %s; the file holds only %s"
+    load.problems:fatal(file.name, message, values.show(wanted), values.show(file.data.name))
+  end
+  local reader = { load = load, directories = {}, builtins = {}, handlers = {}, count = 0 }
+  reader.votes = { b3lua = 0, b3ts = 0 }
+  for up = 0, MOST_FOLDERS_UP do
+    reader.directories[up + 1] = file.directory .. ("../"):rep(up)
+  end
+  load.builtins = nodes
+  local root = setmetatable(reader, Reader):tree(file, { overrides = {}, trees = {} }, 1)
+  if reader.handlers[1] then
+    table.insert(reader.handlers, 1, root)
+    root = { type = "Host", children = reader.handlers }
+    reader.builtins[#reader.builtins + 1] = root
+  end
+  local family = dialect and "b3" .. dialect
+    or reader.votes.b3ts > reader.votes.b3lua and "b3ts"
+    or "b3lua"
+  for _, spec in ipairs(reader.builtins) do
+    spec.type = family .. "." .. spec.type
+  end
+  return root, file.name
+end

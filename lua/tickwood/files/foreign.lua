@@ -1,0 +1,52 @@
+-- The node types of other runtimes, which Tickwood's format names as in "btcpp.Repeat".
+local foreign = {}
+
+---What a foreign type's `build` is given.
+---@class tickwood.ForeignUse
+---@field name string the type, without its family
+---@field family string
+---@field args table
+---@field input string[]
+---@field output string[]
+---@field children tickwood.Node[]
+---@field skips boolean whether a child may answer SKIPPED
+---@field setting tickwood.Setting
+---@field stub boolean
+
+---@class tickwood.ForeignType
+---@field min integer the fewest children
+---@field max number the most
+---@field build fun(use: tickwood.ForeignUse): tickwood.Node, boolean? true if the node is one that
+---Tickwood's format can hold as it is
+---@field internal? boolean made by the reader, so that a leaf of the same name does not replace it
+---@field knows_skipped? boolean its children may answer SKIPPED
+
+local FAMILIES = {
+  btcpp = "tickwood.files.btcpp.nodes",
+  btcpp3 = "tickwood.files.btcpp.nodes",
+  b3 = "tickwood.files.behavior3.nodes",
+  b3lua = "tickwood.files.editor.nodes",
+  b3ts = "tickwood.files.editor.nodes",
+}
+
+---@param type_name string
+---@return table<string, tickwood.ForeignType>? types those of its family, if it has one
+---@return string? family
+---@return string? name
+function foreign.family(type_name)
+  local family, name = type_name:match("^(%w+)%.(.*)$")
+  return FAMILIES[family] and require(FAMILIES[family]), family, name
+end
+
+---Appends a list of children, and returns the parent.
+---@param parent tickwood.Node
+---@param children tickwood.Node[]
+---@return tickwood.Node
+function foreign.adopt(parent, children)
+  for _, child in ipairs(children) do
+    parent:Add(child)
+  end
+  return parent
+end
+
+return foreign

@@ -1,0 +1,224 @@
+-- Trees from files: Tickwood's own JSON, and what three families of editors save. See docs/files.md.
+--
+-- Each reader turns its document into entries of Tickwood's format, in which foreign nodes have types
+-- such as "btcpp.Repeat". One builder makes nodes of those, and Dump writes them back.
+local arguments = require("tickwood.arguments")
+local blame = require("tickwood.blame")
+local build = require("tickwood.files.build")
+local description = require("tickwood.description")
+local dump = require("tickwood.files.dump")
+local leaves = require("tickwood.files.leaves")
+local limits = require("tickwood.files.limits")
+local ports = require("tickwood.files.btcpp.ports")
+local problems = require("tickwood.files.problems")
+local programs = require("tickwood.programs")
+local source = require("tickwood.files.source")
+local suggest = require("tickwood.suggest")
+local values = require("tickwood.files.values")
+blame.exempt()
+
+local files = { Template = leaves.Template, Input = ports.input, Output = ports.output }
+
+---@class tickwood.LoadOptions
+---@field stub? boolean unknown names become placeholders that succeed
+---@field tree? string which tree of the file to load
+---@field dialect? string which runtime's meaning to keep, where the file does not tell
+---@field directory? string where Parse looks for includes
+---@field enums? table<string, any> constants for BehaviorTree.CPP's scripts
+
+---@class tickwood.LoadInfo
+---@field format "tickwood"|"btcpp-xml"|"behavior3-json"|"behavior3editor-json"
+---@field files string[] every file that was read
+---@field stubs string[] the names that became placeholders, sorted
+
+---What imported nodes know of their load when they are ticked.
+---@class tickwood.Setting
+---@field lenient boolean the tree has stubs, so the keys that they stand to write may be unset
+---@field enums table<string, any>
+
+---The state of one call of Read.
+---@class tickwood.Load
+---@field leaves table
+---@field options tickwood.LoadOptions
+---@field setting tickwood.Setting
+---@field problems tickwood.Problems
+---@field trees table<any, {root: any, place: string, params: table?}>
+---@field places table<any, string> for the entries whose reader knows better than a path
+---@field unknown table the names that `leaves` lacks: in order, and by name
+---@field builtins? table the format's own names, for near matches
+---@field files string[]
+---@field sources table<string, tickwood.Source|false>
+---@field including string[]
+
+local FORMATS = {
+  ["tickwood"] = { reader = "tickwood.files.document", dialects = {} },
+  ["btcpp-xml"] = { reader = "tickwood.files.btcpp.read", dialects = { "3", "4" } },
+  ["behavior3-json"] = {
+    reader = "tickwood.files.behavior3.read",
+    dialects = { "go", "js", "python" },
+  },
+  ["behavior3editor-json"] = { reader = "tickwood.files.editor.read", dialects = { "lua", "ts" } },
+}
+
+local OPTIONS =
+  { stub = "boolean", tree = "text", dialect = "text", directory = "text", enums = "values" }
+
+---@param load tickwood.Load
+---@param file tickwood.Source
+local function format_of(load, file)
+  local data = file.data
+  local root = values.object(data.root)
+  if file.syntax == "xml" then
+    return "btcpp-xml"
+  elseif data.tickwood ~= nil or root.type or root.leaf or root.tree then
+    return "tickwood"
+  elseif root.name or root.path then
+    return "behavior3editor-json"
+  end
+  local inner = values.is_object(data.data) and data.data or data
+  if inner.nodes or values.is_list(inner.trees) then
+    return "behavior3-json"
+  elseif values.object(data[1]).name or inner.custom_nodes then
+    load.problems:fatal(file.name, "this is a palette of node types, and holds no tree")
+  elseif data.root ~= nil and data.name then
+    load.problems:fatal(file.name, "this is an empty tree: its root has no node")
+  end
+  load.problems:fatal(
+    file.name,
+    'this is not a tree file of any known format; one of Tickwood\'s is {"tickwood": 1, "root": ...}'
+  )
+end
+
+---@return tickwood.Source
+local function open(load, path, content)
+  local name = path or (type(content) == "table" and "(table)" or "(text)")
+  local directory = load.options.directory
+  directory = directory and directory:gsub("[^/\\]$", "%0/") or source.directory(path or "")
+  if type(content) == "table" then
+    return { name = name, directory = directory, syntax = "json", data = content }
+  end
+  if not content then
+    local reason
+    content, reason = source.read(path)
+    if not content then
+      load.problems:fatal(name, "cannot read the file: %s", reason)
+    end
+  end
+  if path then
+    source.begin(load, path)
+  end
+  local file = source.parse(load, name, directory, content)
+  load.problems:raise()
+  return assert(file)
+end
+
+local function check_dialect(load, file, format)
+  local dialect, known = load.options.dialect, FORMATS[format].dialects
+  if dialect and not values.set(table.concat(known, " "))[dialect] then
+    local choices = known[1] and "its dialects are " .. table.concat(known, ", ") or "it has none"
+    local hint = suggest.hint(dialect, known)
+    load.problems:fatal(file.name, '%s has no dialect "%s" (%s)%s', format, dialect, choices, hint)
+  end
+end
+
+local function read(caller, path, content, bound, options)
+  if bound ~= nil and not arguments.is_table(bound) then
+    local got = arguments.show(bound)
+    blame.raise("%s: leaves must be a table of functions by name, got %s", caller, got)
+  end
+  options = arguments.options(caller, options, OPTIONS)
+  ---@type tickwood.Load
+  local load = {
+    leaves = bound or {},
+    options = options,
+    setting = { lenient = false, enums = options.enums or {} },
+    problems = problems.new(),
+    trees = {},
+    places = {},
+    unknown = {},
+    files = {},
+    sources = {},
+    including = {},
+  }
+  local file = open(load, path, content)
+  local format = format_of(load, file)
+  check_dialect(load, file, format)
+  local root, place = require(FORMATS[format].reader)(load, file)
+  place = problems.step(load, place, root)
+  limits.check(load, root, place)
+  local node = build(load, root, place)
+  local stubs = leaves.settle(load)
+  load.setting.lenient = stubs[1] ~= nil
+  load.problems:raise()
+  -- Spawn finds this program again, so checking the tree here costs nothing more.
+  local compiled, message = pcall(programs.of, node)
+  if not compiled then
+    load.problems:fatal(file.name, "%s", message)
+  end
+  return node, { format = format, files = load.files, stubs = stubs }
+end
+
+local function check_content(caller, content)
+  if type(content) ~= "string" and not arguments.is_table(content) then
+    local got = arguments.show(content)
+    blame.raise("%s: expected the text of a tree file, or a table, got %s", caller, got)
+  end
+end
+
+---Loads a tree, and tells what was read. Raises one string that lists every problem.
+---@param path? string the file to read; with `text`, only its name and folder are used
+---@param text? string|table
+---@param bound? table functions, nodes and Templates by name
+---@param options? tickwood.LoadOptions
+---@return tickwood.Node
+---@return tickwood.LoadInfo
+function files.Read(path, text, bound, options)
+  if path ~= nil then
+    arguments.check("Read", "the path", "text", path)
+  end
+  if path == nil or text ~= nil then
+    check_content("Read", text)
+  end
+  local node, info = read("Read", path, text, bound, options)
+  return node, info
+end
+
+---Loads a tree from a file, whose format is told from its content.
+---@param path string
+---@param bound? table functions, nodes and Templates by name
+---@param options? tickwood.LoadOptions
+---@return tickwood.Node
+function files.Load(path, bound, options, ...)
+  arguments.check("Load", "the path", "text", path)
+  arguments.no_more("Load", "bt.Load(path, [leaves], [options])", ...)
+  return (read("Load", path, nil, bound, options))
+end
+
+---Loads a tree from the text of a file, or from a table of the same shape.
+---@param text string|table
+---@param bound? table functions, nodes and Templates by name
+---@param options? tickwood.LoadOptions
+---@return tickwood.Node
+function files.Parse(text, bound, options, ...)
+  check_content("Parse", text)
+  arguments.no_more("Parse", "bt.Parse(text, [leaves], [options])", ...)
+  return (read("Parse", nil, text, bound, options))
+end
+
+---Writes a tree in Tickwood's JSON. A function is written as its name in `bound`, the name that it
+---was loaded by, or its node's name.
+---@param node tickwood.Node
+---@param bound? table
+---@return string
+function files.Dump(node, bound, ...)
+  if not description.is_node(node) then
+    blame.raise("Dump: expected a node, got %s", arguments.show(node))
+  elseif bound ~= nil and not arguments.is_table(bound) then
+    blame.raise("Dump: leaves must be a table of functions by name, got %s", arguments.show(bound))
+  end
+  arguments.no_more("Dump", "bt.Dump(node, [leaves])", ...)
+  programs.of(node)
+  return (dump(node, bound or {}))
+end
+
+return files

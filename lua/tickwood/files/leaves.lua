@@ -1,0 +1,175 @@
+-- Binds the names in a file to the game's functions, nodes and Templates.
+local arguments = require("tickwood.arguments")
+local blame = require("tickwood.blame")
+local bt = require("tickwood")
+local description = require("tickwood.description")
+local kinds = require("tickwood.kinds")
+local ports = require("tickwood.files.btcpp.ports")
+local suggest = require("tickwood.suggest")
+local values = require("tickwood.files.values")
+local variables = require("tickwood.files.editor.variables")
+blame.exempt()
+
+local leaves = {}
+
+local unpack = table.unpack or unpack
+
+---The name that each function was last loaded by, for Dump.
+---@type table<any, string>
+leaves.names = setmetatable({}, { __mode = "k" })
+
+---What a Template is told about a use, beside its arguments and children.
+---@class tickwood.Use
+---@field leaf string the name that the Template is bound to
+---@field name? string
+---@field title? string
+---@field input string[] behavior3editor's variables
+---@field output string[]
+
+---@class tickwood.Template
+---@field build fun(args: table, children: tickwood.Node[], use: tickwood.Use): tickwood.Child
+local Template = { __name = "tickwood.Template" }
+
+---Marks a function as one that builds a node for each use of a name in a file.
+---@param build fun(args: table, children: tickwood.Node[], use: tickwood.Use): tickwood.Child
+---@return tickwood.Template
+function leaves.Template(build, ...)
+  arguments.check("Template", "the argument", "function", build)
+  arguments.no_more("Template", "bt.Template(function(args, children) ... end)", ...)
+  return setmetatable({ build = build }, Template)
+end
+
+---Looks a name up, and notes it if it is unknown.
+local function find(load, place, name)
+  local bound = load.leaves[name]
+  if bound == nil then
+    local unknown = load.unknown[name]
+    if not unknown then
+      unknown = { name = name, place = place }
+      load.unknown[#load.unknown + 1], load.unknown[name] = unknown, unknown
+    end
+  elseif description.is_callback(bound) then
+    leaves.names[bound] = name
+  end
+  return bound
+end
+
+---Reports the unknown names or, with `stub`, returns them.
+---@param load tickwood.Load
+---@return string[] stubs
+function leaves.settle(load)
+  if load.options.stub then
+    return values.keys(load.unknown)
+  end
+  local bound = values.keys(load.leaves)
+  for _, unknown in ipairs(load.unknown) do
+    local name, hint = unknown.name, ""
+    if load.problems:has_room() then
+      hint = suggest.hint(name, bound)
+      hint = hint ~= "" and hint or suggest.hint(name, load.builtins or {})
+    end
+    if load.trees[name] then
+      hint = ('; for the tree of that name, write {"tree": "%s"}'):format(name)
+    elseif hint == "" then
+      hint = "; add it to the leaves, or load with stub = true"
+    end
+    load.problems:add(unknown.place, "unknown name %s%s", values.show(name), hint)
+  end
+  return {}
+end
+
+---The function that a name stands for as a test, a number, or a Service's or Catch's callback.
+---@param load tickwood.Load
+---@param place tickwood.Place
+---@param name any
+---@return any
+function leaves.callback(load, place, name)
+  if type(name) ~= "string" then
+    return name
+  end
+  local bound = find(load, place, name)
+  if bound == nil then
+    -- As a test it holds, and as a number it is 1. Each is a closure of its own, to carry the name.
+    bound = function()
+      return name and 1
+    end
+    leaves.names[bound] = name
+  end
+  return bound
+end
+
+-- A function that could not see a fourth argument is called directly, at no cost.
+local function takes_arguments(fn, spec)
+  local info = debug and debug.getinfo(fn, "u")
+  if not info or info.isvararg then
+    return (spec.args or spec.ports or spec.input) ~= nil
+  end
+  return info.nparams > 3
+end
+
+local function with_arguments(fn, spec)
+  if type(fn) ~= "function" or not (spec.output or takes_arguments(fn, spec)) then
+    return fn
+  elseif spec.ports then
+    return ports.wrap(fn, spec.ports)
+  end
+  local args = values.copy(spec.args) or {}
+  if spec.input or spec.output then
+    return variables.wrap(fn, args, spec.input or {}, spec.output or {})
+  end
+  return function(actor, bb, dt)
+    return fn(actor, bb, dt, args)
+  end
+end
+
+local function from_template(template, spec, children)
+  local use = { leaf = spec.leaf, name = spec.name, title = spec.title }
+  use.input, use.output = values.copy(spec.input) or {}, values.copy(spec.output) or {}
+  local node = template.build(values.copy(spec.ports or spec.args) or {}, children, use)
+  return description.copy(arguments.check("its Template", "the result", "node", node))
+end
+
+local function from_constructor(constructor, spec)
+  local args = values.copy(spec.ports or spec.args)
+  if args == nil or kinds.by_name[constructor.kind] and not values.is_list(args) then
+    return constructor()
+  elseif values.is_list(args) then
+    return constructor(unpack(args))
+  end
+  return constructor(args)
+end
+
+---Makes the node for an entry with a `leaf`. It raises if the name is bound to something unfit.
+---@param load tickwood.Load
+---@param place tickwood.Place
+---@param spec table
+---@param children tickwood.Node[]
+---@return tickwood.Node
+---@return boolean is_fresh whether another use must be built anew
+function leaves.node(load, place, spec, children)
+  local bound, node = find(load, place, spec.leaf), nil
+  if getmetatable(bound) == Template then
+    return from_template(bound, spec, children), true
+  elseif bound == nil then
+    node = children[1] and bt.Sequencer() or bt.Succeed()
+  elseif description.is_node(bound) then
+    node = description.copy(bound)
+  elseif type(bound) == "table" and rawget(bound, "Create") then
+    node = from_constructor(bound, spec)
+  elseif not description.is_callback(bound) and type(bound) ~= "table" then
+    local message = "%s must be bound to a function, a node or a Template, got %s"
+    blame.raise(message, values.show(spec.leaf), values.show(bound))
+  elseif children[1] then
+    local message = "%s has children, so bind it to bt.Template(function(args, children) ... end)"
+    blame.raise(message, values.show(spec.leaf))
+  else
+    node =
+      bt[type(bound) == "table" and "Action" or spec.type or "Action"](with_arguments(bound, spec))
+  end
+  for _, child in ipairs(children) do
+    node:Add(child)
+  end
+  return node, false
+end
+
+return leaves

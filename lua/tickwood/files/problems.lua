@@ -1,0 +1,100 @@
+-- Collects what is wrong with a file, so that it can all be reported at once.
+local problems = {}
+
+---A file, a file and line, or a step down to a node. Paths are only spelt out for errors.
+---@alias tickwood.Place string|{parent: tickwood.Place, spec: any, index: integer?, origin: string}
+
+---@class tickwood.Problems
+---@field lines string[]
+---@field seen table<string, boolean>
+local Problems = {}
+Problems.__index = Problems
+
+local MOST_LISTED = 1000
+local LONGEST_LINE = 2000
+
+---@return tickwood.Problems
+function problems.new()
+  return setmetatable({ lines = {}, seen = {} }, Problems)
+end
+
+---The file of a place, with the line if the format has lines.
+---@param place tickwood.Place
+---@return string
+function problems.origin(place)
+  return type(place) == "string" and place or place.origin
+end
+
+---The place of the node `spec`, which is child number `index` of `parent`.
+---@param load tickwood.Load
+---@param parent tickwood.Place
+---@param spec any
+---@param index? integer
+---@return tickwood.Place
+function problems.step(load, parent, spec, index)
+  return load.places[spec]
+    or { parent = parent, spec = spec, index = index, origin = problems.origin(parent) }
+end
+
+local function title(spec)
+  if type(spec) == "table" then
+    local kind = type(spec.type) == "string" and spec.type:gsub("^%w+%.", "")
+    spec = spec.name or spec.leaf or spec.tree or kind
+  end
+  return type(spec) == "string" and spec or "?"
+end
+
+---Such as `guard.json: guard/fight[2]/Wait[1]`, where the numbers count siblings.
+---@param place tickwood.Place
+---@return string
+function problems.spell(place)
+  local steps = {}
+  while type(place) == "table" do
+    table.insert(steps, 1, title(place.spec) .. (place.index and "[" .. place.index .. "]" or ""))
+    place = place.parent
+  end
+  return steps[1] and place .. ": " .. table.concat(steps, "/") or place
+end
+
+---Whether another problem would be listed, and so is worth the search for near matches.
+---@return boolean
+function Problems:has_room()
+  return #self.lines < MOST_LISTED
+end
+
+---@param place tickwood.Place
+---@param format string
+---@param ... any
+function Problems:add(place, format, ...)
+  if not self:has_room() then
+    self.lines[MOST_LISTED + 1] = "and more, which will be listed once these are fixed"
+    return
+  end
+  local line = problems.spell(place) .. ": " .. format:format(...)
+  if #line > LONGEST_LINE then
+    line = line:sub(1, LONGEST_LINE / 2) .. " ... " .. line:sub(-LONGEST_LINE / 2)
+  end
+  -- A name from a file must not move a terminal's cursor, or pass for a problem of its own.
+  line = line:gsub("%c", " "):gsub("\194[\128-\159]", " ")
+  if not self.seen[line] then
+    self.lines[#self.lines + 1], self.seen[line] = line, true
+  end
+end
+
+---Raises all the problems, one to a line, if there are any.
+function Problems:raise()
+  if self.lines[1] then
+    error(table.concat(self.lines, "\n"), 0)
+  end
+end
+
+---Adds a problem after which nothing more can be checked, and raises.
+---@param place tickwood.Place
+---@param format string
+---@param ... any
+function Problems:fatal(place, format, ...)
+  self:add(place, format, ...)
+  self:raise()
+end
+
+return problems

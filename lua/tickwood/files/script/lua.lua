@@ -1,0 +1,149 @@
+-- The Lua expressions of behavior3lua's Check, Calculate and Cmp. Of calls, only math's are allowed.
+local bt = require("tickwood")
+local compile = require("tickwood.files.script.compile")
+local values = require("tickwood.files.values")
+
+local unpack = table.unpack or unpack
+
+local function to_number(value, setting)
+  local number = type(value) == "number" and value or values.number(value)
+  if not number and not (value == nil and setting.lenient) then
+    error(("an expression needs a number, got %s"):format(values.show(value)), 0)
+  end
+  return number or 0
+end
+
+local function differ(a, b)
+  return a ~= b
+end
+
+local binary = { ["~="] = differ, ["!="] = differ }
+compile.numeric(binary, "+ - * / < <= > >= & |", to_number)
+
+binary["=="] = function(a, b)
+  return a == b
+end
+binary["%"] = function(a, b, setting)
+  return to_number(a, setting) % to_number(b, setting)
+end
+binary["^"] = function(a, b, setting)
+  return to_number(a, setting) ^ to_number(b, setting)
+end
+binary["//"] = function(a, b, setting)
+  return math.floor(to_number(a, setting) / to_number(b, setting))
+end
+binary[".."] = function(a, b, setting)
+  return compile.join(
+    type(a) == "string" and a or to_number(a, setting),
+    type(b) == "string" and b or to_number(b, setting)
+  )
+end
+
+function binary.index(object, key, setting)
+  if type(object) == "table" or type(object) == "userdata" then
+    return object[key]
+  elseif not setting.lenient then
+    error(("cannot read %s of %s"):format(values.show(key), values.show(object)), 0)
+  end
+  return nil
+end
+
+local MATH = {
+  random = function(...)
+    return bt.Self():Random(...)
+  end,
+}
+for name in
+  ("abs acos asin atan ceil cos deg exp floor fmod huge log max min pi rad sin sqrt tan"):gmatch(
+    "%S+"
+  )
+do
+  MATH[name] = math[name]
+end
+
+local function member_of_math(syntax)
+  local object, key = syntax[1], syntax[2]
+  return syntax.op == "index"
+    and object.op == "name"
+    and object.value == "math"
+    and key.op == "value"
+    and MATH[key.value]
+end
+
+local both, either = compile.short_circuit(false), compile.short_circuit(true)
+local forms = { ["and"] = both, ["&&"] = both, ["or"] = either, ["||"] = either }
+
+function forms.index(syntax, descend, setting)
+  local constant = member_of_math(syntax)
+  local object, key = descend(syntax[1]), descend(syntax[2])
+  return function(bb)
+    return type(constant) == "number" and constant or binary.index(object(bb), key(bb), setting)
+  end
+end
+
+function forms.call(syntax, descend, setting)
+  local fn, operands = member_of_math(syntax[1]), {}
+  if type(fn) ~= "function" then
+    error("a tree file cannot call functions other than math's; bind a leaf for that", 0)
+  end
+  for index = 2, #syntax do
+    operands[index - 1] = descend(syntax[index])
+  end
+  return function(bb)
+    local numbers = {}
+    for index, operand in ipairs(operands) do
+      numbers[index] = to_number(operand(bb), setting)
+    end
+    return (fn(unpack(numbers)))
+  end
+end
+
+---@type tickwood.Dialect
+local dialect = {
+  grammar = {
+    binary = compile.powers({
+      "or ||",
+      "and &&",
+      "== ~= != < <= > >=",
+      "|",
+      "&",
+      "..",
+      "+ -",
+      "* / // %",
+      "",
+      "^",
+    }),
+    unary = { ["-"] = 9, ["not"] = 9, ["#"] = 9 },
+    right = values.set(".. ^"),
+    constants = { ["true"] = { value = true }, ["false"] = { value = false }, ["nil"] = {} },
+    name = "^[%a_][%w_]*",
+    suffixes = true,
+    escapes = true,
+  },
+  truth = function(value)
+    return value ~= nil and value ~= false
+  end,
+  read = function(key)
+    return function(bb)
+      return bb:Get(key)
+    end
+  end,
+  binary = binary,
+  forms = forms,
+  unary = {
+    ["-"] = function(value, setting)
+      return -to_number(value, setting)
+    end,
+    ["not"] = function(value)
+      return not value
+    end,
+    ["#"] = function(value, setting)
+      if type(value) == "table" or type(value) == "string" then
+        return #value
+      end
+      return setting.lenient and 0 or error(("%s has no length"):format(values.show(value)), 0)
+    end,
+  },
+}
+
+return dialect

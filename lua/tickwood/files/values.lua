@@ -1,0 +1,140 @@
+-- The plain data in a tree file, whether it came from JSON or from a Lua table.
+local arguments = require("tickwood.arguments")
+
+local values = {}
+
+local DEEPEST = 256
+
+local function mark_of(value)
+  local metatable = getmetatable(value)
+  return type(metatable) == "table" and rawget(metatable, "__name") or nil
+end
+
+---@param value any
+---@return boolean
+function values.is_null(value)
+  return type(value) == "userdata" and mark_of(value) == "json.null"
+end
+
+---The value, or nil for JSON's null.
+---@param value any
+---@return any
+function values.given(value)
+  if values.is_null(value) then
+    return nil
+  end
+  return value
+end
+
+---Whether a value is a JSON array, or a plain Lua table whose keys are 1 to n.
+---@param value any
+---@return boolean
+function values.is_list(value)
+  if type(value) ~= "table" or getmetatable(value) then
+    return mark_of(value) == "json.array"
+  end
+  local count = 0
+  for _ in pairs(value) do
+    count = count + 1
+    if value[count] == nil then
+      return false
+    end
+  end
+  return true
+end
+
+---Whether a value is a JSON object, or a plain Lua table with no list part.
+---@param value any
+---@return boolean
+function values.is_object(value)
+  return type(value) == "table" and not getmetatable(value) and value[1] == nil
+end
+
+---An object's entries, where anything else has none. Editors write null or [] for an empty one.
+---@param value any
+---@return table
+function values.object(value)
+  return values.is_object(value) and value or {}
+end
+
+---A deep copy, with nil for null. Tables with a metatable, such as entities, are not copied.
+---@param value any
+---@param depth? integer
+---@return any
+function values.copy(value, depth)
+  if type(value) ~= "table" or getmetatable(value) and mark_of(value) ~= "json.array" then
+    return values.given(value)
+  elseif (depth or 0) > DEEPEST then
+    error("a value is nested deeper than the limit of 256 levels", 0)
+  end
+  local copy = {}
+  for key, item in pairs(value) do
+    copy[key] = values.copy(item, (depth or 0) + 1)
+  end
+  return copy
+end
+
+---A table's string keys, sorted, so that messages and output do not depend on hashing.
+---@param map table
+---@return string[]
+function values.keys(map)
+  local keys = {}
+  for key in pairs(map) do
+    keys[#keys + 1] = type(key) == "string" and key or nil
+  end
+  table.sort(keys)
+  return keys
+end
+
+---A set of the words in a string.
+---@param words string
+---@return table<string, boolean>
+function values.set(words)
+  local set = {}
+  for word in words:gmatch("%S+") do
+    set[word] = true
+  end
+  return set
+end
+
+---A short account of a value, for a message.
+---@param value any
+---@return string
+function values.show(value)
+  if values.is_null(value) then
+    return "null"
+  elseif mark_of(value) == "json.array" then
+    return "a list"
+  end
+  return value == nil and "nothing" or arguments.show(value)
+end
+
+---The shortest text that reads back as this number, and as a float if it is one.
+---@param number number
+---@return string
+function values.numeral(number)
+  local subtype = math.type and math.type(number)
+  if subtype == "integer" then
+    return tostring(number)
+  end
+  local text
+  for digits = 15, 17 do
+    text = ("%." .. digits .. "g"):format(number)
+    if tonumber(text) == number then
+      break
+    end
+  end
+  -- The host may have set a locale with a decimal comma.
+  text = text:gsub(",", ".")
+  return subtype and text:find("^-?%d+$") and text .. ".0" or text
+end
+
+---A finite number from a number or its text; else nil.
+---@param value any
+---@return number?
+function values.number(value)
+  local number = type(value) == "string" and tonumber(value) or value
+  return type(number) == "number" and number - number == 0 and number or nil
+end
+
+return values
