@@ -52,6 +52,8 @@ local function fault(node)
   end
 end
 
+programs.fault = fault
+
 local function compile(root)
   local problem, path = description.search(root, fault)
   if path then
