@@ -1,0 +1,23 @@
+foreach name : [
+  'agents',
+  'building',
+  'composites',
+  'decorators',
+  'docs',
+  'examples',
+  'leaves',
+  'pitfalls',
+  'properties',
+  'time_and_chance',
+  'worlds',
+]
+  test(
+    name,
+    lua,
+    args: [lua_runner, files(name + '_test.lua')],
+    env: lua_env,
+    depends: lua_targets,
+    suite: 'lua',
+    timeout: 300,
+  )
+endforeach

@@ -1,0 +1,37 @@
+-- Runs Lua programs in a process of their own, as a user would.
+local program = { source = assert(os.getenv("TICKWOOD_SOURCE"), "run this through Meson") }
+
+function program.quote(text)
+  return "'" .. text:gsub("'", [['\'']]) .. "'"
+end
+
+program.lua = program.quote(assert(os.getenv("TICKWOOD_LUA")))
+
+-- Returns what a shell command wrote to both streams. Raises if it fails.
+function program.shell(command)
+  -- LuaJIT's close does not give the exit status.
+  local pipe = assert(io.popen(('(%s) 2>&1 </dev/null; echo "exit $?"'):format(command)))
+  local output, status = pipe:read("*a"):match("^(.*)exit (%d+)\n$")
+  pipe:close()
+  assert(status == "0", ("%s\nended with status %s:\n%s"):format(command, status, output))
+  return output
+end
+
+function program.read(path)
+  local file = assert(io.open(path, "rb"))
+  local text = file:read("*a")
+  file:close()
+  return text
+end
+
+-- Runs Lua source in an empty folder, and returns its output.
+function program.run_text(text)
+  return program.shell(
+    ([[folder=$(mktemp -d) && trap 'rm -r "$folder"' EXIT && cd "$folder" && printf %%s %s >main.lua && %s main.lua]]):format(
+      program.quote(text),
+      program.lua
+    )
+  )
+end
+
+return program
