@@ -257,6 +257,17 @@ static int agent_program(lua_State *L) {
     return 1;
 }
 
+static int agent_set_actor(lua_State *L) {
+    const tw_agent *agent = first_agent(L);
+    bool is_idle = !tw_agent_busy(agent) && tw_agent_status(agent, 0) != TW_RUNNING;
+    if (is_idle) {
+        lua_settop(L, 2);
+        twl_setuservalue(L, 1, TWL_AGENT_ACTOR);
+    }
+    lua_pushboolean(L, is_idle);
+    return 1;
+}
+
 static int agent_node_status(lua_State *L) {
     const tw_agent *agent = first_agent(L);
     tw_status status = tw_agent_status(agent, twl_check_node(L, tw_agent_tree(agent), 2));
@@ -286,9 +297,13 @@ void twl_open_agents(lua_State *L, int runtime) {
         {"Halt", agent_halt},     {"Reset", agent_reset},     {"Pause", agent_pause},
         {"Resume", agent_resume}, {"Send", agent_send},       {"Time", agent_time},
         {"Random", agent_random}, {"Destroy", agent_destroy}, {NULL, NULL}};
-    static const luaL_Reg functions[] = {{"spawn", twl_spawn},   {"program", agent_program},
-                                         {"scope", agent_scope}, {"status", agent_node_status},
-                                         {"Self", agent_self},   {NULL, NULL}};
+    static const luaL_Reg functions[] = {{"spawn", twl_spawn},
+                                         {"program", agent_program},
+                                         {"scope", agent_scope},
+                                         {"status", agent_node_status},
+                                         {"Self", agent_self},
+                                         {"set_actor", agent_set_actor},
+                                         {NULL, NULL}};
     twl_open_class(L, runtime, TWL_AGENT, metamethods, methods, agent_index);
     lua_setfield(L, -2, "Agent");
     twl_set_functions(L, runtime, functions);

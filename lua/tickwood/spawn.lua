@@ -125,14 +125,8 @@ function spawn.call(node, actor, ...)
     arguments.no_more("calling a node", "node([actor], [dt])", select(2, ...))
   end
   local agent = kept_agent(node, actor)
-  if not rawequal(agent.actor, actor) then
-    if agent:Status() == "running" then
-      blame.raise(
-        "this node is running for another actor; give each its own with node:Spawn(actor)"
-      )
-    end
-    agent = spawn.agent(node, actor, { blackboard = agent.blackboard })
-    node.kept = agent
+  if not rawequal(agent.actor, actor) and not core.set_actor(agent, actor) then
+    blame.raise("this node is running for another actor; give each its own with node:Spawn(actor)")
   end
   local status = agent:Tick(...)
   return status == "success", status
