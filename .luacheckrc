@@ -7,3 +7,4 @@ exclude_files = { "build*/", "**/node_modules/" }
 ignore = { "212/_.*" }
 
 files["examples/love"] = { std = "+love" }
+files["lua/tickwood/types.lua"] = { unused = false }

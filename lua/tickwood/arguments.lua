@@ -242,7 +242,8 @@ function arguments.options(place, options, allowed, has_list)
   for key, value in pairs(options) do
     local rule = allowed[key]
     if rule then
-      checked[key] = arguments.check(place, key, type(rule) == "table" and rule.type or rule, value)
+      local value_type = type(rule) == "string" and rule or rule.type
+      checked[key] = arguments.check(place, key, value_type, value)
     elseif not (has_list and is_whole(key, 1)) then
       local names = suggest.names(allowed)
       blame.raise(

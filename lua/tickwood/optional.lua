@@ -4,14 +4,14 @@ local optional = {}
 ---@class tickwood.Need
 ---@field purpose string what cannot be done without it
 ---@field library string
----@field package string its Debian package
+---@field debian string its Debian package
 
 ---@type table<string, tickwood.Need>
 optional.needs = {
-  ["tickwood.json"] = { purpose = "JSON", library = "Jansson", package = "libjansson-dev" },
-  ["tickwood.xml"] = { purpose = "XML", library = "Expat", package = "libexpat1-dev" },
-  ["tickwood.editline"] = { purpose = "line editing", library = "libedit", package = "libedit-dev" },
-  ["tickwood.http"] = { purpose = "the debugger", library = "libevent", package = "libevent-dev" },
+  ["tickwood.json"] = { purpose = "JSON", library = "Jansson", debian = "libjansson-dev" },
+  ["tickwood.xml"] = { purpose = "XML", library = "Expat", debian = "libexpat1-dev" },
+  ["tickwood.editline"] = { purpose = "line editing", library = "libedit", debian = "libedit-dev" },
+  ["tickwood.http"] = { purpose = "the debugger", library = "libevent", debian = "libevent-dev" },
 }
 
 ---Returns the module, or nil and a message that names the package to install.
@@ -33,7 +33,7 @@ function optional.try(name)
     name,
     missing and "was not built" or "does not load",
     need.library,
-    need.package
+    need.debian
   )
   return nil, missing and message or message .. "\n" .. cause
 end

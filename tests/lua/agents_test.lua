@@ -215,6 +215,7 @@ test("a called node takes another actor only between runs", function()
   tree("bob")
   tree("bob")
   equal(seen, { "ann", "bob" })
+  equal(tree:Agent():Time(), 4)
 end)
 
 test("a node's agent can be prepared before the first call, and replaced once destroyed", function()

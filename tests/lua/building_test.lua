@@ -4,6 +4,7 @@ local spec = require("support.spec")
 local core = require("tickwood.core")
 local kinds = require("tickwood.kinds")
 local optional = require("tickwood.optional")
+local program = require("support.program")
 local suggest = require("tickwood.suggest")
 
 local test, play, equal = spec.test, scripted.play, spec.equal
@@ -97,12 +98,12 @@ end)
 test("Spawn compiles a tree again only after an edit below it", function()
   local machine = bt.StateMachine():State("one", bt.Idle())
   local tree = bt.Selector({ machine })
-  local program = core.program(tree:Spawn())
+  local first = core.program(tree:Spawn())
   bt.Selector():Add(tree)
   tree:Name("copy"):Add(bt.Idle())
-  assert(core.program(bt.World():Spawn(tree)) == program)
+  assert(core.program(bt.World():Spawn(tree)) == first)
   machine:OnSuccess("one", "one")
-  assert(core.program(tree:Spawn()) ~= program)
+  assert(core.program(tree:Spawn()) ~= first)
 end)
 
 test("a node that has been spawned and called is still collected", function()
@@ -286,4 +287,15 @@ test("a missing optional module names its package", function()
   equal(ok, false)
   spec.contains(message, "Expat", "libexpat1-dev", "was not built")
   assert(optional.require("tickwood.core") == core)
+end)
+
+test("the type definitions list exactly the methods of agents, worlds and blackboards", function()
+  local path = program.source .. "/lua/tickwood/types.lua"
+  local declared = { Agent = {}, World = {}, Blackboard = {} }
+  for class, method in program.read(path):gmatch("\nfunction (%a+):(%a+)%(") do
+    declared[class][method] = true
+  end
+  for class, methods in pairs(declared) do
+    equal(suggest.names(methods), suggest.names(core[class]), class .. " in " .. path)
+  end
 end)

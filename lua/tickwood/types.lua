@@ -1,0 +1,151 @@
+---@meta
+-- For editors only: the types of the objects that are made in C. It is never loaded.
+
+---One run of a tree, with its own clock, generator and blackboard.
+---@class tickwood.Agent
+---@field actor any
+---@field blackboard tickwood.Blackboard
+---@field name? string
+local Agent = {}
+
+---Adds `dt` to the clock and ticks. Without an argument, `dt` is 1.
+---@param dt? number
+---@return tickwood.Status
+function Agent:Tick(dt) end
+
+---The latest status of the root, or of the node with this name or path.
+---@param name? string
+---@return tickwood.Status
+function Agent:Status(name) end
+
+---The names of the running leaves.
+---@return string[]
+function Agent:Running() end
+
+---Stops whatever is running.
+function Agent:Halt() end
+
+---Halts, and clears cooldowns, limits, marks and statuses. Keeps the blackboard.
+function Agent:Reset() end
+
+---Until Resume, ticks do nothing and the clock stands still.
+function Agent:Pause() end
+
+---Ends a pause.
+function Agent:Resume() end
+
+---Makes an event visible throughout the next tick.
+---@param event string
+---@param payload? any
+function Agent:Send(event, payload) end
+
+---The sum of its `dt`s.
+---@return number
+function Agent:Time() end
+
+---Draws from its own generator, as `math.random` does.
+---@param m? integer
+---@param n? integer
+---@return number
+function Agent:Random(m, n) end
+
+---Starts or stops recording its recent ticks.
+---@param on boolean|table
+---@return tickwood.Agent
+function Agent:Trace(on) end
+
+---The recorded ticks.
+---@return table
+function Agent:History() end
+
+---Says in words why a node did or did not run.
+---@param name? string
+---@return string
+function Agent:Explain(name) end
+
+---Draws its tree with the statuses.
+---@param options? tickwood.DrawOptions
+---@return string
+function Agent:Draw(options) end
+
+---Halts and releases it. Later use is an error, but a second Destroy is not.
+function Agent:Destroy() end
+
+---Named values. Reads fall back on its parents, and writes stay local.
+---@class tickwood.Blackboard
+---@field [string] any
+local Blackboard = {}
+
+---@param key string
+---@param default? any
+---@return any
+function Blackboard:Get(key, default) end
+
+---@param key string
+---@param value any nil uncovers the parent's value
+function Blackboard:Set(key, value) end
+
+---@param key string
+---@return boolean
+function Blackboard:Has(key) end
+
+---Its keys, sorted.
+---@return string[]
+function Blackboard:Keys() end
+
+---@return fun(): string, any
+function Blackboard:Pairs() end
+
+---@return tickwood.Blackboard?
+function Blackboard:Parent() end
+
+---@param parent tickwood.Blackboard?
+function Blackboard:SetParent(parent) end
+
+---Calls `fn` straight after each change of the key, also an inherited one.
+---@param key string
+---@param fn fun(new: any, old: any)
+---@return fun() cancel
+function Blackboard:Watch(key, fn) end
+
+---Draws its values.
+---@param options? tickwood.DrawOptions
+---@return string
+function Blackboard:Draw(options) end
+
+---A crowd of agents that is ticked in one call.
+---@class tickwood.World
+---@field blackboard tickwood.Blackboard every agent's parent
+local World = {}
+
+---Makes an agent that is ticked from the next frame on, until it is destroyed.
+---@param node tickwood.Node
+---@param actor? any
+---@param options? tickwood.SpawnOptions
+---@return tickwood.Agent
+function World:Spawn(node, actor, options) end
+
+---Ticks the agents in spawn order. With a budget, it goes on next time where it stopped.
+---@param dt? number
+---@param budget? {max_agents?: integer, max_seconds?: number}
+function World:Tick(dt, budget) end
+
+---Sends an event to every agent.
+---@param event string
+---@param payload? any
+function World:Send(event, payload) end
+
+---@return tickwood.Agent[]
+function World:Agents() end
+
+---@return integer
+function World:Count() end
+
+---Until Resume, ticks do nothing and time stands still.
+function World:Pause() end
+
+---Ends a pause.
+function World:Resume() end
+
+---Destroys its agents and releases it.
+function World:Destroy() end
