@@ -107,7 +107,7 @@ test("a leaf that halts its agent keeps its outcome, and no further leaf is tick
     return true
   end)
   play(bt.Parallel({ A("a", "R"), quit, A("b", "R") }), {
-    "a+ a quit quit:success a:halted > waiting",
+    "a+ a quit+ quit quit:success a:halted > waiting",
   })
 end)
 
