@@ -2,7 +2,7 @@
  * path: what a leaf needs is already on the frame's stack, and nothing here allocates. */
 #include "binding.h"
 
-#define ACTION_REMEDY "return true, false or bt.RUNNING, or wrap it in bt.Do"
+#define ACTION_REMEDY "return true, false or bt.RUNNING, or wrap it in bt.Do or bt.Condition"
 
 /* Results are popped a few at a time, within the LUA_MINSTACK slots that every call has. */
 enum { MOST_LITTER = 4 };
