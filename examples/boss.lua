@@ -11,7 +11,7 @@ local function move(name, damage)
 end
 
 local dragon = bt.Selector("dragon")
-  :Add(bt.Limiter(1):Add(move("Last Roar", 0)):When("hp <= max_hp / 10"))
+  :Add(bt.Limiter(1):Add(move("Last Roar", 40)):When("hp <= max_hp / 10"))
   :Add(move("Inferno", 30):When("hp <= max_hp / 2"):Chance(0.4))
   :Add(bt.Cooldown(4):Add(move("Tail Sweep", 15)))
   :Add(bt.RandomSelector():Add(move("Claw", 8):Weight(2), move("Bite", 12)))

@@ -20,16 +20,14 @@ local function for_each_tree(options, body)
   end
 end
 
-local function on_error(agent, message)
-  spec.contains(message, "planned fault")
-  table.insert(agent.actor.log, "error - -")
-end
-
 local function spawn(tree, seed, world, options)
-  options = options or {}
-  options.seed, options.on_error = seed, on_error
-  options.parent = options.parent or bt.Blackboard(random_tree.values())
   local actor = random_tree.actor()
+  options = options or { parent = bt.Blackboard(random_tree.values()) }
+  options.seed = seed
+  function options.on_error(_, message)
+    spec.contains(message, "planned fault")
+    table.insert(actor.log, "error - -")
+  end
   return world and world:Spawn(tree, actor, options) or tree:Spawn(actor, options), actor
 end
 
