@@ -1,0 +1,36 @@
+guard_in_c = executable('guard', 'guard.c', dependencies: tickwood_dep)
+test('guard in C', guard_in_c, args: '--check', suite: 'bench')
+benchmark('c', guard_in_c, suite: 'bench', timeout: 600)
+
+test(
+  'workloads',
+  lua,
+  args: [lua_runner, files('workloads_test.lua')],
+  env: lua_env,
+  depends: lua_targets,
+  suite: 'bench',
+  timeout: 120,
+)
+
+foreach section : [
+  'guard',
+  'village',
+  'memory',
+  'scaling',
+  'million',
+  'compile',
+  'spawn',
+  'frames',
+  'tracing',
+  'colony',
+]
+  benchmark(
+    section,
+    lua,
+    args: [files('bench.lua'), section],
+    env: lua_env,
+    depends: lua_targets,
+    suite: 'bench',
+    timeout: 600,
+  )
+endforeach

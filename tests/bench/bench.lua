@@ -1,0 +1,222 @@
+-- Usage: bench.lua SECTION. Prints one section's figures, and fails if a checksum is wrong.
+local bt = require("tickwood")
+local colony = require("bench.colony")
+local core = require("tickwood.core")
+local footprint = require("bench.footprint")
+local guard = require("bench.guard")
+local measure = require("bench.measure")
+local village = require("bench.village")
+
+local FORMS = { "closures", "checks" }
+local ROUTE_NAMES = { each = "agent:Tick", world = "a world", traced = "agent:Tick, traced" }
+
+local sections = {}
+
+local function guard_row(form, route, count, frames, reference)
+  return {
+    name = route and form .. ", " .. ROUTE_NAMES[route] or form,
+    expected = count == 1000 and guard.CHECKSUMS[frames] or nil,
+    agrees_with = reference,
+    run = function()
+      return guard.run(form, route, count, frames)
+    end,
+  }
+end
+
+local function show(row, unit, base, limit)
+  measure.line(row.name, row.best, unit, base and measure.ratio(row, base, limit))
+end
+
+function sections.guard()
+  measure.heading("Guard: 1,000 agents, 1,000 frames; time for each agent's tick")
+  local function row(form, route)
+    return guard_row(form, route, 1000, 1000)
+  end
+  local by_hand, combinators = row("if/else"), row("combinators")
+  local closures = { each = row("closures", "each"), world = row("closures", "world") }
+  local checks = { each = row("checks", "each"), world = row("checks", "world") }
+  measure.interleave({
+    by_hand,
+    checks.world,
+    checks.each,
+    combinators,
+    closures.world,
+    closures.each,
+  })
+  local luajit = measure.luajit
+  show(by_hand, "ns")
+  show(combinators, "ns")
+  show(closures.each, "ns", combinators, not luajit and 1.25 or nil)
+  show(closures.world, "ns", combinators, luajit and 3 or 0.8)
+  show(checks.each, "ns", luajit and combinators or by_hand)
+  show(checks.world, "ns", luajit and combinators or by_hand, 1)
+end
+
+function sections.village()
+  measure.heading("Village: 100,000 agents, 480 frames; time for each agent in a frame")
+  local function row(route, reference)
+    local function run()
+      return village.run(route, 100000, 480)
+    end
+    return { name = ROUTE_NAMES[route], run = run, agrees_with = reference }
+  end
+  local each = row("each")
+  local world = row("world", each)
+  measure.interleave({ each, world }, 2)
+  local gain = each.best / world.best
+  measure.line(each.name, each.best, "ns", each.checksum)
+  local verdict = measure.verdict(gain >= 20, "20x")
+  measure.line(world.name, world.best, "ns", ("%.0fx faster %s"):format(gain, verdict))
+end
+
+-- The module's tables never shrink, so each row that weighs agents gets a process of its own.
+function sections.weigh(form, route)
+  print((footprint.bytes(form, route, 100000)))
+end
+
+function sections.memory()
+  measure.heading("Memory for each Guard agent of 100,000, and garbage in 10,000 ticks")
+  for _, form in ipairs(FORMS) do
+    for _, route in ipairs({ "each", "world" }) do
+      local command = ("%q %q weigh %s %s"):format(arg[-1], arg[0], form, route)
+      local child = assert(io.popen(command))
+      local bytes = assert(tonumber(child:read("*a")))
+      child:close()
+      local name, garbage = form .. ", " .. ROUTE_NAMES[route], footprint.garbage(form, route)
+      measure.line(name, bytes, "bytes", measure.verdict(bytes <= 384, "384"))
+      measure.line(name .. ", garbage", garbage, "bytes", measure.verdict(garbage == 0, "0"))
+    end
+  end
+end
+
+function sections.scaling()
+  measure.heading("Guard in larger worlds, 32 frames; time for each agent's tick")
+  for _, form in ipairs(FORMS) do
+    local rows, sized = {}, {}
+    for _, count in ipairs({ 10000, 100000 }) do
+      local by_hand = guard_row("if/else", nil, count, 32)
+      local row = guard_row(form, "world", count, 32, by_hand)
+      by_hand.name, row.name = count .. " if/else", count .. " " .. form
+      rows[#rows + 1], rows[#rows + 2], sized[#sized + 1] = by_hand, row, row
+    end
+    measure.interleave(rows, 3)
+    show(sized[1], "ns")
+    show(sized[2], "ns", sized[1], 1.5)
+    show(rows[3], "ns", rows[1])
+  end
+end
+
+function sections.million()
+  measure.heading("Guard with a million agents, 16 frames; time for each agent's tick")
+  local by_hand = guard_row("if/else", nil, 1000000, 16)
+  local rows = { by_hand }
+  for _, form in ipairs(FORMS) do
+    rows[#rows + 1] = guard_row(form, "world", 1000000, 16, by_hand)
+  end
+  measure.interleave(rows, 1)
+  for _, row in ipairs(rows) do
+    show(row, "ns")
+  end
+end
+
+-- A tree of `count` nodes, none of them shared.
+local function wide_tree(count)
+  local root = bt.Selector()
+  for i = 1, count / 5 do
+    local function act()
+      return i > 0
+    end
+    local check = bt.Check(("key%d > %d"):format(i % 100, i))
+    root:Add(bt.Sequencer("branch " .. i):Add(check, bt.Timeout(1):Add(act), bt.Wait(1)))
+  end
+  return root
+end
+
+function sections.compile()
+  measure.heading("Compiling a tree")
+  local function row(count)
+    local tree = wide_tree(count)
+    local function run()
+      -- The collector's work follows the whole heap, which here holds both trees.
+      collectgarbage("stop")
+      local seconds, program = measure.time(core.compile, tree)
+      collectgarbage("restart")
+      return seconds * 1e3, #core.outline(program)
+    end
+    return { name = count .. " nodes", expected = count + 1, run = run }
+  end
+  local small, large = row(10000), row(100000)
+  measure.interleave({ small, large })
+  show(small, "ms")
+  show(large, "ms", small, 12)
+end
+
+function sections.spawn()
+  measure.heading("Spawning 100,000 Guard agents in a world; time for each")
+  local rows = {}
+  for i, form in ipairs(FORMS) do
+    local function run()
+      local world, actors = bt.World(), guard.actors(form, 100000)
+      local seconds = measure.time(function()
+        for _, actor in ipairs(actors) do
+          guard.spawn(form, actor, world)
+        end
+      end)
+      return seconds * 1e9 / #actors, world:Count()
+    end
+    rows[i] = { name = form, expected = 100000, run = run }
+  end
+  measure.interleave(rows, 3)
+  for _, row in ipairs(rows) do
+    show(row, "ns")
+  end
+end
+
+function sections.frames()
+  measure.heading("The worst of 300 frames, for 10,000 Guard agents in a world")
+  local by_hand = guard_row("if/else", nil, 10000, 300)
+  measure.interleave({ by_hand }, 1)
+  for _, form in ipairs(FORMS) do
+    local row, median = { name = form, agrees_with = by_hand }, math.huge
+    function row.run()
+      local _, checksum, times = guard.run(form, "world", 10000, 300)
+      table.sort(times)
+      median = math.min(median, times[150] * 1e6)
+      return times[300] * 1e6, checksum
+    end
+    measure.interleave({ row }, 3)
+    measure.line(form, row.best, "us", ("%.1fx the median frame"):format(row.best / median))
+  end
+end
+
+function sections.tracing()
+  measure.heading("Tracing every Guard agent: 1,000 agents, 100 frames; time for each tick")
+  for _, form in ipairs(FORMS) do
+    local plain, traced = guard_row(form, "each", 1000, 100), guard_row(form, "traced", 1000, 100)
+    measure.interleave({ plain, traced })
+    show(traced, "ns", plain)
+  end
+end
+
+function sections.colony()
+  measure.heading("Colony: 1,000 agents in a world, 900 frames; time for each agent in a frame")
+  local function row(name, shortcuts, reference)
+    local function run()
+      return colony.run(shortcuts, 1000, 900)
+    end
+    return { name = name, run = run, agrees_with = reference }
+  end
+  local walked = row("shortcuts = false", false)
+  local usual = row("as spawned by default", true, walked)
+  measure.interleave({ walked, usual }, 3)
+  show(walked, "ns")
+  show(usual, "ns", walked)
+end
+
+local section = sections[arg[1]]
+if not section then
+  io.stderr:write("bench.lua: there is no such section; tests/bench/meson.build lists them\n")
+  os.exit(2)
+end
+section(arg[2], arg[3])
+os.exit(measure.void and 1 or 0)
