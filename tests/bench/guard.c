@@ -79,10 +79,12 @@ static void *count_bytes(void *context, void *block, size_t old_size, size_t new
 
 static tw_tree *compile_guard(const tw_host *host) {
     /* Two tests, then two actions. */
-    static const tw_tick_fn branches[][4] = {
-        {is_hurt, NULL, flee, heal},           {is_adjacent, is_rested, strike, tire},
-        {is_in_range, is_loaded, shoot, spend}, {is_in_sight, NULL, chase, NULL},
-        {hears_noise, NULL, search, calm},     {NULL, NULL, patrol, NULL}};
+    static const tw_tick_fn branches[][4] = {{is_hurt, NULL, flee, heal},
+                                             {is_adjacent, is_rested, strike, tire},
+                                             {is_in_range, is_loaded, shoot, spend},
+                                             {is_in_sight, NULL, chase, NULL},
+                                             {hears_noise, NULL, search, calm},
+                                             {NULL, NULL, patrol, NULL}};
     tw_builder *builder = NULL;
     require(tw_builder_create(host, &builder) == TW_OK, "out of memory");
     tw_node root = tw_make(builder, TW_REACTIVE_SELECTOR, "guard");

@@ -22,7 +22,7 @@ test("a_forgotten_return_gives_the_place_the_path_and_the_remedy", function()
   equal(
     message:match("errors_test.*"),
     ("errors_test.lua:%d: guard/fight/swing returned nil; "):format(line)
-      .. "return true, false or bt.RUNNING, or wrap it in bt.Do"
+      .. "return true, false or bt.RUNNING, or wrap it in bt.Do or bt.Condition"
   )
 end)
 

@@ -115,9 +115,13 @@ end)
 test("a_plain_leaf_cannot_yield_the_coroutine_that_ticks_it", function()
   local log = {}
   local agent = helpers.logged(log, "leaf", coroutine.yield):Spawn()
-  raises(coroutine.wrap(function()
-    agent:Tick()
-  end), "leaf", "yield")
+  raises(
+    coroutine.wrap(function()
+      agent:Tick()
+    end),
+    "leaf",
+    "yield"
+  )
   equal(log, { "start leaf", "error leaf" })
 end)
 
