@@ -75,10 +75,9 @@ local function is_expression(value, place)
   if not is_text(value) then
     return false
   end
-  local ok, message, column = core.check_expression(value)
+  local ok, message = core.check_expression(value)
   if not ok then
-    local at = column and not message:find("column %d") and (", column %d"):format(column) or ""
-    blame.raise("%s: in the expression %s%s: %s", place, arguments.show(value), at, message)
+    blame.raise("%s: %s", place, message)
   end
   return true
 end

@@ -67,7 +67,7 @@ end
 local function build(kind, usage, ...)
   local node, position, first = description.new(kind.name), 1, ...
   if kind.children == "states" then
-    node.states, node.transitions = {}, {}
+    node.states, node.state_names, node.transitions = {}, {}, {}
   elseif kind.name == "Scope" then
     node.mapping = {}
   end

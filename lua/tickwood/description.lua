@@ -50,7 +50,7 @@ function description.wrap(kind, callback)
   return node
 end
 
-local LISTS = { "children", "modifiers", "states", "transitions" }
+local EDITABLE = { "children", "modifiers", "states", "state_names", "transitions" }
 
 ---A node with lists of its own, and neither the original's program nor its agent.
 ---@param node tickwood.Node
@@ -60,11 +60,11 @@ function description.copy(node)
   for field, value in pairs(node) do
     copy[field] = value
   end
-  for _, field in ipairs(LISTS) do
+  for _, field in ipairs(EDITABLE) do
     if node[field] then
       copy[field] = {}
-      for index, item in ipairs(node[field]) do
-        copy[field][index] = item
+      for key, item in pairs(node[field]) do
+        copy[field][key] = item
       end
     end
   end

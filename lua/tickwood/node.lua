@@ -181,14 +181,13 @@ function Node:State(name, node, options, ...)
   local place = machine_place(self, "State")
   arguments.no_more(place, ":State(name, node, [options])", ...)
   check_state_name(place, "the name", name)
-  for _, state in ipairs(self.states) do
-    if state.name == name then
-      blame.raise('%s: there is a state "%s" already; give this one another name', place, name)
-    end
+  if self.state_names[name] then
+    blame.raise('%s: there is a state "%s" already; give this one another name', place, name)
   end
   local final = arguments.options(place, options, { final = "boolean" }).final
   adopt(self, check_child(self, place, ('the tree of "%s"'):format(name), node))
   self.states[#self.states + 1] = { name = name, final = final or false }
+  self.state_names[name] = true
   return self
 end
 

@@ -23,10 +23,7 @@ local function machine_fault(machine)
   if #machine.states == 0 then
     return "has no states; give it one with :State(name, node)"
   end
-  local known = {}
-  for _, state in ipairs(machine.states) do
-    known[state.name] = true
-  end
+  local known = machine.state_names
   for _, transition in ipairs(machine.transitions) do
     local from = transition.from
     local name = (from == "*" or known[from]) and transition.to or from

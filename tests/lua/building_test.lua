@@ -78,6 +78,7 @@ test("a modified machine has its own states and transitions", function()
   local copy = original:Name("copy"):State("two", P("b", "R")):Transition("one", "two", "true")
   play(original, { "a > running" })
   play(copy, { "b > running" })
+  original:State("two", P("c", "R"))
 end)
 
 test("tables given to a constructor may be changed afterwards", function()

@@ -362,8 +362,10 @@ end
 function random_tree.inputs(seed, count)
   local random, frames = random_tree.random(seed + 1000003), {}
   local bustle = random:pick({ 4, 12, 35 })
+  local steps =
+    random:pick({ { 0, 0.25, 0.25, 0.25, 0.5, 1 }, { 0.1, 0.1, 1 / 3, 1 / 60, 0.7771 } })
   for index = 1, count do
-    local frame = { dt = random:pick({ 0, 0.25, 0.25, 0.25, 0.5, 1 }) }
+    local frame = { dt = random:pick(steps) }
     if random:percent(bustle) then
       frame.own =
         { key = random:pick(KEYS), value = random:percent(65) and random:between(0, 3) or nil }
