@@ -150,7 +150,7 @@ end)
 -- events. Returns one log for them all, so that the order among agents is compared too.
 local function run_squad(tree, seed, shortcuts, world)
   local top = bt.Blackboard(random_tree.values())
-  local squad, log, agents = bt.Blackboard(nil, top), {}, {}
+  local squad, log, agents = bt.Blackboard({ a = 3, b = 0 }, top), {}, {}
   local random = random_tree.random(seed)
   for number = 1, 3 do
     local agent, actor =
@@ -174,7 +174,7 @@ local function run_squad(tree, seed, shortcuts, world)
     random_tree.apply(frame, chosen)
     if random:percent(4) then
       pcall(chosen[random:pick({ "Halt", "Reset", "Pause", "Resume", "Resume" })], chosen)
-    elseif random:percent(2) then
+    elseif random:percent(4) then
       chosen.blackboard:SetParent(random:pick({ top, squad }))
     end
     log[#log + 1] = "frame " .. index
