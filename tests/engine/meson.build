@@ -1,0 +1,27 @@
+# Callbacks and cmocka's tests have fixed signatures, and seldom use every parameter.
+engine_test_args = cc.get_supported_arguments('-Wno-unused-parameter')
+engine_test_dep = declare_dependency(
+  link_with: static_library(
+    'engine_test_support',
+    'support/host.c',
+    'support/play.c',
+    'support/puppet.c',
+    'support/random_tree.c',
+    c_args: engine_test_args,
+    dependencies: [tickwood_dep, cmocka],
+  ),
+  compile_args: engine_test_args,
+  include_directories: '.',
+  dependencies: [tickwood_dep, cmocka],
+)
+
+foreach subject : [
+  'property',
+]
+  test(
+    subject,
+    executable(subject + '_test', subject + '_test.c', dependencies: engine_test_dep),
+    suite: 'engine',
+    timeout: 120,
+  )
+endforeach

@@ -1,0 +1,282 @@
+#include "puppet.h"
+
+#include "dice.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+const char *const puppet_keys[6] = {"a", "b", "c", "flag", "note", "_own"};
+const char *const puppet_events[2] = {"ping", "pong"};
+
+tw_value puppet_value(uint64_t *dice, const char *key) {
+    static char thing;
+    if (one_in(dice, 5)) return tw_nil();
+    if (strcmp(key, "flag") == 0) return tw_boolean(one_in(dice, 2));
+    if (strcmp(key, "note") == 0 && !one_in(dice, 3)) {
+        return one_in(dice, 3) ? tw_object(&thing) : tw_string(one_in(dice, 2) ? "ash" : "elm");
+    }
+    return one_in(dice, 3) ? tw_float(roll(dice, 7) / 2.0) : tw_integer(roll(dice, 4));
+}
+
+void puppet_note(puppet *self, const char *what, uint32_t node, double number) {
+    troupe *all = self->troupe;
+    uint64_t bits = 0;
+    memcpy(&bits, &number, sizeof bits);
+    bits = scramble(bits) + node;
+    for (const char *letter = what; *letter; letter++) bits = bits * 31 + (unsigned char)*letter;
+    self->hash = scramble(self->hash + bits);
+    all->hash = scramble(all->hash + self->hash);
+    if (!all->log) return;
+    (void)fprintf(all->log, "puppet %d: %s %u %.17g\n", (int)(self - all->puppets), what, node,
+                  number);
+}
+
+void puppet_note_value(puppet *self, const char *what, tw_value value) {
+    double otherwise = value.type == TW_STRING ? value.as.string[0] : tw_truthy(value);
+    puppet_note(self, what, value.type, tw_to_number(value, otherwise));
+}
+
+void puppet_require(const puppet *self, bool holds, const char *rule, uint32_t node) {
+    if (!holds) fail_msg("seed %" PRIu64 ", node %u: %s", self->troupe->seed, node, rule);
+}
+
+void puppet_note_result(puppet *self, tw_result result, const tw_error *error) {
+    if (result == TW_OK) return;
+    bool excused = result == TW_NO_MEMORY && test_host_refused(&self->troupe->host);
+    puppet_require(self, excused || result == TW_RAISED || result == TW_INVALID,
+                   tw_result_text(result), TW_NO_NODE);
+    if (error)
+        puppet_require(self, error->code == result && *error->message, "an error says why", 0);
+    puppet_note(self, "result", error ? error->node : 0, result);
+}
+
+void puppet_check_statuses(const puppet *self) {
+    const tw_tree *tree = tw_agent_tree(self->agent);
+    uint8_t running_children[MAX_RANDOM_NODES] = {0};
+    tw_node_info info;
+    for (uint32_t node = tw_tree_size(tree); node-- && tw_tree_node(tree, node, &info);) {
+        bool running = tw_agent_status(self->agent, node) == TW_RUNNING;
+        bool many = info.kind == TW_PARALLEL || info.kind == TW_RACE || info.kind == TW_CUSTOM;
+        puppet_require(self, running || !self->open[node], "a run that ended had its stop", node);
+        puppet_require(self, running || !running_children[node], "no child outruns its parent",
+                       node);
+        puppet_require(self, many || running_children[node] <= 1, "one child runs at a time", node);
+        if (running && node) running_children[info.parent]++;
+    }
+}
+
+static void write_key(puppet *self, tw_board *board, uint64_t *dice) {
+    const char *key = PICK(dice, puppet_keys);
+    tw_value value = puppet_value(dice, key);
+    /* Expressions order the first three keys, which is an error if they are unset everywhere. */
+    if (board == self->troupe->board && value.type == TW_NIL && !one_in(dice, 8)) return;
+    tw_error error;
+    puppet_note_result(self, tw_board_set(board, tw_key_of(key), value, &error), &error);
+}
+
+void puppet_tick(puppet *self, double dt) {
+    tw_error error;
+    self->turn++;
+    self->stopping = false;
+    tw_result result = tw_agent_tick(self->agent, dt, NULL, &error);
+    self->turn++;
+    puppet_note_result(self, result, &error);
+}
+
+static void request(puppet *self, tw_result (*ask)(tw_agent *, tw_error *)) {
+    tw_error error;
+    bool busy = tw_agent_busy(self->agent);
+    self->stopping = true;
+    puppet_note_result(self, ask(self->agent, &error), &error);
+    if (busy) return;
+    self->stopping = false;
+    for (uint32_t node = 0; node < MAX_RANDOM_NODES; node++) {
+        puppet_require(self, !self->open[node], "a halt stops every run", node);
+    }
+}
+
+void puppet_destroy(puppet *self) {
+    self->doomed = true;
+    request(self, tw_agent_destroy);
+}
+
+static void send_event(puppet *self, uint64_t *dice) {
+    tw_key event = tw_key_of(PICK(dice, puppet_events));
+    puppet_note_result(self, tw_agent_send(self->agent, event, puppet_value(dice, "note")), NULL);
+}
+
+static void disturb_rarely(puppet *target, uint64_t *dice) {
+    tw_agent *agent = target->agent;
+    switch (roll(dice, 8)) {
+    case 0:
+    case 1: request(target, tw_agent_halt); break;
+    case 2: request(target, tw_agent_reset); break;
+    case 3: puppet_destroy(target); break;
+    case 4: tw_agent_set_paused(agent, true); break;
+    case 5: puppet_note(target, "draw", 0, tw_agent_random(agent)); break;
+    case 6: puppet_note(target, "time", 0, tw_agent_time(agent)); break;
+    default:
+        if (!tw_agent_busy(agent)) puppet_tick(target, 0.25);
+    }
+}
+
+void puppet_disturb(puppet *target, uint64_t *dice) {
+    if (!target->agent || target->doomed) return;
+    tw_agent *agent = target->agent;
+    tw_agent_set_paused(agent, false);
+    tw_board *scope = tw_agent_scope(agent, roll(dice, 8));
+    switch (roll(dice, 8)) {
+    case 0:
+    case 1: send_event(target, dice); break;
+    case 2: disturb_rarely(target, dice); break;
+    case 3:
+        if (target->troupe->sociable) write_key(target, target->troupe->board, dice);
+        break;
+    default: write_key(target, scope ? scope : tw_agent_board(agent), dice);
+    }
+}
+
+static void disturb_someone(puppet *self) {
+    troupe *all = self->troupe;
+    bool other = all->sociable && one_in(&self->dice, 2);
+    puppet_disturb(other ? &PICK(&self->dice, all->puppets) : self, &self->dice);
+}
+
+static puppet *begin_callback(tw_call *call, const char *what) {
+    puppet *self = call->actor;
+    puppet_require(self, call->agent == self->agent, "a callback gets its own agent", call->node);
+    puppet_require(self, tw_agent_busy(call->agent), "an agent in a callback is busy", call->node);
+    puppet_note(self, what, call->node, call->dt);
+    puppet_note(self, "at", call->node, tw_agent_time(call->agent));
+    puppet_note_value(self, "sees", tw_board_get(call->board, tw_key_of("a")));
+    return self;
+}
+
+static puppet *begin_tick(tw_call *call, const char *what) {
+    puppet *self = begin_callback(call, what);
+    puppet_require(self, self->ticked_in[call->node] != self->turn, "one tick a turn", call->node);
+    self->ticked_in[call->node] = self->turn;
+    return self;
+}
+
+static puppet *begin_leaf(tw_call *call, const char *what, bool hooked) {
+    puppet *self = begin_tick(call, what);
+    puppet_require(self, self->open[call->node] == hooked, "a tick follows a start", call->node);
+    puppet_require(self, !self->stopping, "no leaf is ticked after a request", call->node);
+    return self;
+}
+
+static void meddle(puppet *self, tw_call *call) {
+    if (!one_in(&self->dice, self->troupe->meddling)) return;
+    switch (roll(&self->dice, 8)) {
+    case 0: tw_raise(call, "on purpose"); break;
+    case 1: write_key(self, call->board, &self->dice); break;
+    default: disturb_someone(self);
+    }
+}
+
+static tw_status answer(puppet *self) {
+    if (!one_in(&self->dice, self->troupe->stamina)) return TW_RUNNING;
+    if (one_in(&self->dice, 30)) return TW_ERROR;
+    return one_in(&self->dice, 3) ? TW_FAILURE : TW_SUCCESS;
+}
+
+void puppet_start(tw_call *call, void *data) {
+    puppet *self = begin_callback(call, "start");
+    puppet_require(self, !self->open[call->node], "a start follows a stop", call->node);
+    puppet_require(self, !self->stopping, "no run starts after a request", call->node);
+    puppet_require(self, tw_state(call).type == TW_NIL, "a run starts with no state", call->node);
+    self->open[call->node] = true;
+    self->troupe->starts++;
+    puppet_note_result(self, tw_set_state(call, puppet_value(&self->dice, "note")), NULL);
+    meddle(self, call);
+}
+
+void puppet_stop(tw_call *call, void *data, tw_outcome outcome) {
+    puppet *self = begin_callback(call, tw_outcome_name(outcome));
+    tw_node_info info;
+    tw_tree_node(tw_agent_tree(call->agent), call->node, &info);
+    puppet_require(self, self->open[call->node], "a stop follows a start", call->node);
+    for (uint32_t node = call->node + 1; node < info.end; node++) {
+        puppet_require(self, !self->open[node], "children stop first", node);
+    }
+    self->open[call->node] = false;
+    self->troupe->stops++;
+    puppet_note_value(self, "state", tw_state(call));
+    meddle(self, call);
+}
+
+tw_status puppet_action(tw_call *call, void *data) {
+    puppet *self = begin_leaf(call, "action", false);
+    meddle(self, call);
+    return answer(self);
+}
+
+tw_status puppet_hooked_action(tw_call *call, void *data) {
+    puppet *self = begin_leaf(call, "hooked action", true);
+    puppet_note(self, "hears", call->node, tw_received(call, tw_key_of("ping"), NULL));
+    meddle(self, call);
+    return answer(self);
+}
+
+tw_status puppet_condition(tw_call *call, void *data) {
+    puppet *self = begin_leaf(call, "condition", false);
+    meddle(self, call);
+    return one_in(&self->dice, 2) ? TW_SUCCESS : TW_FAILURE;
+}
+
+tw_status puppet_coroutine(tw_call *call, void *data) {
+    puppet *self = begin_leaf(call, "coroutine", true);
+    meddle(self, call);
+    tw_value payload;
+    switch (roll(&self->dice, 4)) {
+    case 0: return tw_sleep(call, roll(&self->dice, 4) * 0.2);
+    case 1:
+        while (tw_await(call, tw_key_of("ping"), &payload)) puppet_note_value(self, "got", payload);
+        return TW_RUNNING;
+    default: return answer(self);
+    }
+}
+
+tw_status puppet_custom(tw_call *call, void *data) {
+    puppet *self = begin_leaf(call, "custom", true);
+    puppet_note_value(self, "memory", tw_memory(call));
+    puppet_note_result(self, tw_set_memory(call, puppet_value(&self->dice, "note")), NULL);
+    for (uint32_t child = 0; child < tw_child_count(call); child++) {
+        if (one_in(&self->dice, 6)) tw_halt_child(call, child);
+        if (one_in(&self->dice, 3)) continue;
+        tw_status status = tw_tick_child(call, child);
+        puppet_note(self, tw_status_name(status), call->node, tw_child_refused(call, child));
+        /* A careless node goes on, and the engine must bear that. */
+        if ((status == TW_ERROR || status == TW_WAITING) && one_in(&self->dice, 2)) return status;
+    }
+    meddle(self, call);
+    return answer(self);
+}
+
+tw_status puppet_chore(tw_call *call, void *data) {
+    meddle(begin_tick(call, "chore"), call);
+    return TW_SUCCESS;
+}
+
+tw_status puppet_test(tw_call *call, void *data) {
+    puppet *self = begin_callback(call, "test");
+    meddle(self, call);
+    return one_in(&self->dice, 3) ? TW_FAILURE : TW_SUCCESS;
+}
+
+double puppet_number(tw_call *call, void *data) {
+    puppet *self = begin_callback(call, "number");
+    meddle(self, call);
+    return roll(&self->dice, 4);
+}
+
+bool puppet_watch(void *data, tw_board *board, tw_value now, tw_value before, tw_error *error) {
+    puppet *self = data;
+    puppet_note_value(self, "was", before);
+    puppet_note_value(self, "is", now);
+    if (!one_in(&self->dice, self->troupe->meddling)) return true;
+    if (one_in(&self->dice, 8)) return false;
+    disturb_someone(self);
+    return true;
+}

@@ -1,0 +1,12 @@
+/* Seeded random trees of every kind, modifier and option, whose callbacks are a puppet's. */
+#ifndef TEST_RANDOM_TREE_H
+#define TEST_RANDOM_TREE_H
+
+#include "tickwood.h"
+
+enum { MAX_RANDOM_NODES = 256 };
+
+/* As tw_compile. */
+tw_result random_tree(const tw_host *host, uint64_t seed, tw_tree **tree);
+
+#endif
