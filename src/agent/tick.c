@@ -23,35 +23,37 @@ static tw_status end_stopped(twi_run *run) {
     return failed ? TW_ERROR : TW_WAITING;
 }
 
-TWI_NOINLINE static void open_unusual_walk(twi_run *run) {
+TWI_INLINE tw_status close_walk(twi_run *run, twi_answer answer) {
     tw_agent *agent = run->call.agent;
-    run->noise = 1;
+    run->noise |= answer != TW_RUNNING;
+    twi_choose_mode(run, agent, run->leaf);
+    return TWI_UNLIKELY(twi_stopping(run)) ? end_stopped(run) : answer & TWI_STATUS;
+}
+
+TWI_NOINLINE static tw_status walk_unusually(twi_run *run) {
+    tw_agent *agent = run->call.agent;
+    run->noise = true;
     if (agent->alert & TWI_TRACING) twi_trace_tick(agent);
     if (agent->flags & TWI_HAS_EVENTS) twi_events_reveal(agent);
+    tw_status status = close_walk(run, twi_visit(run, agent->tree->nodes));
+    if (agent->extra) twi_events_trim(agent, &agent->extra->visible, 0);
+    return status;
 }
 
 tw_status twi_walk(twi_run *run) {
     tw_agent *agent = run->call.agent;
-    run->state = agent->state;
-    run->leaf = NULL;
-    run->noise = 0;
-    agent->mode = TWI_TENTATIVE;
-    agent->wake = TWI_NEVER;
-    bool unusual = agent->alert | (agent->flags & (TWI_HAS_EVENTS | TWI_NO_SHORTCUTS));
-    if (TWI_UNLIKELY(unusual)) open_unusual_walk(run);
+    tw_status status = twi_walk_is_unusual(agent)
+                           ? walk_unusually(run)
+                           : close_walk(run, twi_visit(run, agent->tree->nodes));
+    agent->busy = false;
+    return status;
+}
 
-    tw_status status = twi_visit(run, agent->tree->nodes) & TWI_STATUS;
-
-    if (run->noise || status != TW_RUNNING || agent->mode != TWI_TENTATIVE) {
-        agent->mode = TWI_WALK;
-    } else if (run->leaf) {
-        agent->mode = TWI_AT_LEAF;
-        agent->leaf = run->leaf->index;
-    } else {
-        agent->mode = TWI_ASLEEP;
-    }
-    if (TWI_UNLIKELY(twi_stopping(run))) status = end_stopped(run);
-    if (TWI_UNLIKELY(unusual) && agent->extra) twi_events_trim(agent, &agent->extra->visible, 0);
+tw_status twi_walk_on(twi_run *run, const twi_node *node, tw_status returned) {
+    tw_agent *agent = run->call.agent;
+    const twi_node *root = agent->tree->nodes;
+    twi_answer answer = twi_chain_resume(run, root, node, returned);
+    tw_status status = close_walk(run, twi_settle_quickly(run, root, answer));
     agent->busy = false;
     return status;
 }
@@ -60,13 +62,11 @@ tw_status twi_replay(twi_run *run, tw_status answer) {
     tw_agent *agent = run->call.agent;
     run->call.board = agent->board;
     run->state = agent->state;
+    run->noise = true;
     run->leaf = NULL;
-    run->noise = 0;
     run->replayed = answer;
-    agent->mode = TWI_WALK;
     agent->alert |= TWI_REPLAYING;
-    tw_status status = twi_visit(run, agent->tree->nodes) & TWI_STATUS;
-    if (twi_stopping(run)) status = end_stopped(run);
+    tw_status status = close_walk(run, twi_visit(run, agent->tree->nodes));
     agent->busy = false;
     return status;
 }
@@ -112,7 +112,7 @@ static tw_result make_request(tw_agent *agent, uint8_t request, tw_error *error)
     twi_run_init(&run, 0, 0);
     twi_run_begin(&run, agent);
     run.state = agent->state;
-    run.noise = 0;
+    run.noise = false;
     tw_status status = end_stopped(&run);
     agent->busy = false;
     return conclude_run(&run, status, error);

@@ -2,7 +2,7 @@
 #ifndef TWI_TICK_H
 #define TWI_TICK_H
 
-#include "run/run.h"
+#include "nodes/chain.h"
 
 /* Makes the agent busy. The caller has set the run's dt and step. */
 TWI_INLINE void twi_run_begin(twi_run *run, tw_agent *agent) {
@@ -20,7 +20,45 @@ TWI_INLINE void twi_run_init(twi_run *run, double dt, int64_t step) {
     run->catching = false;
 }
 
+/* A walk from the root, and the rest of one that began with a sprint. */
 tw_status twi_walk(twi_run *run);
+tw_status twi_walk_on(twi_run *run, const twi_node *node, tw_status returned);
+
+TWI_INLINE void twi_open_walk(twi_run *run, tw_agent *agent) {
+    run->state = agent->state;
+    run->leaf = NULL;
+    run->noise = false;
+    agent->mode = TWI_TENTATIVE;
+    agent->wake = TWI_NEVER;
+}
+
+/* After a walk that left the tree running: chooses what the next tick may leave out. */
+TWI_INLINE void twi_choose_mode(const twi_run *run, tw_agent *agent, const twi_node *leaf) {
+    if (run->noise || agent->mode != TWI_TENTATIVE) {
+        agent->mode = TWI_WALK;
+    } else if (leaf) {
+        agent->mode = TWI_AT_LEAF;
+        agent->leaf = leaf->index;
+    } else {
+        agent->mode = TWI_ASLEEP;
+    }
+}
+
+TWI_INLINE bool twi_walk_is_unusual(const tw_agent *agent) {
+    return agent->alert | (agent->flags & (TWI_HAS_EVENTS | TWI_NO_SHORTCUTS));
+}
+
+TWI_INLINE tw_status twi_sprint_or_walk(twi_run *run, tw_agent *agent) {
+    const tw_tree *tree = agent->tree;
+    twi_open_walk(run, agent);
+    if (!tree->entry || TWI_UNLIKELY(twi_walk_is_unusual(agent))) return twi_walk(run);
+    tw_status answer;
+    const twi_node *last = twi_sprint(run, agent, tree->entry, tree->nodes->next, &answer);
+    if (!twi_still_running(run, agent, last, answer)) return twi_walk_on(run, last, answer);
+    twi_choose_mode(run, agent, last);
+    agent->busy = false;
+    return TW_RUNNING;
+}
 
 /* Finishes a tick that went straight to a leaf, which has now ended or caused a stop. */
 tw_status twi_replay(twi_run *run, tw_status answer);
@@ -31,7 +69,7 @@ TWI_INLINE tw_status twi_tick(twi_run *run, tw_agent *agent) {
     bool steady = agent->mode >= TWI_AT_LEAF && !twi_reached(agent->now, agent->wake);
     if (steady && agent->mode == TWI_ASLEEP) return TW_RUNNING;
     twi_run_begin(run, agent);
-    if (!steady) return twi_walk(run);
+    if (!steady) return twi_sprint_or_walk(run, agent);
 
     const twi_node *leaf = &agent->tree->nodes[agent->leaf];
     if (TWI_UNLIKELY(leaf->scope)) run->call.board = twi_scope_board(agent, leaf->scope);

@@ -33,9 +33,11 @@ void twi_hooked_stop(twi_run *run, const twi_node *node, tw_outcome outcome) {
     if (*twi_cells_of(spec)) twi_cell_clear(run->call.agent, twi_cells(run, node));
 }
 
-static twi_answer checked_answer(twi_run *run, const twi_node *node, tw_status answer) {
-    if (answer >= TW_RUNNING && answer <= TW_FAILURE) return answer;
-    return twi_fault_answer(run, node, answer);
+twi_answer twi_interpret(twi_run *run, const twi_node *node, tw_status returned) {
+    if (node->kind == TW_DO) return TW_SUCCESS;
+    if (node->kind == TW_CONDITION) return twi_truth(run, node, returned) ? TW_SUCCESS : TW_FAILURE;
+    if (returned >= TW_RUNNING && returned <= TW_FAILURE) return returned;
+    return twi_fault_answer(run, node, returned);
 }
 
 static twi_answer call_leaf(twi_run *run, const twi_node *node) {
@@ -44,9 +46,9 @@ static twi_answer call_leaf(twi_run *run, const twi_node *node) {
     if (answer == TW_RUNNING) {
         run->leaf = node;
     } else {
-        run->noise++;
+        run->noise = true;
     }
-    return checked_answer(run, node, answer);
+    return twi_interpret(run, node, answer);
 }
 
 twi_answer twi_action_tick(twi_run *run, const twi_node *node, bool fresh) {
@@ -54,17 +56,11 @@ twi_answer twi_action_tick(twi_run *run, const twi_node *node, bool fresh) {
     return node->tick ? call_leaf(run, node) : TW_RUNNING;
 }
 
-twi_answer twi_do_tick(twi_run *run, const twi_node *node, bool fresh) {
+/* Do and Condition. */
+twi_answer twi_instant_tick(twi_run *run, const twi_node *node, bool fresh) {
     (void)fresh;
-    run->noise++;
-    (void)twi_call_tick(run, node);
-    return TW_SUCCESS;
-}
-
-twi_answer twi_condition_tick(twi_run *run, const twi_node *node, bool fresh) {
-    (void)fresh;
-    run->noise++;
-    return twi_truth(run, node, twi_call_tick(run, node)) ? TW_SUCCESS : TW_FAILURE;
+    run->noise = true;
+    return twi_interpret(run, node, twi_call_tick(run, node));
 }
 
 static bool wait_is_over(twi_run *run, const twi_node *node) {
@@ -93,14 +89,14 @@ twi_answer twi_coroutine_tick(twi_run *run, const twi_node *node, bool fresh) {
     if (*reason == TWI_SLEEPING) {
         int64_t until = cells[TWI_COROUTINE_UNTIL].integer;
         /* Even a sleep that is over lasts until the next tick. */
-        if (twi_due(run, until)) run->noise++;
+        if (twi_due(run, until)) run->noise = true;
         twi_note_wait(run, TW_RECORD_TIMER, node, until);
     }
     return TW_RUNNING;
 }
 
 twi_answer twi_custom_tick(twi_run *run, const twi_node *node, bool fresh) {
-    run->noise++;
+    run->noise = true;
     if (fresh && !call_start(run, node)) return twi_unwind(run);
     twi_cell *ticked = twi_cells(run, node) + TWI_CUSTOM_CHILDREN;
     memset(ticked, 0, node->detail->child_count * sizeof *ticked);
@@ -114,5 +110,5 @@ twi_answer twi_custom_tick(twi_run *run, const twi_node *node, bool fresh) {
     bool answered = node->size == 1 && answer != TW_WAITING;
     if (twi_stopping(run) && !answered) return twi_unwind(run);
     if (twi_finished(answer)) twi_halt_children(run, node, NULL);
-    return checked_answer(run, node, answer);
+    return twi_interpret(run, node, answer);
 }

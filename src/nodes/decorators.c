@@ -69,7 +69,7 @@ bool twi_limiter_begin(twi_run *run, const twi_node *node) {
 void twi_limiter_stop(twi_run *run, const twi_node *node, tw_outcome outcome) {
     if (outcome != TW_OUTCOME_SUCCESS) return;
     twi_cells(run, node)->integer++;
-    run->noise++;
+    run->noise = true;
 }
 
 twi_answer twi_catch_tick(twi_run *run, const twi_node *node, bool fresh) {
@@ -80,7 +80,7 @@ twi_answer twi_catch_tick(twi_run *run, const twi_node *node, bool fresh) {
         return answer;
     }
     run->call.agent->alert &= ~TWI_FAILED;
-    run->noise++;
+    run->noise = true;
     if (node->tick) {
         run->catching = true;
         (void)twi_call_tick(run, node);

@@ -63,21 +63,23 @@ void twi_cell_clear(tw_agent *agent, twi_cell *cell);
 
 /* callbacks.c */
 twi_begin_fn twi_hooked_begin;
-twi_tick_fn twi_action_tick, twi_do_tick, twi_condition_tick, twi_coroutine_tick, twi_custom_tick;
+twi_tick_fn twi_action_tick, twi_instant_tick, twi_coroutine_tick, twi_custom_tick;
 twi_stop_fn twi_hooked_stop;
+/* The answer of an Action, Do, Condition or Coroutine whose function returned `returned`. */
+twi_answer twi_interpret(twi_run *run, const twi_node *node, tw_status returned);
 
 /* leaves.c */
 twi_tick_fn twi_check_tick, twi_set_tick, twi_compute_tick, twi_wait_for_tick, twi_succeed_tick,
     twi_fail_tick, twi_idle_tick;
 
 /* ordered.c */
-twi_tick_fn twi_sequencer_tick, twi_loop_tick, twi_selector_tick, twi_on_off_tick;
+twi_tick_fn twi_sequencer_tick, twi_loop_tick, twi_on_off_tick;
 twi_stop_fn twi_sequencer_stop;
 /* Ticks children from the one in `cursor` until one does not succeed. */
 twi_answer twi_tick_in_sequence(twi_run *run, const twi_node *node, twi_cell *cursor);
 
-/* reactive.c */
-twi_tick_fn twi_reactive_sequencer_tick, twi_reactive_selector_tick;
+/* chain.c */
+twi_tick_fn twi_chain_tick;
 
 /* ranked.c */
 twi_begin_fn twi_rank_children;
@@ -101,6 +103,14 @@ twi_begin_fn twi_timer_begin, twi_cooldown_begin, twi_service_begin;
 twi_tick_fn twi_wait_tick, twi_timeout_tick, twi_service_tick;
 twi_stop_fn twi_cooldown_stop;
 
+static inline bool twi_chain_selects(const twi_node *node) {
+    return node->kind == TW_SELECTOR || node->kind == TW_REACTIVE_SELECTOR;
+}
+
+static inline bool twi_is_plain_sequencer(const twi_spec *spec) {
+    return !spec->step && !spec->resume_after_failure && !spec->resume_after_halt;
+}
+
 /* Whether a selector goes on to another child after this answer. */
 TWI_INLINE bool twi_falls_through(const twi_node *selector, twi_answer answer) {
     return answer == TWI_REFUSAL || (answer == TW_FAILURE && selector->spec->fallback);
@@ -114,7 +124,7 @@ TWI_INLINE void twi_take_over(twi_run *run, const twi_node *node, const twi_node
 
 /* For a node that has no running child, and goes on in the next tick. */
 TWI_INLINE twi_answer twi_go_on_later(twi_run *run) {
-    run->noise++;
+    run->noise = true;
     return TW_RUNNING;
 }
 

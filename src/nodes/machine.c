@@ -4,7 +4,7 @@
 static void enter_state(twi_run *run, const twi_node *node, uint32_t state, double transition) {
     twi_cells(run, node)->integer = state;
     twi_note(run, TW_RECORD_TRANSITION, node, node->index + state, transition);
-    run->noise++;
+    run->noise = true;
 }
 
 static void take_transition(twi_run *run, const twi_node *node, int64_t current) {

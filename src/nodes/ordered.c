@@ -1,4 +1,4 @@
-/* The composites that take their children in the order added, and resume at the running one. */
+/* A Sequencer with options, LoopSequencer and OnOffSelector. */
 #include "nodes/kinds.h"
 
 static const twi_node *child_at(const twi_node *node, const twi_cell *cursor) {
@@ -26,6 +26,7 @@ static bool keeps_place(const twi_spec *spec) {
 }
 
 twi_answer twi_sequencer_tick(twi_run *run, const twi_node *node, bool fresh) {
+    if (twi_is_plain_sequencer(node->spec)) return twi_chain_tick(run, node, fresh);
     twi_cell *cursor = twi_cells(run, node);
     if (fresh && !keeps_place(node->spec)) cursor->integer = 0;
     return twi_tick_in_sequence(run, node, cursor);
@@ -34,7 +35,7 @@ twi_answer twi_sequencer_tick(twi_run *run, const twi_node *node, bool fresh) {
 void twi_sequencer_stop(twi_run *run, const twi_node *node, tw_outcome outcome) {
     const twi_spec *spec = node->spec;
     if (!keeps_place(spec)) return;
-    run->noise++;
+    run->noise = true;
     if (outcome == TW_OUTCOME_FAILURE && spec->resume_after_failure) return;
     if (outcome == TW_OUTCOME_HALTED && spec->resume_after_halt) return;
     twi_cells(run, node)->integer = 0;
@@ -46,18 +47,6 @@ twi_answer twi_loop_tick(twi_run *run, const twi_node *node, bool fresh) {
     if (fresh) cursor->integer = 0;
     twi_answer answer = twi_tick_in_sequence(run, node, cursor);
     return answer == TW_SUCCESS ? twi_go_on_later(run) : answer;
-}
-
-twi_answer twi_selector_tick(twi_run *run, const twi_node *node, bool fresh) {
-    twi_cell *cursor = twi_cells(run, node);
-    if (fresh) cursor->integer = 0;
-    const twi_node *end = node + node->size;
-    for (const twi_node *child = child_at(node, cursor); child < end; child += child->size) {
-        cursor->integer = child - node;
-        twi_answer answer = twi_visit(run, child);
-        if (!twi_falls_through(node, answer)) return answer;
-    }
-    return TW_FAILURE;
 }
 
 enum { ON_OFF_CURSOR, ON_OFF_CLEARED, ON_OFF_CHILDREN };
@@ -91,7 +80,7 @@ static twi_answer try_unmarked(twi_run *run, const twi_node *node) {
 twi_answer twi_on_off_tick(twi_run *run, const twi_node *node, bool fresh) {
     twi_cell *cells = twi_cells(run, node);
     if (fresh) {
-        run->noise++;
+        run->noise = true;
         cells[ON_OFF_CURSOR].integer = cells[ON_OFF_CLEARED].integer = 0;
         clear_child_flag(node, cells + ON_OFF_CHILDREN, CHILD_TRIED);
     }

@@ -55,6 +55,6 @@ twi_answer twi_parallel_tick(twi_run *run, const twi_node *node, bool fresh) {
     if (!tally[TW_WAITING]) status = judge_parallel(cells, count, tally);
     if (status != TW_RUNNING) twi_halt_children(run, node, NULL);
     /* The way back from a leaf would have to go through its siblings, so take no shortcut. */
-    if (run->leaf) run->noise++;
+    if (run->leaf) run->noise = true;
     return status;
 }

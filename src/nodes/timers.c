@@ -6,7 +6,7 @@ static int64_t evaluate_duration(twi_run *run, const twi_node *node) {
 }
 
 bool twi_timer_begin(twi_run *run, const twi_node *node) {
-    uint32_t noise = run->noise;
+    bool noise = run->noise;
     int64_t now = run->call.agent->now;
     int64_t deadline = twi_deadline(now, evaluate_duration(run, node));
     twi_cells(run, node)->integer = deadline;
@@ -28,7 +28,7 @@ twi_answer twi_wait_tick(twi_run *run, const twi_node *node, bool fresh) {
 
 twi_answer twi_timeout_tick(twi_run *run, const twi_node *node, bool fresh) {
     if (twi_due(run, twi_cells(run, node)->integer)) {
-        run->noise++;
+        run->noise = true;
         if (!fresh) {
             twi_note(run, TW_RECORD_TIMED_OUT, node, 0, 0);
             twi_halt_children(run, node, NULL);
@@ -56,7 +56,7 @@ void twi_cooldown_stop(twi_run *run, const twi_node *node, tw_outcome outcome) {
     twi_cell *cells = twi_cells(run, node);
     cells[COOLDOWN_UNTIL].integer =
         twi_deadline(run->call.agent->now, cells[COOLDOWN_DURATION].integer);
-    run->noise++;
+    run->noise = true;
 }
 
 enum { SERVICE_DURATION, SERVICE_CALLED, SERVICE_LAST_CALL };
@@ -76,7 +76,7 @@ twi_answer twi_service_tick(twi_run *run, const twi_node *node, bool fresh) {
         if (called) run->call.dt = (double)(now - last) / TWI_FLICKS;
         cells[SERVICE_CALLED].integer = 1;
         cells[SERVICE_LAST_CALL].integer = now;
-        run->noise++;
+        run->noise = true;
         (void)twi_call_tick(run, node);
         run->call.dt = dt;
     }

@@ -55,7 +55,7 @@ tw_status twi_pass_gates(twi_run *run, const twi_node *node) {
         if (gate->type != TW_PAUSE_WHILE) return TW_FAILURE;
         twi_cells_at(run->state, detail->pause_cell)->integer = i > settled ? i : settled;
         hold_timers(run, node);
-        run->noise++;
+        run->noise = true;
         return TW_RUNNING;
     }
     return TW_SUCCESS;

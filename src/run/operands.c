@@ -36,7 +36,7 @@ void twi_write(twi_run *run, const twi_node *node, twi_ref ref, tw_value value) 
     tw_agent *agent = run->call.agent;
     tw_board *board = twi_scope_board(agent, ref.scope);
     tw_error error;
-    run->noise++;
+    run->noise = true;
     tw_result result = has_slots_for(agent, board, ref)
                            ? twi_board_set_slot(board, ref.slot, value, &error)
                            : tw_board_set(board, key_of_ref(agent, ref), value, &error);
@@ -70,6 +70,10 @@ bool twi_truth(twi_run *run, const twi_node *node, tw_status answer) {
 }
 
 bool twi_test(twi_run *run, const twi_node *node, const twi_operand *operand) {
+    if (operand->comparison.accepts && !run->call.agent->alert) {
+        tw_status answer = twi_compare(run->call.agent, operand);
+        if (answer != TW_WAITING) return answer == TW_SUCCESS;
+    }
     if (twi_stopping(run)) return false;
     const twi_term *term = operand->term;
     if (term->type == TW_OPERAND_EXPRESSION) {
@@ -77,13 +81,13 @@ bool twi_test(twi_run *run, const twi_node *node, const twi_operand *operand) {
         return twi_evaluate(run, node, operand, &value) && twi_truthy(value);
     }
     if (term->type == TW_OPERAND_EVENT) return twi_see_event(run, node, operand, true);
-    run->noise++;
+    run->noise = true;
     run->call.node = node->index;
     return twi_truth(run, node, term->test(&run->call, term->data));
 }
 
 double twi_draw(twi_run *run) {
-    run->noise++;
+    run->noise = true;
     return twi_unit(twi_random_bits(&run->call.agent->random));
 }
 
@@ -108,7 +112,7 @@ double twi_number(twi_run *run, const twi_node *node, const twi_operand *operand
     case TW_OPERAND_ALL: return node->detail->child_count;
     case TW_OPERAND_EXPRESSION: number = evaluate_number(run, node, operand); break;
     default:
-        run->noise++;
+        run->noise = true;
         run->call.node = node->index;
         number = term->number(&run->call, term->data);
     }

@@ -5,6 +5,8 @@
 #include "agent/agent.h"
 #include "trace/trace.h"
 
+#include <math.h>
+
 /* A tw_status, with TWI_REFUSED on a failure that was a refusal to start. TW_WAITING means that
  * the walk is unwinding for a request, and that the node has not finished. */
 typedef unsigned twi_answer;
@@ -17,7 +19,7 @@ typedef struct twi_run {
     uint8_t *state;
     /* A tick without noise would only be repeated by the next: it called nothing but `leaf`, and
      * drew, wrote, finished and halted nothing that matters. */
-    uint32_t noise;
+    bool noise;
     tw_status replayed;
     const twi_node *leaf;   /* the one whose function answered running */
     const twi_node *custom; /* the innermost custom node whose tick is being called */
@@ -78,6 +80,22 @@ static inline void twi_note_wait(const twi_run *run, tw_record_type type, const 
 /* Ticks a node, with its gates, and does its bookkeeping. */
 twi_answer twi_visit(twi_run *run, const twi_node *node);
 
+/* The bookkeeping after a node's tick. `before` was its status byte. */
+twi_answer twi_settle(twi_run *run, const twi_node *node, twi_answer answer, uint8_t before);
+
+/* The same, for a node that has no stop and has not been refused, and whose byte is untouched. */
+TWI_INLINE twi_answer twi_settle_quickly(twi_run *run, const twi_node *node, twi_answer answer) {
+    uint8_t *byte = &run->state[node->index];
+    if (TWI_UNLIKELY(run->call.agent->alert)) return twi_settle(run, node, answer, *byte);
+    if (answer == TW_RUNNING) {
+        *byte = TW_RUNNING | TWI_OPEN;
+    } else {
+        run->noise |= twi_running(run, node);
+        *byte = (uint8_t)answer;
+    }
+    return answer;
+}
+
 /* Halts a node if it is running, from the leaves upward. `cause` is NULL for the host. */
 void twi_halt(twi_run *run, const twi_node *node, const twi_node *cause);
 /* `spared` may be NULL. */
@@ -92,6 +110,25 @@ void twi_preempt(twi_run *run, const twi_node *node);
 tw_status twi_pass_gates(twi_run *run, const twi_node *node);
 
 /* operands.c. Once the walk is stopping these call nothing, and their results mean nothing. */
+
+/* The short way to work out an operand that has a comparison: TW_SUCCESS or TW_FAILURE, or
+ * TW_WAITING if its key does not hold a plain number on the agent's own board. */
+TWI_INLINE tw_status twi_compare(const tw_agent *agent, const twi_operand *operand) {
+    const tw_board *board = &agent->own;
+    if (TWI_UNLIKELY(agent->board != board)) return TW_WAITING;
+    uint32_t slot = operand->refs[0].slot;
+    uint8_t type = *twi_slot_type(board, slot);
+    tw_payload value = board->slots[slot];
+    if (type == TW_INTEGER && value.integer == (int32_t)value.integer) {
+        value.number = (double)value.integer;
+    } else if (type != TW_FLOAT || isnan(value.number)) {
+        return TW_WAITING;
+    }
+    double constant = operand->comparison.constant;
+    /* TWI_BELOW, TWI_EQUAL and TWI_ABOVE are the bits 0, 1 and 2. */
+    unsigned order = (value.number >= constant) + (value.number > constant);
+    return operand->comparison.accepts >> order & 1 ? TW_SUCCESS : TW_FAILURE;
+}
 
 bool twi_test(twi_run *run, const twi_node *node, const twi_operand *operand);
 double twi_number(twi_run *run, const twi_node *node, const twi_operand *operand);

@@ -15,16 +15,15 @@ void twi_halt(twi_run *run, const twi_node *node, const twi_node *cause) {
     twi_note(run, TW_RECORD_HALT, node, cause ? cause->index : TW_NO_NODE, 0);
     uint8_t before = run->state[node->index];
     run->state[node->index] = TW_WAITING;
-    run->noise++;
+    run->noise = true;
     const twi_kind *kind = &twi_kinds[node->kind];
     if (before & TWI_OPEN && kind->stop) kind->stop(run, node, TW_OUTCOME_HALTED);
     if (before & TWI_RESTORED) twi_cell_clear(run->call.agent, twi_cells(run, node));
 }
 
 void twi_preempt(twi_run *run, const twi_node *node) {
-    const twi_node *nodes = run->call.agent->tree->nodes;
-    for (; node->contested; node = &nodes[node->parent]) {
-        const twi_node *above = &nodes[node->parent];
+    for (; node->contested; node = node->parent) {
+        const twi_node *above = node->parent;
         if (!twi_preempts(above) || !(run->state[above->index] & TWI_OPEN)) continue;
         twi_halt_children(run, above, node);
         /* It has no old branch now. It is being ticked, so it will write its byte again. */
@@ -47,7 +46,7 @@ static twi_answer hold_back(twi_run *run, const twi_node *node, tw_status verdic
     return answer;
 }
 
-static twi_answer settle_node(twi_run *run, const twi_node *node, twi_answer answer,
+twi_answer twi_settle(twi_run *run, const twi_node *node, twi_answer answer,
                               uint8_t before) {
     const tw_agent *agent = run->call.agent;
     const twi_kind *kind = &twi_kinds[node->kind];
@@ -60,7 +59,7 @@ static twi_answer settle_node(twi_run *run, const twi_node *node, twi_answer ans
         return answer;
     }
     bool was_running = (before & TWI_STATUS) == TW_RUNNING;
-    run->noise += was_running;
+    run->noise |= was_running;
     if (was_running || kind->family != TWI_DECORATOR) answer &= TWI_STATUS;
     *state = (uint8_t)answer;
     if (!kind->stop || answer == TWI_REFUSAL) return answer;
@@ -87,7 +86,7 @@ static twi_answer enter_node(twi_run *run, const twi_node *node) {
         if (!begun) return hold_back(run, node, TW_FAILURE);
         twi_note(run, TW_RECORD_START, node, 0, 0);
     }
-    return settle_node(run, node, kind->tick(run, node, fresh), before);
+    return twi_settle(run, node, kind->tick(run, node, fresh), before);
 }
 
 twi_answer twi_visit(twi_run *run, const twi_node *node) {

@@ -1,5 +1,6 @@
 /* Expands a checked description into a flat tree, and lays out an agent's state. */
 #include "tree/compile.h"
+#include "nodes/chain.h"
 #include "nodes/kinds.h"
 
 /* Returns where the cells of `signature` and `extra` more begin. */
@@ -71,19 +72,6 @@ static bool index_children(const twi_compiler *self, const twi_node *node, twi_d
     return true;
 }
 
-static twi_route choose_route(const twi_node *node) {
-    const twi_spec *spec = node->spec;
-    if (node->detail->gate_count) return TWI_ROUTE_GENERAL;
-    switch (spec->kind) {
-    case TW_CONDITION: return TWI_ROUTE_CONDITION;
-    case TW_DO: return TWI_ROUTE_DO;
-    case TW_ACTION: return twi_is_hooked(spec) ? TWI_ROUTE_GENERAL : TWI_ROUTE_ACTION;
-    case TW_CHECK:
-        return node->operand->comparison.accepts ? TWI_ROUTE_COMPARISON : TWI_ROUTE_GENERAL;
-    default: return TWI_ROUTE_GENERAL;
-    }
-}
-
 static bool compile_operands(tw_tree *tree, twi_node *node, twi_detail *detail) {
     const twi_spec *spec = node->spec;
     if (!twi_bind_term(tree, node->scope, spec->operand, &node->operand) ||
@@ -115,9 +103,8 @@ static tw_result expand_node(twi_compiler *self, const twi_part *place, const tw
                        .kind = (uint8_t)spec->kind,
                        .spec = spec,
                        .detail = &no_detail,
-                       .parent = TW_NO_NODE};
+                       .parent = parent};
     if (parent) {
-        node->parent = parent->index;
         node->scope = parent->kind == TW_SCOPE ? parent->detail->inner_scope : parent->scope;
         node->contested = parent->contested || twi_preempts(parent);
     }
@@ -144,7 +131,8 @@ static tw_result expand_node(twi_compiler *self, const twi_part *place, const tw
         if (result != TW_OK) return result;
     }
     node->size = self->next - node->index;
-    node->route = (uint8_t)choose_route(node);
+    node->next = node + node->size;
+    twi_chain_prepare(node);
     if (child_cells && !index_children(self, node, detail)) return twi_no_memory(self->error);
     return spec->kind == TW_STATE_MACHINE ? twi_compile_machine(self, node, detail) : TW_OK;
 }
@@ -178,6 +166,7 @@ tw_result tw_compile(tw_builder *builder, tw_node root, tw_tree **tree, tw_error
     atomic_init(&made->references, 1);
     result = fill_tree(builder, root, made, error);
     if (result == TW_OK) {
+        twi_chain_link(made);
         *tree = made;
     } else {
         tw_tree_release(made);

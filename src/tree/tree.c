@@ -35,19 +35,17 @@ bool tw_tree_node(const tw_tree *tree, uint32_t index, tw_node_info *info) {
                            .name = twi_node_name(node),
                            .label = twi_node_label(node),
                            .state = node->detail->state,
-                           .parent = node->parent,
+                           .parent = node->parent ? node->parent->index : TW_NO_NODE,
                            .end = index + node->size,
                            .child_count = node->detail->child_count,
                            .source = node->spec->source};
     return true;
 }
 
-static const twi_node *named_ancestor(const tw_tree *tree, const twi_node *node) {
-    while (node->parent != TW_NO_NODE) {
-        node = &tree->nodes[node->parent];
-        if (twi_node_name(node)) return node;
-    }
-    return NULL;
+static const twi_node *named_ancestor(const twi_node *node) {
+    node = node->parent;
+    while (node && !twi_node_name(node)) node = node->parent;
+    return node;
 }
 
 static size_t put_text(char *buffer, size_t size, size_t at, const char *text) {
@@ -62,7 +60,7 @@ static size_t put_text(char *buffer, size_t size, size_t at, const char *text) {
 
 size_t tw_tree_path(const tw_tree *tree, uint32_t node, char *buffer, size_t size) {
     if (node >= tree->size) return put_text(buffer, size, 0, "");
-    const twi_node *above = named_ancestor(tree, &tree->nodes[node]);
+    const twi_node *above = named_ancestor(&tree->nodes[node]);
     size_t at = 0;
     if (above) at = put_text(buffer, size, tw_tree_path(tree, above->index, buffer, size), "/");
     return put_text(buffer, size, at, twi_node_label(&tree->nodes[node]));
@@ -71,14 +69,14 @@ size_t tw_tree_path(const tw_tree *tree, uint32_t node, char *buffer, size_t siz
 /* A whole path beats the end of one, and a name beats the label of an unnamed node. */
 typedef enum likeness { UNLIKE, BY_LABEL, BY_END, BY_WHOLE } likeness;
 
-static likeness compare_path(const tw_tree *tree, const twi_node *node, const char *text,
+static likeness compare_path(const twi_node *node, const char *text,
                              const char *path) {
     size_t left = strlen(path);
     while (node) {
         size_t length = strlen(text);
         if (length > left || memcmp(path + left - length, text, length) != 0) break;
         left -= length;
-        node = named_ancestor(tree, node);
+        node = named_ancestor(node);
         if (!left) return node ? BY_END : BY_WHOLE;
         if (path[--left] != '/' || !node) break;
         text = twi_node_name(node);
@@ -86,10 +84,10 @@ static likeness compare_path(const tw_tree *tree, const twi_node *node, const ch
     return UNLIKE;
 }
 
-static likeness compare_node(const tw_tree *tree, const twi_node *node, const char *path) {
-    likeness found = compare_path(tree, node, twi_node_label(node), path);
+static likeness compare_node(const twi_node *node, const char *path) {
+    likeness found = compare_path(node, twi_node_label(node), path);
     if (found == UNLIKE && node->detail->state) {
-        found = compare_path(tree, node, node->detail->state, path);
+        found = compare_path(node, node->detail->state, path);
     }
     if (found == BY_WHOLE && !strchr(path, '/')) found = BY_END;
     return found != UNLIKE && !twi_node_name(node) ? BY_LABEL : found;
@@ -101,7 +99,7 @@ static void list_candidates(const tw_tree *tree, const char *path, likeness want
     uint32_t listed = 0;
     for (uint32_t index = 0; index < tree->size && listed <= MAX_CANDIDATES; index++) {
         const twi_node *node = &tree->nodes[index];
-        if (wanted == UNLIKE ? !twi_node_name(node) : compare_node(tree, node, path) != wanted) {
+        if (wanted == UNLIKE ? !twi_node_name(node) : compare_node(node, path) != wanted) {
             continue;
         }
         char text[sizeof error->message] = "...";
@@ -116,7 +114,7 @@ tw_result tw_tree_find(const tw_tree *tree, const char *path, uint32_t *node, tw
     uint32_t matches = 0;
     uint32_t found = TW_NO_NODE;
     for (uint32_t index = 0; index < tree->size; index++) {
-        likeness match = compare_node(tree, &tree->nodes[index], path);
+        likeness match = compare_node(&tree->nodes[index], path);
         if (match == UNLIKE || match < best) continue;
         matches = match == best ? matches + 1 : 1;
         best = match;

@@ -1,5 +1,5 @@
 /* A compiled tree: one array of nodes, each before its children. A node's first child follows
- * it, and its next sibling is `size` nodes on. A node is pointed to from one of its ancestors by
+ * it. A node is pointed to from one of its ancestors by
  * its offset, the difference of their numbers. */
 #ifndef TWI_TREE_H
 #define TWI_TREE_H
@@ -56,31 +56,39 @@ typedef struct twi_detail {
     const char *state;
 } twi_detail;
 
-/* The walk has a short path for the commonest nodes, when they have no gates. */
+/* How nodes/chain.c treats a node. One with gates always goes the general way. */
 typedef enum twi_route {
     TWI_ROUTE_GENERAL,
-    TWI_ROUTE_CONDITION,
-    TWI_ROUTE_ACTION,
-    TWI_ROUTE_DO,
-    TWI_ROUTE_COMPARISON,
-    TWI_ROUTE_REACTIVE_SEQUENCER,
-    TWI_ROUTE_REACTIVE_SELECTOR,
-    TWI_ROUTE_SEQUENCER,
-    TWI_ROUTE_SELECTOR
+    TWI_ROUTE_LEAF, /* a plain leaf: one function, or a Check of one key against a number */
+    TWI_ROUTE_REACTIVE,   /* a composite that starts at its first child */
+    TWI_ROUTE_RESUMING    /* a composite that resumes at the child in its cell */
 } twi_route;
+
+/* The way from one plain leaf to the next. It holds only while neither composite is open. */
+typedef struct twi_jump {
+    const twi_node *to; /* past the tree if there is no such way */
+    uint32_t closes;    /* the composite that ends with the leaf's answer, or else the leaf */
+    uint32_t enters;    /* the outermost composite on the way that could resume, or else the leaf */
+} twi_jump;
 
 struct twi_node {
     tw_tick_fn tick;
     void *data;
-    uint32_t index, size;
-    uint32_t cell; /* its cells begin this many before the status bytes */
+    twi_jump jumps[2]; /* of a plain leaf, after success and after failure */
+    uint32_t index;
     uint8_t route, kind;
-    bool contested; /* below a selector that pre-empts */
+    bool calls;   /* it has a `tick` */
+    bool resumes; /* a chain that has a cell for its running child */
     const twi_operand *operand;
+    const twi_node *parent; /* NULL for the root */
+    const twi_node *next;   /* past its last descendant */
+    uint32_t size;
+    uint32_t cell;     /* its cells begin this many before the status bytes */
+    uint32_t moves_on; /* a bit for each answer that takes its parent's chain on to `next` */
+    uint32_t scope;    /* of its own gates and operands */
     const twi_spec *spec;
     const twi_detail *detail;
-    uint32_t parent; /* TW_NO_NODE for the root */
-    uint32_t scope;  /* of its own gates and operands */
+    bool contested; /* below a selector that pre-empts */
 };
 
 typedef struct twi_scope {
@@ -90,6 +98,7 @@ typedef struct twi_scope {
 
 struct tw_tree {
     twi_node *nodes;
+    const twi_node *entry; /* the plain leaf that every tick begins at, or NULL */
     twi_scope *scopes;
     uint32_t size, cell_count, scope_count, scope_capacity;
     bool holds_values; /* whether any cell must be dropped */
@@ -99,7 +108,7 @@ struct tw_tree {
 };
 
 #define TWI_EACH_CHILD(child, node)                                                                \
-    for (const twi_node *child = (node) + 1; child < (node) + (node)->size; child += child->size)
+    for (const twi_node *child = (node) + 1; child < (node)->next; child = child->next)
 
 /* Whether the node is a selector that moves to a higher branch. */
 static inline bool twi_preempts(const twi_node *node) {

@@ -1,0 +1,96 @@
+/* One loop walks down and up through a whole nest of chains, without recursion. It does for them
+ * and for plain leaves what visit.c would, and hands over to that for any other node, or on any
+ * alert. A reactive chain keeps no state: the child that was running is found by its status, and
+ * only when another takes over. */
+#include "nodes/chain.h"
+#include "nodes/kinds.h"
+
+TWI_INLINE bool was_running(uint8_t byte) { return (byte & TWI_STATUS) == TW_RUNNING; }
+
+TWI_INLINE const twi_node *first_child(uint8_t *state, const twi_node *node) {
+    if (!node->resumes || !(state[node->index] & TWI_OPEN)) return node + 1;
+    int64_t cursor = twi_cells_at(state, node->cell)->integer;
+    return node + (cursor ? cursor : 1);
+}
+
+TWI_INLINE twi_answer settle_leaf(twi_run *run, const twi_node *node, tw_status returned) {
+    uint8_t *byte = &run->state[node->index];
+    if (!node->calls) {
+        if (returned == TW_WAITING) return twi_visit(run, node);
+        *byte = (uint8_t)returned;
+        return returned;
+    }
+    bool acts = node->kind == TW_ACTION;
+    if (acts && returned == TW_RUNNING) {
+        run->leaf = node;
+    } else {
+        run->noise = true;
+    }
+    bool plain = returned == TW_SUCCESS || (returned == TW_RUNNING && acts) ||
+                 (returned == TW_FAILURE && node->kind != TW_DO);
+    return twi_settle_quickly(run, node, plain ? returned : twi_interpret(run, node, returned));
+}
+
+/* `node` has its answer, and had the status byte `before`. Passes the answer up, and returns the
+ * node to tick next; or NULL once it is the answer of `top`. */
+TWI_INLINE const twi_node *pass_up(twi_run *run, const twi_node *top, const twi_node *node,
+                                   uint8_t before, twi_answer *answer) {
+    while (!(node->moves_on >> *answer & 1)) {
+        const twi_node *parent = node->parent;
+        uint8_t parent_before = run->state[parent->index];
+        if (parent->resumes) {
+            twi_cells(run, parent)->integer = node->index - parent->index;
+        } else if (parent_before & TWI_OPEN && !was_running(before)) {
+            twi_take_over(run, parent, node, *answer);
+        }
+        *answer &= TWI_STATUS;
+        if (parent == top) return NULL;
+        *answer = twi_settle_quickly(run, parent, *answer);
+        node = parent;
+        before = parent_before;
+    }
+    return node->next;
+}
+
+/* With `returned`, `node` is where a sprint ended; without, it has yet to be ticked. */
+TWI_INLINE twi_answer walk_chain(twi_run *run, const twi_node *top, const twi_node *node,
+                                 const tw_status *returned) {
+    const tw_agent *agent = run->call.agent;
+    twi_answer answer = TW_WAITING;
+    if (returned) {
+        uint8_t before = run->state[node->index];
+        answer = settle_leaf(run, node, *returned);
+        node = pass_up(run, top, node, before, &answer);
+    }
+    while (node) {
+        while (node->route >= TWI_ROUTE_REACTIVE && !agent->alert) {
+            node = first_child(run->state, node);
+        }
+        bool sprints = node->route == TWI_ROUTE_LEAF && !agent->alert;
+        tw_status last = TW_WAITING;
+        if (sprints) {
+            node = twi_sprint(run, agent, node, top->next, &last);
+            if (twi_still_running(run, agent, node, last)) {
+                run->leaf = node;
+                return TW_RUNNING;
+            }
+        }
+        uint8_t before = run->state[node->index];
+        answer = sprints ? settle_leaf(run, node, last) : twi_visit(run, node);
+        node = pass_up(run, top, node, before, &answer);
+    }
+    return answer;
+}
+
+twi_answer twi_chain_resume(twi_run *run, const twi_node *top, const twi_node *node,
+                            tw_status returned) {
+    return walk_chain(run, top, node, &returned);
+}
+
+twi_answer twi_chain_tick(twi_run *run, const twi_node *node, bool fresh) {
+    (void)fresh;
+    if (node->size == 1) return twi_chain_selects(node) ? TW_FAILURE : TW_SUCCESS;
+    const twi_node *child = first_child(run->state, node);
+    while (twi_replaying(run) && !twi_running(run, child)) child = child->next;
+    return walk_chain(run, node, child, NULL);
+}

@@ -1,0 +1,59 @@
+/* A chain is a Sequencer, a Selector or one of their reactive forms, and they are most of most
+ * trees. Where a plain leaf's answer leads through chains to another plain leaf, the way is worked
+ * out when the tree is compiled, and the walk jumps. */
+#ifndef TWI_CHAIN_H
+#define TWI_CHAIN_H
+
+#include "run/run.h"
+
+/* Fills in the route of a node whose children have been compiled, and their `moves_on`. */
+void twi_chain_prepare(twi_node *node);
+
+/* Fills in the jumps of a whole tree. */
+void twi_chain_link(tw_tree *tree);
+
+/* Records a plain leaf's answer and moves on, if it has a jump that stays before `end` and meets
+ * no open composite. */
+TWI_INLINE bool twi_take_jump(twi_run *run, const tw_agent *agent, uint8_t *state,
+                              const twi_node **node, const twi_node *end, tw_status answer) {
+    const twi_node *leaf = *node;
+    const twi_jump *jump = &leaf->jumps[answer - TW_SUCCESS];
+    uint8_t *closed = &state[jump->closes];
+    const twi_node *to = jump->to;
+    if (TWI_UNLIKELY(agent->alert || to >= end || (*closed | state[jump->enters]) & TWI_OPEN)) {
+        return false;
+    }
+    run->noise |= leaf->calls;
+    state[leaf->index] = *closed = (uint8_t)answer;
+    *node = to;
+    return true;
+}
+
+/* Ticks plain leaves from `node` on, for as long as it can jump. Returns the last, whose raw
+ * `answer` has not been recorded. There must be no alert when it begins. */
+TWI_INLINE const twi_node *twi_sprint(twi_run *run, const tw_agent *agent, const twi_node *node,
+                                      const twi_node *end, tw_status *answer) {
+    uint8_t *state = run->state;
+    for (;;) {
+        *answer = node->tick ? twi_call_tick(run, node) : twi_compare(agent, node->operand);
+        /* A branch for each answer lets the processor run ahead, which an index would not. */
+        if (*answer == TW_FAILURE) {
+            if (!twi_take_jump(run, agent, state, &node, end, TW_FAILURE)) return node;
+        } else if (*answer != TW_SUCCESS ||
+                   !twi_take_jump(run, agent, state, &node, end, TW_SUCCESS)) {
+            return node;
+        }
+    }
+}
+
+/* Whether a sprint ended at the action that was running already. Then no status changes. */
+TWI_INLINE bool twi_still_running(const twi_run *run, const tw_agent *agent, const twi_node *node,
+                                  tw_status answer) {
+    return answer == TW_RUNNING && run->state[node->index] & TWI_OPEN && !agent->alert;
+}
+
+/* Goes on from the end of a sprint until `top` has an answer. The caller settles `top`. */
+twi_answer twi_chain_resume(twi_run *run, const twi_node *top, const twi_node *node,
+                            tw_status returned);
+
+#endif

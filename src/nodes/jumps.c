@@ -1,0 +1,71 @@
+/* Works out, when a tree is compiled, how the walk gets through its chains. */
+#include "nodes/chain.h"
+#include "nodes/kinds.h"
+
+static twi_route choose_route(const twi_node *node) {
+    const twi_spec *spec = node->spec;
+    switch (spec->kind) {
+    case TW_CONDITION:
+    case TW_DO: return TWI_ROUTE_LEAF;
+    case TW_ACTION: return twi_is_hooked(spec) ? TWI_ROUTE_GENERAL : TWI_ROUTE_LEAF;
+    case TW_CHECK:
+        return node->operand->comparison.accepts && !node->tick ? TWI_ROUTE_LEAF : TWI_ROUTE_GENERAL;
+    case TW_SEQUENCER: return twi_is_plain_sequencer(spec) ? TWI_ROUTE_RESUMING : TWI_ROUTE_GENERAL;
+    case TW_SELECTOR: return TWI_ROUTE_RESUMING;
+    case TW_REACTIVE_SEQUENCER:
+    case TW_REACTIVE_SELECTOR: return TWI_ROUTE_REACTIVE;
+    default: return TWI_ROUTE_GENERAL;
+    }
+}
+
+void twi_chain_prepare(twi_node *node) {
+    twi_route route = choose_route(node);
+    bool chain = route >= TWI_ROUTE_REACTIVE;
+    bool unusual = node->detail->gate_count || (chain && node->size == 1);
+    node->route = (uint8_t)(unusual ? TWI_ROUTE_GENERAL : route);
+    node->resumes = route == TWI_ROUTE_RESUMING;
+    node->calls = node->tick != NULL;
+    if (!chain) return;
+
+    uint32_t moves_on = 1U << TW_SUCCESS;
+    if (twi_chain_selects(node)) moves_on = 1U << TWI_REFUSAL | node->spec->fallback << TW_FAILURE;
+    for (twi_node *child = node + 1; child < node->next; child += child->size) {
+        if (child->next < node->next) child->moves_on = moves_on;
+    }
+}
+
+/* Completes a jump that arrives at `node`, unless no plain leaf is the first thing there. */
+static void descend_to_leaf(const twi_node *node, twi_jump *jump) {
+    bool guarded = false;
+    for (; node->route >= TWI_ROUTE_REACTIVE; node++) {
+        /* If one further in is open, so is this one. */
+        if (node->resumes && !guarded) jump->enters = node->index;
+        guarded |= node->resumes;
+    }
+    if (node->route == TWI_ROUTE_LEAF) jump->to = node;
+}
+
+static twi_jump plan_jump(const twi_node *leaf, tw_status answer, const twi_node *nowhere) {
+    twi_jump jump = {nowhere, leaf->index, leaf->index};
+    if (leaf->kind == TW_DO && answer != TW_SUCCESS) return jump;
+    const twi_node *last = leaf;
+    if (!(leaf->moves_on >> answer & 1) && leaf->parent &&
+        leaf->parent->route >= TWI_ROUTE_REACTIVE) {
+        last = leaf->parent;
+    }
+    jump.closes = last->index;
+    if (last->moves_on >> answer & 1) descend_to_leaf(last->next, &jump);
+    return jump;
+}
+
+void twi_chain_link(tw_tree *tree) {
+    const twi_node *root = tree->nodes;
+    for (twi_node *node = tree->nodes; node < root->next; node++) {
+        if (node->route != TWI_ROUTE_LEAF) continue;
+        node->jumps[0] = plan_jump(node, TW_SUCCESS, root->next);
+        node->jumps[1] = plan_jump(node, TW_FAILURE, root->next);
+    }
+    twi_jump entry = {NULL, 0, TW_NO_NODE};
+    if (root->route >= TWI_ROUTE_REACTIVE) descend_to_leaf(root, &entry);
+    tree->entry = entry.enters == TW_NO_NODE ? entry.to : NULL;
+}
