@@ -74,7 +74,7 @@ struct tw_agent {
     int64_t now; /* the clock, with `fraction` */
     int64_t wake;
     uint32_t fraction;
-    uint32_t leaf;
+    uint32_t leaf; /* the leaf that the last walk left running, or else 0 */
     uint8_t mode, alert, flags;
     bool busy;
     uint32_t member; /* its place in the world */

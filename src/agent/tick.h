@@ -32,15 +32,13 @@ TWI_INLINE void twi_open_walk(twi_run *run, tw_agent *agent) {
     agent->wake = TWI_NEVER;
 }
 
-/* After a walk that left the tree running: chooses what the next tick may leave out. */
+/* After a walk: chooses what the next tick may leave out. */
 TWI_INLINE void twi_choose_mode(const twi_run *run, tw_agent *agent, const twi_node *leaf) {
+    agent->leaf = leaf ? leaf->index : 0;
     if (run->noise || agent->mode != TWI_TENTATIVE) {
         agent->mode = TWI_WALK;
-    } else if (leaf) {
-        agent->mode = TWI_AT_LEAF;
-        agent->leaf = leaf->index;
     } else {
-        agent->mode = TWI_ASLEEP;
+        agent->mode = leaf ? TWI_AT_LEAF : TWI_ASLEEP;
     }
 }
 
@@ -53,7 +51,8 @@ TWI_INLINE tw_status twi_sprint_or_walk(twi_run *run, tw_agent *agent) {
     twi_open_walk(run, agent);
     if (!tree->entry || TWI_UNLIKELY(twi_walk_is_unusual(agent))) return twi_walk(run);
     tw_status answer;
-    const twi_node *last = twi_sprint(run, agent, tree->entry, tree->nodes->next, &answer);
+    twi_track track = {tree->nodes + tree->size, agent->leaf};
+    const twi_node *last = twi_sprint(run, agent, tree->entry, track, &answer);
     if (!twi_still_running(run, agent, last, answer)) return twi_walk_on(run, last, answer);
     twi_choose_mode(run, agent, last);
     agent->busy = false;

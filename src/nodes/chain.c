@@ -15,7 +15,7 @@ TWI_INLINE const twi_node *first_child(uint8_t *state, const twi_node *node) {
 
 TWI_INLINE twi_answer settle_leaf(twi_run *run, const twi_node *node, tw_status returned) {
     uint8_t *byte = &run->state[node->index];
-    if (!node->calls) {
+    if (!node->tick) {
         if (returned == TW_WAITING) return twi_visit(run, node);
         *byte = (uint8_t)returned;
         return returned;
@@ -69,7 +69,7 @@ TWI_INLINE twi_answer walk_chain(twi_run *run, const twi_node *top, const twi_no
         bool sprints = node->route == TWI_ROUTE_LEAF && !agent->alert;
         tw_status last = TW_WAITING;
         if (sprints) {
-            node = twi_sprint(run, agent, node, top->next, &last);
+            node = twi_sprint(run, agent, node, (twi_track){top->next, 0}, &last);
             if (twi_still_running(run, agent, node, last)) {
                 run->leaf = node;
                 return TW_RUNNING;

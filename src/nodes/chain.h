@@ -12,35 +12,46 @@ void twi_chain_prepare(twi_node *node);
 /* Fills in the jumps of a whole tree. */
 void twi_chain_link(tw_tree *tree);
 
-/* Records a plain leaf's answer and moves on, if it has a jump that stays before `end` and meets
- * no open composite. */
-TWI_INLINE bool twi_take_jump(twi_run *run, const tw_agent *agent, uint8_t *state,
-                              const twi_node **node, const twi_node *end, tw_status answer) {
+/* Where a sprint may go. */
+typedef struct twi_track {
+    const twi_node *end; /* it stays before this node */
+    uint32_t clear;      /* no composite that ends at or before this node is open */
+} twi_track;
+
+/* Records a plain leaf's answer and moves on, if it has a jump that holds. */
+TWI_INLINE bool twi_take_jump(const tw_agent *agent, uint8_t *state, const twi_node **node,
+                              twi_track track, tw_status answer) {
     const twi_node *leaf = *node;
     const twi_jump *jump = &leaf->jumps[answer - TW_SUCCESS];
-    uint8_t *closed = &state[jump->closes];
-    const twi_node *to = jump->to;
-    if (TWI_UNLIKELY(agent->alert || to >= end || (*closed | state[jump->enters]) & TWI_OPEN)) {
+    if (TWI_UNLIKELY(agent->alert)) return false;
+    if (TWI_UNLIKELY(jump->reach > track.clear) &&
+        (jump->to >= track.end || (state[jump->closes] | state[jump->enters]) & TWI_OPEN)) {
         return false;
     }
-    run->noise |= leaf->calls;
+    uint8_t *closed = &state[jump->closes];
+    *node = jump->to;
     state[leaf->index] = *closed = (uint8_t)answer;
-    *node = to;
     return true;
 }
 
 /* Ticks plain leaves from `node` on, for as long as it can jump. Returns the last, whose raw
  * `answer` has not been recorded. There must be no alert when it begins. */
 TWI_INLINE const twi_node *twi_sprint(twi_run *run, const tw_agent *agent, const twi_node *node,
-                                      const twi_node *end, tw_status *answer) {
+                                      twi_track track, tw_status *answer) {
     uint8_t *state = run->state;
     for (;;) {
-        *answer = node->tick ? twi_call_tick(run, node) : twi_compare(agent, node->operand);
+        if (TWI_UNLIKELY(!node->tick)) {
+            *answer = twi_compare(agent, node->operand);
+        } else {
+            *answer = twi_call_tick(run, node);
+            if (*answer == TW_RUNNING) return node;
+            run->noise = true;
+        }
         /* A branch for each answer lets the processor run ahead, which an index would not. */
         if (*answer == TW_FAILURE) {
-            if (!twi_take_jump(run, agent, state, &node, end, TW_FAILURE)) return node;
+            if (!twi_take_jump(agent, state, &node, track, TW_FAILURE)) return node;
         } else if (*answer != TW_SUCCESS ||
-                   !twi_take_jump(run, agent, state, &node, end, TW_SUCCESS)) {
+                   !twi_take_jump(agent, state, &node, track, TW_SUCCESS)) {
             return node;
         }
     }

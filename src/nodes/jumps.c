@@ -9,7 +9,8 @@ static twi_route choose_route(const twi_node *node) {
     case TW_DO: return TWI_ROUTE_LEAF;
     case TW_ACTION: return twi_is_hooked(spec) ? TWI_ROUTE_GENERAL : TWI_ROUTE_LEAF;
     case TW_CHECK:
-        return node->operand->comparison.accepts && !node->tick ? TWI_ROUTE_LEAF : TWI_ROUTE_GENERAL;
+        return node->operand->comparison.accepts && !node->tick ? TWI_ROUTE_LEAF
+                                                                : TWI_ROUTE_GENERAL;
     case TW_SEQUENCER: return twi_is_plain_sequencer(spec) ? TWI_ROUTE_RESUMING : TWI_ROUTE_GENERAL;
     case TW_SELECTOR: return TWI_ROUTE_RESUMING;
     case TW_REACTIVE_SEQUENCER:
@@ -24,7 +25,6 @@ void twi_chain_prepare(twi_node *node) {
     bool unusual = node->detail->gate_count || (chain && node->size == 1);
     node->route = (uint8_t)(unusual ? TWI_ROUTE_GENERAL : route);
     node->resumes = route == TWI_ROUTE_RESUMING;
-    node->calls = node->tick != NULL;
     if (!chain) return;
 
     uint32_t moves_on = 1U << TW_SUCCESS;
@@ -46,7 +46,7 @@ static void descend_to_leaf(const twi_node *node, twi_jump *jump) {
 }
 
 static twi_jump plan_jump(const twi_node *leaf, tw_status answer, const twi_node *nowhere) {
-    twi_jump jump = {nowhere, leaf->index, leaf->index};
+    twi_jump jump = {nowhere, leaf->index, leaf->index, TW_NO_NODE};
     if (leaf->kind == TW_DO && answer != TW_SUCCESS) return jump;
     const twi_node *last = leaf;
     if (!(leaf->moves_on >> answer & 1) && leaf->parent &&
@@ -55,6 +55,9 @@ static twi_jump plan_jump(const twi_node *leaf, tw_status answer, const twi_node
     }
     jump.closes = last->index;
     if (last->moves_on >> answer & 1) descend_to_leaf(last->next, &jump);
+    if (jump.to == nowhere) return jump;
+    const twi_node *entered = leaf + (jump.enters - leaf->index);
+    jump.reach = entered == leaf ? jump.to->index : entered->index + entered->size;
     return jump;
 }
 
@@ -65,7 +68,7 @@ void twi_chain_link(tw_tree *tree) {
         node->jumps[0] = plan_jump(node, TW_SUCCESS, root->next);
         node->jumps[1] = plan_jump(node, TW_FAILURE, root->next);
     }
-    twi_jump entry = {NULL, 0, TW_NO_NODE};
+    twi_jump entry = {.enters = TW_NO_NODE};
     if (root->route >= TWI_ROUTE_REACTIVE) descend_to_leaf(root, &entry);
     tree->entry = entry.enters == TW_NO_NODE ? entry.to : NULL;
 }

@@ -46,8 +46,7 @@ static twi_answer hold_back(twi_run *run, const twi_node *node, tw_status verdic
     return answer;
 }
 
-twi_answer twi_settle(twi_run *run, const twi_node *node, twi_answer answer,
-                              uint8_t before) {
+twi_answer twi_settle(twi_run *run, const twi_node *node, twi_answer answer, uint8_t before) {
     const tw_agent *agent = run->call.agent;
     const twi_kind *kind = &twi_kinds[node->kind];
     uint8_t *state = &run->state[node->index];

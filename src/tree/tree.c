@@ -69,8 +69,7 @@ size_t tw_tree_path(const tw_tree *tree, uint32_t node, char *buffer, size_t siz
 /* A whole path beats the end of one, and a name beats the label of an unnamed node. */
 typedef enum likeness { UNLIKE, BY_LABEL, BY_END, BY_WHOLE } likeness;
 
-static likeness compare_path(const twi_node *node, const char *text,
-                             const char *path) {
+static likeness compare_path(const twi_node *node, const char *text, const char *path) {
     size_t left = strlen(path);
     while (node) {
         size_t length = strlen(text);

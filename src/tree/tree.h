@@ -59,9 +59,9 @@ typedef struct twi_detail {
 /* How nodes/chain.c treats a node. One with gates always goes the general way. */
 typedef enum twi_route {
     TWI_ROUTE_GENERAL,
-    TWI_ROUTE_LEAF, /* a plain leaf: one function, or a Check of one key against a number */
-    TWI_ROUTE_REACTIVE,   /* a composite that starts at its first child */
-    TWI_ROUTE_RESUMING    /* a composite that resumes at the child in its cell */
+    TWI_ROUTE_LEAF,     /* a plain leaf: one function, or a Check of one key against a number */
+    TWI_ROUTE_REACTIVE, /* a composite that starts at its first child */
+    TWI_ROUTE_RESUMING  /* a composite that resumes at the child in its cell */
 } twi_route;
 
 /* The way from one plain leaf to the next. It holds only while neither composite is open. */
@@ -69,6 +69,7 @@ typedef struct twi_jump {
     const twi_node *to; /* past the tree if there is no such way */
     uint32_t closes;    /* the composite that ends with the leaf's answer, or else the leaf */
     uint32_t enters;    /* the outermost composite on the way that could resume, or else the leaf */
+    uint32_t reach;     /* both composites end at or before this node */
 } twi_jump;
 
 struct twi_node {
@@ -77,7 +78,6 @@ struct twi_node {
     twi_jump jumps[2]; /* of a plain leaf, after success and after failure */
     uint32_t index;
     uint8_t route, kind;
-    bool calls;   /* it has a `tick` */
     bool resumes; /* a chain that has a cell for its running child */
     const twi_operand *operand;
     const twi_node *parent; /* NULL for the root */
