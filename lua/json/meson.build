@@ -1,4 +1,5 @@
 jansson = dependency('jansson', version: '>=2.14', required: get_option('json'))
 if jansson.found()
   lua_modules += {'name': 'json', 'sources': files('json.c'), 'dependencies': jansson}
+  install_data('tree.schema.json', install_dir: get_option('datadir') / 'tickwood')
 endif

@@ -1,5 +1,25 @@
-if jansson.found() and expat.found()
-  foreach name : ['codecs']
-    test(name, lua, args: [lua_runner, files(name + '_test.lua')], env: lua_env, depends: lua_targets, suite: 'files')
-  endforeach
+if not (jansson.found() and expat.found())
+  subdir_done()
 endif
+
+foreach name : ['codecs', 'format', 'dump', 'bad_input', 'btcpp', 'scripts', 'behavior3', 'editor']
+  test(
+    name,
+    lua,
+    args: [lua_runner, files(name + '_test.lua')],
+    env: lua_env,
+    depends: lua_targets,
+    suite: 'files',
+    timeout: 300,
+  )
+endforeach
+
+benchmark(
+  'files',
+  lua,
+  args: files('bench.lua'),
+  env: lua_env,
+  depends: lua_targets,
+  suite: 'files',
+  timeout: 600,
+)

@@ -17,6 +17,8 @@ blame.exempt()
 
 local unpack = table.unpack or unpack
 local NONE = {}
+-- Of a node's inputs, outputs and modifiers, which cost more than linear time.
+local MOST_ENTRIES = 256
 
 ---@class tickwood.Builder
 ---@field load tickwood.Load
@@ -35,6 +37,10 @@ function Builder:try(place, fn, ...)
   end
   self.load.problems:add(place, "%s", tostring(result))
   return nil
+end
+
+function Builder:filled(spec, place)
+  return self.bound and self.fill(spec, self.bound, place) or spec
 end
 
 ---The objects in a list field, after checking their own fields.
@@ -139,9 +145,9 @@ end
 function Builder:check_arguments(place, spec)
   for _, field in ipairs({ "input", "output" }) do
     local names = spec[field] or NONE
-    for _, name in ipairs(values.is_list(names) and names or { false }) do
+    for _, name in ipairs(values.is_list(names) and #names <= MOST_ENTRIES and names or { false }) do
       if type(name) ~= "string" then
-        self.load.problems:add(place, "%s must be a list of keys", field)
+        self.load.problems:add(place, "%s must be a list of at most %d keys", field, MOST_ENTRIES)
         return false
       end
     end
@@ -230,8 +236,8 @@ end
 function Builder:machine(place, spec, machine)
   local nodes = settled(self:children(place, spec))
   for index, state in ipairs(self:records(place, spec, "states", fields.state)) do
-    local options = { final = values.given(state.final) }
-    self:try(place, machine.State, machine, state.name, nodes[index], options)
+    local own = self:filled({ name = state.name, final = state.final }, place)
+    self:try(place, machine.State, machine, own.name, nodes[index], { final = own.final })
   end
   for _, move in ipairs(self:records(place, spec, "transitions", fields.transition)) do
     local method = move.on == "success" and "OnSuccess" or move.on == "failure" and "OnFailure"
@@ -378,7 +384,11 @@ function Builder:make(spec, place)
   end
   made = self:modify(place, made, spec)
   if spec.modifiers ~= nil then
-    for _, entry in ipairs(self:records(place, spec, "modifiers", fields.modifier)) do
+    for index, entry in ipairs(self:records(place, spec, "modifiers", fields.modifier)) do
+      if index > MOST_ENTRIES then
+        self.load.problems:add(place, "it has more than the limit of %d modifiers", MOST_ENTRIES)
+        break
+      end
       made = self:modify(place, made, entry)
     end
   end
@@ -401,8 +411,7 @@ function Builder:node(entry, place)
     return self.built[entry]
   end
   local spec, fresh = type(entry) == "string" and { leaf = entry } or entry, self.fresh
-  local node = self:make(self.bound and self.fill(spec, self.bound, place) or spec, place)
-    or bt.Succeed()
+  local node = self:make(self:filled(spec, place), place) or bt.Succeed()
   if not self.bound and self.fresh == fresh then
     self.built[entry] = node
   end
