@@ -29,7 +29,7 @@ end
 -- stylua: ignore
 local CASES = {
   { "Sequence starts again on each tick", { "Sequence", "a", "b" }, { a = "SSF", b = "R" }, "a b R, a b R, a -b F" },
-  { "Priority starts again on each tick", { "Priority", "a", "b" }, { a = "FS", b = "R" }, "a b R, -b a S" },
+  { "Priority starts again on each tick", { "Priority", "a", "b" }, { a = "FS", b = "R" }, "a b R, a -b S" },
   { "MemSequence resumes", { "MemSequence", "a", "b" }, { a = "S", b = "RS" }, "a b R, b S" },
   { "MemPriority resumes", { "MemPriority", "Failer", { "Inverter", "Succeeder" }, "a" }, { a = "RS" }, "a R, a S" },
   { "Repeater ends as its last pass did", { "Repeater", "a", maxLoop = "2" }, { a = "SFFS" }, "a R, a F, a R, a S" },

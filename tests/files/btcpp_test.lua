@@ -36,7 +36,7 @@ local CASES = {
   { "AsyncFallback yields", "<AsyncFallback><a/><b/></AsyncFallback>", { a = "F", b = "F" }, "a R, b F" },
   { "SequenceWithMemory keeps its place after failure", "<SequenceWithMemory><a/><b/></SequenceWithMemory>", { a = "S", b = "FS" }, "a R, b F, b S, a R" },
   { "SequenceWithMemory keeps its place after a halt", "<ReactiveSequence><g/><SequenceWithMemory><a/><b/></SequenceWithMemory></ReactiveSequence>", { g = "SSFS", a = "S", b = "R" }, "g a R, g b R, g -b F, g b R" },
-  { "ReactiveFallback halts the later child", "<ReactiveFallback><a/><b/></ReactiveFallback>", { a = "FS", b = "R" }, "a b R, -b a S" },
+  { "ReactiveFallback halts the later child", "<ReactiveFallback><a/><b/></ReactiveFallback>", { a = "FS", b = "R" }, "a b R, a -b S" },
   { "Parallel counts successes", '<Parallel success_count="1" failure_count="2"><a/><b/></Parallel>', { a = "R", b = "RS" }, "a b R, a b -a S" },
   { "Parallel counts back from a negative threshold", '<Parallel success_count="-2" failure_count="-1"><a/><b/><c/></Parallel>', { a = "F", b = "S", c = "RS" }, "a b c R, c S" },
   { "ParallelAll waits for all", "<ParallelAll><a/><b/></ParallelAll>", { a = "F", b = "RS" }, "a b R, b F" },

@@ -2,6 +2,7 @@
 # inputs are the files in seeds/NAME, and its dictionary is NAME.dict, if they exist.
 fuzz_targets = {
   'expression': [],
+  'files': lua_dep,
 }
 
 foreach name, dependencies : fuzz_targets

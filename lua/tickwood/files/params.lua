@@ -64,6 +64,22 @@ function params.filler(load)
     end
   end
 
+  -- A table is passed on as it is, but counts for the copy that its last user will make.
+  local weights = {}
+  local function weigh(value, depth)
+    if type(value) ~= "table" or getmetatable(value) and not values.is_list(value) then
+      return VALUE_COST + (type(value) == "string" and #value or 0)
+    elseif not weights[value] then
+      spend(0, depth)
+      local weight = VALUE_COST
+      for _, item in pairs(value) do
+        weight = weight + weigh(item, depth + 1)
+      end
+      weights[value] = weight
+    end
+    return weights[value]
+  end
+
   local function fill_text(text, bound)
     return (
       text:gsub("%$([%a_][%w_]*)", function(name)
@@ -87,10 +103,11 @@ function params.filler(load)
 
   local function fill(value, bound, depth, is_structure)
     spend(VALUE_COST + (type(value) == "string" and #value or 0), depth)
-    if type(value) == "string" and bound then
+    if type(value) == "string" then
       local name = value:match("^%$([%a_][%w_]*)$")
       if name and bound[name] ~= nil then
-        return fill(bound[name], nil, depth)
+        spend(weigh(bound[name], depth), 0)
+        return bound[name]
       end
       return fill_text(value, bound)
     elseif type(value) ~= "table" or getmetatable(value) and not values.is_list(value) then

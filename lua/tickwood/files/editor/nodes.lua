@@ -24,7 +24,8 @@ local function declare(names, min, max, build)
 end
 
 local function pass_on_raised(_, _, message)
-  if message then
+  -- The engine's words for bt.ERROR. A raised error ends with its traceback instead.
+  if not message:find("answered error$") then
     error(message, 0)
   end
 end
