@@ -77,19 +77,29 @@ guard.trees = {
   ),
 }
 
--- A selector goes on while its children answer false, and a sequencer while they answer true.
-local function combinator(goes_on)
-  return function(...)
-    local children, count = { ... }, select("#", ...)
-    return function(npc)
-      for i = 1, count do
-        local answer = children[i](npc)
-        if answer ~= goes_on then
-          return answer
-        end
+local function first_to_succeed(...)
+  local children, count = { ... }, select("#", ...)
+  return function(npc)
+    for i = 1, count do
+      local answer = children[i](npc)
+      if answer then
+        return answer
       end
-      return goes_on
     end
+    return false
+  end
+end
+
+local function each_in_turn(...)
+  local children, count = { ... }, select("#", ...)
+  return function(npc)
+    for i = 1, count do
+      local answer = children[i](npc)
+      if answer ~= true then
+        return answer
+      end
+    end
+    return true
   end
 end
 
@@ -97,7 +107,7 @@ local function itself(leaf)
   return leaf
 end
 
-local BASELINES = { combinators = closures(combinator(false), combinator(true), itself, itself) }
+local BASELINES = { combinators = closures(first_to_succeed, each_in_turn, itself, itself) }
 
 BASELINES["if/else"] = function(npc)
   if npc.hp < 25 then

@@ -3,7 +3,7 @@ local bt = require("tickwood")
 
 local measure = { luajit = rawget(_G, "jit") ~= nil, void = false }
 
-measure.rounds = tonumber(os.getenv("TICKWOOD_BENCH_ROUNDS")) or 5
+measure.rounds = tonumber(os.getenv("TICKWOOD_BENCH_ROUNDS")) or 7
 
 function measure.collect()
   -- An object with a finalizer takes two cycles, and a board outlasts its agent by one.
@@ -24,13 +24,26 @@ function measure.time(body, ...)
   return os.clock() - began, result
 end
 
+-- Every round does the same work in the same frame, so the quickest of each frame is the least
+-- disturbed. Returns the share of this round's time that those add up to.
+local function keep_quickest(row, times)
+  local quickest, this_round, best = row.quickest or {}, 0, 0
+  for frame, seconds in ipairs(times) do
+    quickest[frame] = math.min(quickest[frame] or seconds, seconds)
+    this_round, best = this_round + seconds, best + quickest[frame]
+  end
+  row.quickest = quickest
+  return best / this_round
+end
+
 -- Runs each row in turn, several times over, so that a busy moment does not fall on one of them.
--- A row's `run` returns a cost and a checksum. Each row gets `best`, its lowest cost.
+-- A row's `run` returns a cost, a checksum and perhaps each frame's time. The row gets `best`.
 function measure.interleave(rows, rounds)
   for _ = 1, math.min(rounds or math.huge, measure.rounds) do
     for _, row in ipairs(rows) do
       measure.collect()
-      local cost, checksum = row.run()
+      local cost, checksum, times = row.run()
+      cost = times and cost * keep_quickest(row, times) or cost
       row.best, row.checksum = math.min(row.best or cost, cost), checksum
       local expected = row.expected or (row.agrees_with or row).checksum
       if checksum ~= expected then

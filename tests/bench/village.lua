@@ -20,17 +20,17 @@ function village.run(route, count, frames)
     :Add(bt.Sequencer():Add(bt.Wait({ 4, 6 }), step))
 
   local world = route == "world" and bt.World() or nil
-  local agents, boards = {}, {}
+  local agents = {}
   for i = 1, count do
-    local options = { seed = i, blackboard = { noise = 0 } }
+    local options = { seed = i }
     agents[i] = world and world:Spawn(tree, nil, options) or tree:Spawn(nil, options)
-    boards[i] = agents[i].blackboard
+    agents[i].blackboard.noise = 0
   end
 
   local total = 0
   for frame = 0, frames - 1 do
     for i = 1 + frame % 1000, count, 1000 do
-      boards[i].noise = 60
+      agents[i].blackboard.noise = 60
     end
     local began = os.clock()
     if world then
