@@ -3,6 +3,9 @@
 
 #include <math.h>
 
+/* Tick has these at hand, as the registry is slower to read. */
+enum { UPVALUE_TRACEBACK = 2, UPVALUE_STATUS, UPVALUE_COUNT = UPVALUE_STATUS + TW_ERROR };
+
 /* A destroyed agent's stop hooks may still use it. */
 TWL_INLINE bool is_usable(const twl_agent *self) {
     return self->agent && (!self->destroyed || tw_agent_busy(self->agent));
@@ -48,19 +51,19 @@ void twl_push_on_error(lua_State *L, const twl_runtime *rt, int agent) {
     twl_push_from_world(L, rt, self->agent, TWL_WORLD_ON_ERROR);
 }
 
-/* Enters a frame for the agent at 1, with it already selected. `top` is the top of the stack. */
+/* Enters a frame for the agent at 1, with it already selected. The message handler is on top, at
+ * `top`. */
 TWL_INLINE void enter_agent(lua_State *L, twl_runtime *rt, twl_agent *self, twl_frame *frame,
                             int top) {
-    twl_check_nesting(L, rt);
-    twl_push_shared(L, rt, TWL_TRACEBACK);
     twl_push_program(L, self, 1);
     twl_enter(L, rt, frame);
-    frame->traceback_at = top + 1;
-    frame->floor = frame->program_at = top + 2;
+    frame->traceback_at = top;
+    frame->floor = frame->program_at = top + 1;
     frame->program = lua_topointer(L, -1);
     frame->agent = self;
     frame->agent_at = 1;
-    frame->actor_at = twl_push_user_value(L, 1, TWL_AGENT_ACTOR, top + 2);
+    frame->top = frame->actor_at = twl_push_user_value(L, 1, TWL_AGENT_ACTOR, top + 1);
+    frame->ceiling = top + LUA_MINSTACK / 2;
 }
 
 /* Hands a node's error to the function at `on_error`, or raises it if that is nil. */
@@ -75,12 +78,20 @@ static void report_node_error(lua_State *L, const twl_runtime *rt, const twl_fra
 
 static int agent_tick(lua_State *L) {
     twl_runtime *rt = twl_runtime_of(L);
-    twl_agent *self = twl_check_agent(L, rt, 1);
-    double dt = twl_check_dt(L, 2);
+    int arguments = lua_gettop(L);
+    /* As twl_check_agent, but leaving the metatable on the stack. */
+    twl_agent *self = lua_touserdata(L, 1);
+    double dt = arguments > 1 ? twl_check_dt(L, 2) : 1;
+    if (TWL_UNLIKELY(!self || !lua_getmetatable(L, 1) ||
+                     lua_topointer(L, -1) != rt->metatable[TWL_AGENT] || !is_usable(self))) {
+        return refuse_agent(L, twl_test(L, rt, 1, TWL_AGENT), 1);
+    }
+    twl_check_nesting(L, rt);
+    lua_pushvalue(L, lua_upvalueindex(UPVALUE_TRACEBACK));
     twl_frame frame;
     tw_status status = TW_ERROR;
     tw_error error;
-    enter_agent(L, rt, self, &frame, lua_gettop(L));
+    enter_agent(L, rt, self, &frame, arguments + 2);
     tw_result result = tw_agent_tick(self->agent, dt, &status, &error);
     twl_leave(rt, &frame);
     if (TWL_UNLIKELY(result != TW_OK)) {
@@ -90,7 +101,7 @@ static int agent_tick(lua_State *L) {
         report_node_error(L, rt, &frame, lua_gettop(L), &error);
         status = TW_ERROR;
     }
-    twl_push_shared(L, rt, TWL_STATUS + (int)status);
+    lua_pushvalue(L, lua_upvalueindex(UPVALUE_STATUS + (int)status));
     return 1;
 }
 
@@ -104,7 +115,8 @@ static int stop_agent_with(lua_State *L, tw_result (*stop)(tw_agent *, tw_error 
     if (stop == tw_agent_destroy) twl_doom_agent(L, rt, 1);
     twl_frame frame;
     tw_error error;
-    enter_agent(L, rt, self, &frame, 2);
+    twl_push_shared(L, rt, TWL_TRACEBACK);
+    enter_agent(L, rt, self, &frame, 3);
     tw_result result = stop(self->agent, &error);
     twl_leave(rt, &frame);
     lua_settop(L, frame.floor);
@@ -215,7 +227,8 @@ static int agent_index(lua_State *L) {
     lua_pushvalue(L, 2);
     if (twl_rawget(L, lua_upvalueindex(2)) != LUA_TNIL) return 1;
     const char *field = lua_type(L, 2) == LUA_TSTRING ? lua_tostring(L, 2) : "";
-    bool is_board = strcmp(field, "blackboard") == 0, is_actor = strcmp(field, "actor") == 0;
+    bool is_board = strcmp(field, "blackboard") == 0,
+         is_actor = !is_board && strcmp(field, "actor") == 0;
     if (!is_board && !is_actor && strcmp(field, "name") != 0) return 1;
     const twl_agent *self = lua_touserdata(L, 1);
     if (!is_usable(self)) return refuse_agent(L, self, 1);
@@ -286,17 +299,33 @@ static int agent_scope(lua_State *L) {
     return 1;
 }
 
+static void push_tick_method(lua_State *L, int runtime) {
+    const twl_runtime *rt = lua_touserdata(L, runtime);
+    lua_pushvalue(L, runtime);
+    twl_push_shared(L, rt, TWL_TRACEBACK);
+    for (int status = TW_WAITING; status <= TW_ERROR; status++) {
+        twl_push_shared(L, rt, TWL_STATUS + status);
+    }
+    lua_pushcclosure(L, agent_tick, UPVALUE_COUNT);
+}
+
 void twl_open_agents(lua_State *L, int runtime) {
     static const luaL_Reg metamethods[] = {{"__newindex", agent_newindex},
                                            {"__tostring", agent_tostring},
                                            {"__close", agent_destroy},
                                            {"__gc", agent_collect},
                                            {NULL, NULL}};
-    static const luaL_Reg methods[] = {
-        {"Tick", agent_tick},     {"Status", agent_status},   {"Running", agent_running},
-        {"Halt", agent_halt},     {"Reset", agent_reset},     {"Pause", agent_pause},
-        {"Resume", agent_resume}, {"Send", agent_send},       {"Time", agent_time},
-        {"Random", agent_random}, {"Destroy", agent_destroy}, {NULL, NULL}};
+    static const luaL_Reg methods[] = {{"Status", agent_status},
+                                       {"Running", agent_running},
+                                       {"Halt", agent_halt},
+                                       {"Reset", agent_reset},
+                                       {"Pause", agent_pause},
+                                       {"Resume", agent_resume},
+                                       {"Send", agent_send},
+                                       {"Time", agent_time},
+                                       {"Random", agent_random},
+                                       {"Destroy", agent_destroy},
+                                       {NULL, NULL}};
     static const luaL_Reg functions[] = {{"spawn", twl_spawn},
                                          {"program", agent_program},
                                          {"scope", agent_scope},
@@ -305,6 +334,8 @@ void twl_open_agents(lua_State *L, int runtime) {
                                          {"set_actor", agent_set_actor},
                                          {NULL, NULL}};
     twl_open_class(L, runtime, TWL_AGENT, metamethods, methods, agent_index);
+    push_tick_method(L, runtime);
+    lua_setfield(L, -2, "Tick");
     lua_setfield(L, -2, "Agent");
     twl_set_functions(L, runtime, functions);
 }

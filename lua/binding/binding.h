@@ -101,7 +101,8 @@ typedef struct twl_frame {
     int agents_at; /* may be 0 */
     int floor;     /* what lies above belongs to the selected agent */
     int agent_at, actor_at;
-    int litter;          /* results that leaves have left on the stack */
+    int top;             /* results and past agents pile up to here, as popping each costs a call */
+    int ceiling;         /* and are cleared when they reach this */
     twl_agent *agent;    /* the selected agent, or NULL */
     const void *program; /* the address of the table at program_at, or NULL */
     tw_call *call;       /* while a Coroutine's body or a custom node's hook runs */
@@ -114,6 +115,7 @@ typedef struct twl_frame {
 typedef struct twl_runtime {
     twl_frame *frame; /* never NULL */
     const char *status[TW_ERROR + 1];
+    const void *running; /* what lua_topointer gives for the commonest answer */
     const void *metatable[TWL_CLASS_COUNT];
     int shared[TWL_SHARED_COUNT];
     tw_host host;
@@ -318,6 +320,7 @@ void twl_open_worlds(lua_State *L, int runtime);
 typedef struct twl_board {
     tw_board *board;
     bool foreign; /* C owns it, so its anchors are pinned */
+    bool published;
 } twl_board;
 
 twl_board *twl_check_board(lua_State *L, const twl_runtime *rt, int index);

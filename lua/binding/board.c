@@ -32,9 +32,10 @@ void twl_bind_board(twl_board *wrapper, tw_board *board) {
 }
 
 tw_board *twl_publish_board(lua_State *L, const twl_runtime *rt, int index) {
-    tw_board *board = twl_check_board(L, rt, index)->board;
-    twl_register(L, rt, TWL_OWNERS, board, index);
-    return board;
+    twl_board *self = twl_check_board(L, rt, index);
+    if (!self->published) twl_register(L, rt, TWL_OWNERS, self->board, index);
+    self->published = true;
+    return self->board;
 }
 
 void twl_push_board(lua_State *L, const twl_runtime *rt, tw_board *board) {
@@ -120,7 +121,13 @@ static int board_index(lua_State *L) {
     }
     if (TWL_UNLIKELY(!self->board)) return refuse_board(L, self, 1);
     tw_value value = tw_board_get(self->board, key);
-    twl_push_value(L, value.type == TW_OBJECT ? twl_runtime_of(L) : NULL, value);
+    if (value.type == TW_INTEGER) {
+        twl_pushinteger(L, value.as.integer);
+    } else if (value.type == TW_FLOAT) {
+        lua_pushnumber(L, value.as.number);
+    } else {
+        twl_push_value(L, twl_runtime_of(L), value);
+    }
     return 1;
 }
 
@@ -129,7 +136,7 @@ static int assign_key(lua_State *L, const twl_board *self, tw_key key) {
     twl_runtime *rt = twl_runtime_of(L);
     tw_value value = twl_to_value(L, rt, 3);
     if (TWL_UNLIKELY(!self->board)) return refuse_board(L, self, 1);
-    if (value.type == TW_OBJECT) twl_register(L, rt, TWL_OWNERS, self->board, 1);
+    if (value.type == TW_OBJECT && !self->published) twl_publish_board(L, rt, 1);
     write_board(L, rt, self->board, key, value);
     return 0;
 }

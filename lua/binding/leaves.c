@@ -4,17 +4,18 @@
 
 #define ACTION_REMEDY "return true, false or bt.RUNNING, or wrap it in bt.Do or bt.Condition"
 
-/* Results are popped a few at a time, within the LUA_MINSTACK slots that every call has. */
-enum { MOST_LITTER = 4 };
+/* The slots in which values may pile up, and those of them that an agent must find free. */
+enum { CROWD_ROOM = 16, AGENT_ROOM = 4 };
 
 void twl_enter_crowd(lua_State *L, twl_runtime *rt, twl_frame *frame) {
     twl_check_nesting(L, rt);
-    luaL_checkstack(L, LUA_MINSTACK + 3, NULL);
+    luaL_checkstack(L, CROWD_ROOM + LUA_MINSTACK, NULL);
     twl_push_shared(L, rt, TWL_TRACEBACK);
     lua_pushnil(L);
     twl_push_shared(L, rt, TWL_AGENTS);
     twl_enter(L, rt, frame);
-    frame->floor = frame->agents_at = lua_gettop(L);
+    frame->top = frame->floor = frame->agents_at = lua_gettop(L);
+    frame->ceiling = frame->floor + CROWD_ROOM;
     frame->program_at = frame->floor - 1;
     frame->traceback_at = frame->floor - 2;
 }
@@ -36,17 +37,19 @@ static bool select_program(twl_frame *frame, const twl_hooks *hooks) {
 
 TWL_INLINE bool select_agent(twl_frame *frame, const twl_runtime *rt, twl_agent *agent) {
     lua_State *L = frame->L;
-    lua_settop(L, frame->floor);
-    frame->litter = 0;
+    if (TWL_UNLIKELY(frame->top >= frame->ceiling - AGENT_ROOM)) {
+        lua_settop(L, frame->floor);
+        frame->top = frame->floor;
+    }
     if (frame->agents_at) {
         lua_rawgeti(L, frame->agents_at, (int)agent->slot);
-        if (TWL_UNLIKELY(lua_touserdata(L, -1) != agent)) return false;
-    } else if (!twl_push_agent(L, rt, agent)) {
-        return false;
+    } else {
+        twl_push_agent(L, rt, agent);
     }
+    frame->agent_at = ++frame->top;
+    if (TWL_UNLIKELY(lua_touserdata(L, -1) != agent)) return false;
     frame->agent = agent;
-    frame->agent_at = frame->floor + 1;
-    frame->actor_at = twl_push_user_value(L, frame->agent_at, TWL_AGENT_ACTOR, frame->agent_at);
+    frame->top = frame->actor_at = twl_push_user_value(L, -1, TWL_AGENT_ACTOR, frame->top);
     return true;
 }
 
@@ -135,9 +138,9 @@ TWL_INLINE twl_frame *call_plainly(tw_call *call, const twl_hooks *hooks, int re
 }
 
 TWL_INLINE void discard_result(twl_frame *frame) {
-    if (++frame->litter < MOST_LITTER) return;
-    lua_pop(frame->L, MOST_LITTER);
-    frame->litter = 0;
+    if (++frame->top < frame->ceiling) return;
+    lua_settop(frame->L, frame->actor_at);
+    frame->top = frame->actor_at;
 }
 
 /* Short strings are interned, so equal ones have one address. */
@@ -156,6 +159,10 @@ tw_status twl_named_status(lua_State *L, const twl_runtime *rt, int index) {
 TWL_INLINE tw_status take_answer(twl_frame *frame, tw_call *call, const twl_hooks *hooks,
                                  const char *remedy) {
     lua_State *L = frame->L;
+    if (lua_topointer(L, -1) == hooks->rt->running) {
+        discard_result(frame);
+        return TW_RUNNING;
+    }
     int type = lua_type(L, -1);
     tw_status status = TW_WAITING;
     if (type == LUA_TBOOLEAN) {
@@ -187,7 +194,8 @@ tw_status twl_call_test(tw_call *call, void *data) {
     if (!frame) return TW_ERROR;
     tw_status status = TW_FAILURE;
     if (lua_toboolean(frame->L, -1)) {
-        status = twl_named_status(frame->L, hooks->rt, -1);
+        bool is_string = lua_type(frame->L, -1) == LUA_TSTRING;
+        status = is_string ? status_of_string(hooks->rt, lua_tostring(frame->L, -1)) : TW_WAITING;
         if (TWL_UNLIKELY(status == TW_RUNNING)) {
             return twl_reject(call, hooks, "a test must answer at once; to wait, use bt.Action");
         }

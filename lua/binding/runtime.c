@@ -49,6 +49,8 @@ static void share_names(lua_State *L, twl_runtime *rt) {
     for (int status = TW_WAITING; status <= TW_ERROR; status++) {
         lua_pushstring(L, tw_status_name((tw_status)status));
         rt->status[status] = lua_tostring(L, -1);
+        /* An old LuaJIT gives NULL for a string, as it does for a boolean. */
+        if (status == TW_RUNNING) rt->running = lua_topointer(L, -1) ? lua_topointer(L, -1) : rt;
         share_top(L, rt, TWL_STATUS + status);
     }
     for (int outcome = TW_OUTCOME_SUCCESS; outcome <= TW_OUTCOME_ERROR; outcome++) {
