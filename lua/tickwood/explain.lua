@@ -1,8 +1,13 @@
 -- Says in words why a node did or did not run.
 local Facts = require("tickwood.explain.facts")
+local arguments = require("tickwood.arguments")
+local blame = require("tickwood.blame")
+local core = require("tickwood.core")
 local history = require("tickwood.history")
+local outline = require("tickwood.outline")
 local printable = require("tickwood.printable")
 local reasons = require("tickwood.explain.reasons")
+blame.exempt()
 
 local explain = {}
 
@@ -66,18 +71,15 @@ end
 ---@return string
 function explain.Explain(agent, name)
   history.expect_agent(agent, "Explain")
-  if name ~= nil and type(name) ~= "string" then
-    error("Explain takes a node's name or path, not " .. printable.value(name), 2)
-  end
-  local core = require("tickwood.core")
   local number, message = 1, nil
-  if name then
-    number, message = core.find(core.program(agent), name)
+  if name ~= nil then
+    number, message =
+      core.find(core.program(agent), arguments.check("Explain", "the name", "text", name))
   end
   if not number then
-    error(message, 2)
+    blame.raise("Explain: %s", message)
   end
-  local nodes = require("tickwood.outline").of(agent)
+  local nodes = outline.of(agent)
   if not core.tracing(agent) then
     local form = "The status of `%s` is %s. To learn why, call agent:Trace(true) before ticking."
     return form:format(nodes[number].label, core.status(agent, number))

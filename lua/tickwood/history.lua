@@ -1,5 +1,9 @@
 -- Starts and stops an agent's trace, and reads it back tick by tick.
-local printable = require("tickwood.printable")
+local arguments = require("tickwood.arguments")
+local blame = require("tickwood.blame")
+local core = require("tickwood.core")
+local outline = require("tickwood.outline")
+blame.exempt()
 
 local history = {}
 
@@ -31,30 +35,17 @@ local history = {}
 
 local MAX_CAPACITY = 2 ^ 24
 
-local function options_fault(options)
-  for key, value in pairs(options) do
-    local shown = printable.value(value)
-    if key == "capacity" then
-      if type(value) ~= "number" or value % 1 ~= 0 or value < 1 or value > MAX_CAPACITY then
-        return ("capacity must be a whole number from 1 to %d, not %s"):format(MAX_CAPACITY, shown)
-      end
-    elseif key ~= "profile" then
-      return ("unknown option %s; the options are capacity and profile"):format(
-        printable.value(key)
-      )
-    elseif type(value) ~= "boolean" then
-      return "profile must be true or false, not " .. shown
-    end
-  end
-  return nil
-end
-
----Raises at the line that called `method`, unless `agent` is one.
+---Raises at the user's line unless `agent` is one.
 ---@param agent any
 ---@param method string
 function history.expect_agent(agent, method)
-  if require("tickwood.core").type(agent) ~= "agent" then
-    error(("%s needs an agent; call it as agent:%s(...)"):format(method, method), 3)
+  if core.type(agent) ~= "agent" then
+    blame.raise(
+      "%s: expected an agent, got %s; write agent:%s(...)",
+      method,
+      arguments.show(agent),
+      method
+    )
   end
 end
 
@@ -65,17 +56,16 @@ end
 ---@return Agent
 function history.Trace(agent, on)
   history.expect_agent(agent, "Trace")
-  local core = require("tickwood.core")
-  if type(on) == "table" then
-    local fault = options_fault(on)
-    if fault then
-      error("Trace: " .. fault, 2)
+  if arguments.is_table(on) then
+    local options = arguments.options("Trace", on, { capacity = "integer", profile = "boolean" })
+    if options.capacity and (options.capacity < 1 or options.capacity > MAX_CAPACITY) then
+      blame.raise("Trace: capacity must be from 1 to %d, got %s", MAX_CAPACITY, options.capacity)
     end
-    core.trace(agent, on)
+    core.trace(agent, options)
   elseif on == false then
     core.trace(agent, false)
   elseif on ~= true and on ~= nil then
-    error("Trace takes true, false or a table of options, not " .. printable.value(on), 2)
+    blame.raise("Trace: expected true, false or a table of options, got %s", arguments.show(on))
   elseif not core.tracing(agent) then
     core.trace(agent, {})
   end
@@ -107,7 +97,6 @@ end
 ---@param agent any
 ---@return tickwood.TracedTick[]
 function history.ticks(agent)
-  local core = require("tickwood.core")
   return core.tracing(agent) and history.group((core.records(agent))) or {}
 end
 
@@ -145,7 +134,7 @@ end
 ---@return tickwood.HistoryTick[]
 function history.History(agent)
   history.expect_agent(agent, "History")
-  local entries, ticks = require("tickwood.outline").of(agent), {}
+  local entries, ticks = outline.of(agent), {}
   for index, tick in ipairs(history.ticks(agent)) do
     ticks[index] = history.summarise(tick, entries)
   end

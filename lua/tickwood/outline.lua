@@ -1,5 +1,9 @@
 -- A tree as plain data, for drawings, explanations and recordings. Its text is printable.
+local blame = require("tickwood.blame")
+local core = require("tickwood.core")
 local printable = require("tickwood.printable")
+local programs = require("tickwood.programs")
+blame.exempt()
 
 local outline = {}
 
@@ -52,18 +56,15 @@ local function optional_line(text)
 end
 
 local function function_text(fn)
-  local info = debug.getinfo(fn, "S")
-  if info.what == "C" then
-    return "C function"
-  end
-  return printable.line(("function at %s:%d"):format(info.short_src, info.linedefined))
+  local label = blame.label(fn)
+  return label and "function at " .. printable.line(label) or "function"
 end
 
 -- Also returns whether the text is an expression.
 local function operand_text(operand)
   if type(operand) == "string" then
     return printable.line(operand), true
-  elseif type(operand) == "function" then
+  elseif type(operand) == "function" or type(operand) == "userdata" then
     return function_text(operand), false
   elseif type(operand) ~= "table" or not operand.kind then
     return printable.value(operand), false
@@ -89,7 +90,7 @@ local function settings_text(node)
   end
   add(node.operand, operand_text, node.kind == "Parallel" and "succeed = " or nil)
   add(node.fail, operand_text, "fail = ")
-  add(node.mapping, printable.value)
+  add(next(node.mapping or {}) and node.mapping, printable.value)
   if type(node.args) == "table" then
     for index = 1, node.args.n or #node.args do
       add(node.args[index], printable.value)
@@ -171,16 +172,7 @@ end
 ---@param subject any A node or an agent.
 ---@return tickwood.OutlineNode[]
 function outline.of(subject)
-  local core = require("tickwood.core")
-  local program, message
-  if core.type(subject) == "agent" then
-    program = core.program(subject)
-  else
-    program, message = core.compile(subject)
-  end
-  if not program then
-    error(message, 2)
-  end
+  local program = core.type(subject) == "agent" and core.program(subject) or programs.of(subject)
   local nodes, parents = core.outline(program)
   local entries = {}
   for number, node in ipairs(nodes) do

@@ -130,8 +130,9 @@ function printable.value(value, depth, limit)
     local shown = printable.line((value:sub(1, MAX_STRING):gsub('["\\]', "\\%0")))
     return '"' .. shown .. (#value > MAX_STRING and '"...' or '"')
   end
-  local metatable = debug.getmetatable(value)
-  if type(value) == "table" and not (metatable and rawget(metatable, "__tostring")) then
+  local metatable = getmetatable(value)
+  local shows_itself = type(metatable) == "table" and rawget(metatable, "__tostring")
+  if type(value) == "table" and not shows_itself then
     return table_text(value, depth or 1, limit or MAX_ENTRIES)
   end
   local ok, text = pcall(tostring, value)

@@ -1,4 +1,5 @@
 -- Lays out a node, an agent or a blackboard as rows, each after its parent.
+local core = require("tickwood.core")
 local history = require("tickwood.history")
 local outline = require("tickwood.outline")
 local printable = require("tickwood.printable")
@@ -80,7 +81,6 @@ end
 ---@param agent any
 ---@return tickwood.Row[]
 function rows.of_agent(agent)
-  local core = require("tickwood.core")
   local ticks, order, count = history.ticks(agent), {}, 0
   for _, record in ipairs(#ticks > 0 and ticks[#ticks].records or {}) do
     if record.type == "visit" then
