@@ -65,6 +65,8 @@ tw_status twi_replay(twi_run *run, tw_status answer) {
     run->state = agent->state;
     run->noise = true;
     run->leaf = NULL;
+    const twi_node *leaf = &agent->tree->nodes[agent->leaf];
+    if (leaf->chained && leaf->route == TWI_ROUTE_LEAF) return twi_walk_on(run, leaf, answer);
     run->replayed = answer;
     agent->alert |= TWI_REPLAYING;
     tw_status status = close_walk(run, twi_visit(run, agent->tree->nodes));

@@ -64,6 +64,9 @@ static twi_jump plan_jump(const twi_node *leaf, tw_status answer, const twi_node
 void twi_chain_link(tw_tree *tree) {
     const twi_node *root = tree->nodes;
     for (twi_node *node = tree->nodes; node < root->next; node++) {
+        const twi_node *parent = node->parent;
+        node->chained =
+            parent && parent->route >= TWI_ROUTE_REACTIVE && (parent == root || parent->chained);
         if (node->route != TWI_ROUTE_LEAF) continue;
         node->jumps[0] = plan_jump(node, TW_SUCCESS, root->next);
         node->jumps[1] = plan_jump(node, TW_FAILURE, root->next);

@@ -88,6 +88,7 @@ struct twi_node {
     uint32_t scope;    /* of its own gates and operands */
     const twi_spec *spec;
     const twi_detail *detail;
+    bool chained; /* it has ancestors, and all are chains without gates */
     bool contested; /* below a selector that pre-empts */
 };
 
