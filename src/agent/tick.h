@@ -51,7 +51,7 @@ TWI_INLINE tw_status twi_sprint_or_walk(twi_run *run, tw_agent *agent) {
     twi_open_walk(run, agent);
     if (!tree->entry || TWI_UNLIKELY(twi_walk_is_unusual(agent))) return twi_walk(run);
     tw_status answer;
-    twi_track track = {tree->nodes + tree->size, agent->leaf};
+    twi_track track = {tree->end, agent->leaf};
     const twi_node *last = twi_sprint(run, agent, tree->entry, track, &answer);
     if (!twi_still_running(run, agent, last, answer)) return twi_walk_on(run, last, answer);
     twi_choose_mode(run, agent, last);

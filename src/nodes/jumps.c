@@ -71,6 +71,7 @@ void twi_chain_link(tw_tree *tree) {
         node->jumps[0] = plan_jump(node, TW_SUCCESS, root->next);
         node->jumps[1] = plan_jump(node, TW_FAILURE, root->next);
     }
+    tree->end = root->next;
     twi_jump entry = {.enters = TW_NO_NODE};
     if (root->route >= TWI_ROUTE_REACTIVE) descend_to_leaf(root, &entry);
     tree->entry = entry.enters == TW_NO_NODE ? entry.to : NULL;

@@ -100,6 +100,7 @@ typedef struct twi_scope {
 struct tw_tree {
     twi_node *nodes;
     const twi_node *entry; /* the plain leaf that every tick begins at, or NULL */
+    const twi_node *end; /* past the last node */
     twi_scope *scopes;
     uint32_t size, cell_count, scope_count, scope_capacity;
     bool holds_values; /* whether any cell must be dropped */

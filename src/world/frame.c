@@ -133,7 +133,9 @@ TWI_INLINE uint32_t next_awake(const tw_world *world, uint32_t index, uint32_t c
 
 static void tick_everyone(tw_world *world, world_frame *frame) {
     uint32_t count = frame->count;
-    for (uint32_t index = 0; (index = next_awake(world, index, count)) < count; index++) {
+    for (uint32_t index = 0; index < count; index++) {
+        /* Asking about the very next one first keeps the loop from waiting on the search. */
+        if (!twi_is_awake(world, index) && (index = next_awake(world, index, count)) >= count) break;
         world->reached = index;
         take_turn(world, frame, index);
     }
