@@ -35,7 +35,7 @@ local history = {}
 
 local MAX_CAPACITY = 2 ^ 24
 
----Raises at the user's line unless `agent` is one.
+---Raises at the user's line unless `agent` is one that has not been destroyed.
 ---@param agent any
 ---@param method string
 function history.expect_agent(agent, method)
@@ -46,6 +46,10 @@ function history.expect_agent(agent, method)
       arguments.show(agent),
       method
     )
+  end
+  local alive, message = pcall(core.program, agent)
+  if not alive then
+    blame.raise("%s: %s", method, message)
   end
 end
 
@@ -109,7 +113,7 @@ function history.summarise(tick, entries)
   local seen = {}
   tick.events, tick.nodes = {}, {}
   for _, record in ipairs(tick.records) do
-    local number = record.node
+    local number = record.node or 0
     local node = seen[number]
     if record.type == "event" then
       tick.events[#tick.events + 1] = { name = record.key, payload = record.value }

@@ -151,7 +151,7 @@ function outline.describe(node, state)
 
   local sort = entry.type or entry.kind
   local head = entry.settings == "" and sort or ("%s(%s)"):format(sort, entry.settings)
-  local label = optional_line(node.label)
+  local label = optional_line(node.label) ---@type string?
   if label and head:find(label, 1, true) then
     label = nil
   end

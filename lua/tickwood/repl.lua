@@ -16,7 +16,8 @@ local TABLE_DEPTH, TABLE_ENTRIES = 3, 30
 
 local function shown(value)
   local sort = core.type(value)
-  if sort == "agent" or sort == "blackboard" or description.is_node(value) then
+  local is_live_agent = sort == "agent" and pcall(core.program, value)
+  if is_live_agent or sort == "blackboard" or description.is_node(value) then
     return value:Draw({ color = "auto" })
   elseif type(value) == "string" then
     return printable.lines(value)
@@ -40,27 +41,8 @@ local function evaluate(chunk)
   print_values(chunk())
 end
 
--- Keeps the frames of the user's own files, which are all that a traceback adds at a prompt.
-local function without_own_frames(message)
-  local head, frames = message:match("^(.-)\nstack traceback:(.*)$")
-  local kept = { head or message }
-  for frame in (frames or ""):gmatch("\n\t([^\n]*)") do
-    if
-      frame:find("^[^[(].-:%d+:")
-      and not frame:find("^stdin:")
-      and not frame:find("tickwood[/\\:]")
-    then
-      kept[#kept + 1] = "\t" .. frame
-    end
-  end
-  return table.concat(kept, "\n")
-end
-
 local function report(raised)
-  io.stdout:flush()
-  local is_text = type(raised) == "string"
-  local text = is_text and printable.lines(without_own_frames(raised)) or printable.value(raised)
-  io.stderr:write("error: ", text, "\n")
+  exit.warn(raised, "error")
 end
 
 local function prepare_globals()

@@ -108,7 +108,7 @@ spec.test("the tools refuse a destroyed agent", function()
   for _, method in ipairs(methods) do
     spec.raises(function()
       method(agent)
-    end, "destroyed")
+    end, "history_test.lua:", "destroyed")
   end
 end)
 

@@ -73,7 +73,7 @@ end)
 
 shell.test("help gives the entry of every constructor and modifier, and no other", function(folder)
   local kinds = require("tickwood.kinds")
-  local asked = { "help(Sequence)", "help(Idle():When('x'))", "help()" }
+  local asked = { "help(Sequence)", "help(Idle():When('x'))", "help()", "help(Sleep)" }
   for _, kind in ipairs(kinds.list) do
     asked[#asked + 1] = ("help(%s)"):format(kind.name)
   end
@@ -81,6 +81,7 @@ shell.test("help gives the entry of every constructor and modifier, and no other
     asked[#asked + 1] = ("help %q"):format(modifier)
   end
   folder:run("tickwood", 0, table.concat(asked, "\n"))
+  spec.contains(select(2, folder:run("tickwood", 1, "help(When)")), 'help("When")')
   local entry = folder:run("tickwood", 0, "help(Selector)")
   assert(entry:find("^Selector\n.*succe") and not entry:find("\n#"), entry)
   spec.contains(select(2, folder:run("tickwood", 1, "help 'Selecter'")), 'did you mean "Selector"')

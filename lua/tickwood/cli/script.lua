@@ -15,6 +15,7 @@ end
 ---@return string? text
 ---@return string? message
 function script.contents(path, limit)
+  ---@type file*?, string?
   local file, message = io.stdin, nil
   if path ~= "-" then
     file, message = io.open(path, "rb")

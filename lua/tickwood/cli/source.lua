@@ -40,6 +40,7 @@ end
 
 local function read_tree(path, content, leaves, settings)
   local options = { stub = settings.stub, tree = settings.tree, dialect = settings.dialect }
+  ---@type boolean, any, any
   local ok, node, info = pcall(files.Read, path ~= "-" and path or nil, content, leaves, options)
   if not ok and type(node) == "string" then
     node = node:gsub(

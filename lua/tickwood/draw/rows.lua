@@ -114,6 +114,9 @@ function rows.of_blackboard(board)
     end
     board = parent
   end
+  while #list > 1 and not list[#list].note do
+    list[#list] = nil -- a parent with nothing to give
+  end
   return list
 end
 

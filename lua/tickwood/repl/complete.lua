@@ -16,6 +16,7 @@ local METHODS = { agent = core.Agent, world = core.World, blackboard = core.Blac
 local FIELDS = { agent = { actor = true, blackboard = true }, world = { blackboard = true } }
 
 -- The tables whose keys may follow a value.
+---@return table[]
 local function scopes(value, separator)
   local sort = core.type(value)
   if sort == "blackboard" and separator == "." then
@@ -64,7 +65,7 @@ local function scopes_after(before)
     local is_agent = call == "Spawn" or call == "Agent"
     return separator == ":" and { is_agent and core.Agent or methods_of_nodes } or {}
   end
-  local value = _G
+  local value = _G ---@type any
   for name in path:gmatch("[%w_]+") do
     value = member(value, name)
   end

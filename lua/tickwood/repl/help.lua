@@ -59,14 +59,26 @@ local function name_of(subject)
   return printable.value(subject, 0)
 end
 
----@param subject? any A constructor, a node, or a name.
-return function(subject)
-  if subject == nil then
+-- A function such as bt.Sleep is described under the node that uses it.
+local function entry_that_mentions(by_name, name)
+  for _, heading in ipairs(suggest.names(by_name)) do
+    if table.concat(by_name[heading], " "):find("`bt." .. name .. "(", 1, true) then
+      return by_name[heading]
+    end
+  end
+  return nil
+end
+
+---@param ... any A constructor, a node, or a name.
+return function(...)
+  if select("#", ...) == 0 then
     print(INTRODUCTION)
     return
+  elseif ... == nil then
+    error('help was given nil; put the name in quotes, as in help("When")', 0)
   end
-  local by_name, name = entries(), name_of(subject)
-  local lines = by_name[kinds.aliases[name] or name] or by_name[name]
+  local by_name, name = entries(), name_of(...)
+  local lines = by_name[kinds.aliases[name] or name] or entry_that_mentions(by_name, name)
   if not lines then
     local hint = suggest.hint(name, by_name)
     local all = "; the entries are " .. table.concat(suggest.names(by_name), ", ")

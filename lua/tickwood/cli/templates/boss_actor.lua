@@ -1,9 +1,11 @@
 -- Stands in for your game's entity. Returns it, and its blackboard's first values.
 return function()
-  local boss = { dealt = 0 }
+  local boss = { dealt = 0, quiet = false }
 
   function boss:say(text)
-    print(text)
+    if not self.quiet then
+      print(text)
+    end
   end
 
   function boss:hit(verb, damage)

@@ -5,7 +5,7 @@ local tree = require("boss")
 
 local function start(hp)
   local boss, values = new_boss()
-  boss.say, values.hp = function() end, hp
+  boss.quiet, values.hp = true, hp
   return testing.Start(tree, { actor = boss, blackboard = values, seed = 7 }), boss
 end
 
