@@ -155,7 +155,7 @@ shell.test("show draws a tree or its agent, in colour only on a terminal", funct
     (folder:run("tickwood show nap.lua")),
     '1. Sequencer "day"\n└─ 2. Wait(2) "nap" :When(tired)\n'
   )
-  spec.contains((folder:run("tickwood show nap.lua --format=mermaid")), "flowchart TD")
+  spec.contains((folder:run("tickwood show nap.lua --format=mermaid")), "flowchart LR")
   spec.contains(
     (folder:run("tickwood show nap.lua --format dot --ticks 1")),
     "digraph",

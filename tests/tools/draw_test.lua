@@ -93,7 +93,7 @@ spec.test("names stay text in every format", function()
     node:Draw({ format = "dot" }),
     [[label="1. Idle \"\"];\\N &amp;lt;<b>`\\x1B[2J\\n%%\""]]
   )
-  local label = node:Draw({ format = "mermaid" }):match('^flowchart TD\n  n1%("(.*)"%)$')
+  local label = node:Draw({ format = "mermaid" }):match('^flowchart LR\n  n1%("(.*)"%)$')
   spec.equal(label:gsub("#%d+;", ""):match("[^%w ]"), nil)
   spec.equal((label:gsub("#(%d+);", string.char)), "1. " .. tostring(node))
 end)

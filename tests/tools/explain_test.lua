@@ -118,7 +118,7 @@ spec.test("a selector that does not look back says so, and what happened when it
   says(
     agent,
     "a",
-    "`a` was never reached, because `s` resumed at `b`, and a Selector does not look back while a child runs."
+    "`a` was not visited again, because `s` resumed at `b`, and a Selector does not look back while a child runs."
   )
   spec.contains(
     agent:Explain("a"),
@@ -156,6 +156,27 @@ spec.test("choices by priority, weight, turn and no fallback are explained", fun
     "`b` was never reached, because `s` runs one child a tick, and ran `a`."
   )
 end)
+
+spec.test(
+  "a Parallel's finished child, and one that a user's node passed over, are explained",
+  function()
+    says(
+      ticked(bt.Parallel("p"):Add(ok("a"), idle("b")), 1, 1),
+      "a",
+      "`a` was not visited again, because `a` has finished, and `p` waits for its other children."
+    )
+    local Second = bt.Define("Second", {
+      tick = function(node)
+        return node:Tick(2)
+      end,
+    })
+    says(
+      ticked(Second():Add(ok("a"), ok("b")), 1),
+      "a",
+      "`a` was never reached, because `Second` picked `b`, which succeeded."
+    )
+  end
+)
 
 spec.test("each cause of a halt is told", function()
   says(
@@ -357,7 +378,13 @@ spec.test("on random trees every node has an explanation that agrees with its st
       for number, node in ipairs(nodes) do
         local text, fits = explain(nodes, ticks, number), false
         local allowed = openings[statuses[number]]
-          or { "was never reached", "did not start", "has not started", "is paused" }
+          or {
+            "was never reached",
+            "was not visited again",
+            "did not start",
+            "has not started",
+            "is paused",
+          }
         for _, opening in ipairs(allowed) do
           fits = fits or text:find(("`%s` %s"):format(node.label, opening), 1, true) == 1
         end

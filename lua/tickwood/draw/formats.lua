@@ -44,7 +44,7 @@ local DOT_ESCAPES = { ['"'] = '\\"', ["\\"] = "\\\\", ["&"] = "&amp;" }
 function formats.dot(rows, color)
   local lines = {
     "digraph tickwood {",
-    "  ordering=out;",
+    "  ordering=out; rankdir=LR;",
     '  node [shape=box, style="rounded,filled", fillcolor=white, fontname="sans-serif"];',
   }
   for place, row in ipairs(rows) do
@@ -68,7 +68,7 @@ local function mermaid_escape(character)
 end
 
 function formats.mermaid(rows, color)
-  local lines, used = { "flowchart TD" }, {}
+  local lines, used = { "flowchart LR" }, {}
   for place, row in ipairs(rows) do
     local label = caption(row):gsub("[^%w ,/=\128-\255]", mermaid_escape)
     local class = color and row.status and ":::" .. row.status or ""

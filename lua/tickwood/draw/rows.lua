@@ -1,8 +1,10 @@
 -- Lays out a node, an agent or a blackboard as rows, each after its parent.
+local blame = require("tickwood.blame")
 local core = require("tickwood.core")
 local history = require("tickwood.history")
 local outline = require("tickwood.outline")
 local printable = require("tickwood.printable")
+blame.exempt()
 
 local rows = {}
 
@@ -81,6 +83,7 @@ end
 ---@param agent any
 ---@return tickwood.Row[]
 function rows.of_agent(agent)
+  history.expect_agent(agent, "Draw")
   local ticks, order, count = history.ticks(agent), {}, 0
   for _, record in ipairs(#ticks > 0 and ticks[#ticks].records or {}) do
     if record.type == "visit" then

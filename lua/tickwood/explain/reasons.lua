@@ -185,7 +185,8 @@ local function score(facts, number)
   return record and printable.number(record.number)
 end
 
--- Why a visited parent went to other children than `branch`, and the node that says more.
+-- Why a visited parent went to other children than `branch`; the node that says more; and whether
+-- the parent has been past `branch` already in this run.
 local function passed_over(facts, parent, branch)
   local node, own, name = facts.nodes[parent], facts:of(parent), facts:name(parent)
   local last = facts:last_visit(parent)
@@ -199,13 +200,16 @@ local function passed_over(facts, parent, branch)
     local form = "%s came first, with priority %s against %s, and %s"
     local ours, theirs = score(facts, branch), score(facts, last)
     return form:format(facts:name(last), theirs, ours, verb(facts, last)), last
-  elseif node.kind:find("^Random") or node.kind == "OnOffSelector" then
+  elseif node.kind:find("^Random") or node.kind == "OnOffSelector" or node.kind == "Custom" then
     return ("%s picked %s, which %s"):format(name, facts:name(last), verb(facts, last)), last
   elseif (node.kind == "Parallel" or node.kind == "Race") and facts:status(parent) == "running" then
-    return ("%s has finished, and %s waits for its other children"):format(facts:name(branch), name)
+    return ("%s has finished, and %s waits for its other children"):format(facts:name(branch), name),
+      nil,
+      true
   elseif branch < own.visits[1] or node.kind == "PrioritySelector" then
     local form = "%s resumed at %s, and a %s does not look back while a child runs"
-    return form:format(name, facts:name(own.visits[1]), node.type or node.kind), last
+    local text = form:format(name, facts:name(own.visits[1]), node.kind)
+    return text, last, node.kind ~= "PrioritySelector"
   elseif node.fallback == false and facts:status(last) == "failure" then
     return ("%s failed, and %s does not fall back"):format(facts:name(last), name), last
   elseif facts:status(last) == "success" and facts:status(parent) == "running" then
@@ -232,8 +236,9 @@ local function unvisited(facts, number)
     local left = printable.seconds(facts:of(parent).timer.number)
     return ("has not started, because %s has %s left"):format(facts:name(parent), left)
   end
-  local cause, more = passed_over(facts, parent, branch)
-  return "was never reached, because " .. cause, more
+  local cause, more, is_behind = passed_over(facts, parent, branch)
+  return (is_behind and "was not visited again, because " or "was never reached, because ") .. cause,
+    more
 end
 
 ---Also returns the nodes whose own sentences give the causes behind this one.
