@@ -119,7 +119,8 @@ static int editor_open(lua_State *L) {
     el_set(editor->line, EL_EDITOR, "emacs");
     el_set(editor->line, EL_SIGNAL, 1);
     el_set(editor->line, EL_HIST, history, editor->history);
-    el_set(editor->line, EL_ADDFN, "complete", "Complete a name", complete_line);
+    /* The narrow form leaks its two strings. */
+    el_wset(editor->line, EL_ADDFN, L"complete", L"Complete a name", complete_line);
     el_set(editor->line, EL_BIND, "^I", "complete", NULL);
     el_set(editor->line, EL_BIND, "^R", "em-inc-search-prev", NULL);
     el_set(editor->line, EL_BIND, "^W", "ed-delete-prev-word", NULL);

@@ -22,7 +22,8 @@ end
 
 local function leave(terminal)
   terminal:type(CTRL_D)
-  spec.equal((terminal:finish()), 0)
+  local code, rest = terminal:finish()
+  spec.equal(code, 0, rest)
 end
 
 shell.test("piped input prints values and drawings, with no prompt", function(folder)
