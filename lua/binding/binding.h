@@ -51,9 +51,11 @@
 #ifdef __GNUC__
 #define TWL_UNLIKELY(condition) __builtin_expect(!!(condition), 0)
 #define TWL_INLINE static inline __attribute__((always_inline))
+#define TWL_NOINLINE __attribute__((noinline))
 #else
 #define TWL_UNLIKELY(condition) (condition)
 #define TWL_INLINE static inline
+#define TWL_NOINLINE
 #endif
 
 /* ---- The runtime: one for each Lua state (runtime.c) ---- */
@@ -98,8 +100,10 @@ typedef struct twl_frame {
     int depth;
     int traceback_at; /* 0 if the call is one that can run no leaf */
     int program_at;
-    int agents_at; /* may be 0 */
-    int floor;     /* what lies above belongs to the selected agent */
+    int functions_at; /* if not 0, the program's list has been copied to the places after this */
+    int clearings;    /* since the program was selected */
+    int agents_at;    /* may be 0 */
+    int floor;        /* what lies above belongs to the selected agent */
     int agent_at, actor_at;
     int top;             /* results and past agents pile up to here, as popping each costs a call */
     int ceiling;         /* and are cleared when they reach this */
@@ -216,8 +220,9 @@ void twl_release(void *context, tw_owner owner, void *object);
 
 /* ---- Programs (program.c, compile.c) ---- */
 
-/* A program's list part holds these, and then every value that its tree's nodes use. */
-enum { TWL_PROGRAM_TREE = 1, TWL_PROGRAM_SOURCES };
+/* A program's list part holds its twl_tree, the descriptions by builder node, a list of the other
+ * values that its nodes use, and then its functions. */
+enum { TWL_PROGRAM_TREE = 1, TWL_PROGRAM_SOURCES, TWL_PROGRAM_VALUES };
 
 typedef struct twl_tree {
     tw_tree *tree;
@@ -236,7 +241,7 @@ struct twl_hooks {
     twl_runtime *rt;
     const void *program;
     twl_function tick, start, stop, resume;
-    int args; /* a custom node's, in the program; or 0 */
+    int args; /* a custom node's, among the program's values; or 0 */
 };
 
 const twl_tree *twl_check_program(lua_State *L, const twl_runtime *rt, int index);

@@ -6,13 +6,14 @@
 
 /* The stack of a compilation. SEEN maps a description to its builder node, or to false while
  * its descendants are being defined. KINDS maps a name to a tw_kind. */
-enum { AT_ROOT = 1, AT_PROGRAM, AT_SOURCES, AT_SEEN, AT_KINDS };
+enum { AT_ROOT = 1, AT_PROGRAM, AT_SOURCES, AT_VALUES, AT_SEEN, AT_KINDS };
 
 typedef struct compilation {
     lua_State *L;
     twl_runtime *rt;
     twl_tree *tree;
-    int values; /* in the program's list */
+    int functions; /* the length of the program's list */
+    int values;
 } compilation;
 
 static int raw_field(lua_State *L, int table, const char *name) {
@@ -70,9 +71,9 @@ static int push_item(lua_State *L, int node, int list, int position) {
     return lua_gettop(L);
 }
 
-/* Pops a value into the program, and returns its place there. */
+/* Pops a value into the program's values, and returns its place there. */
 static int keep_in_program(compilation *c) {
-    lua_rawseti(c->L, AT_PROGRAM, ++c->values);
+    lua_rawseti(c->L, AT_VALUES, ++c->values);
     return c->values;
 }
 
@@ -108,7 +109,8 @@ static twl_function take_function(compilation *c, int offered) {
         return (twl_function){0, 0};
     }
     int declared = declared_parameters(c->L);
-    return (twl_function){keep_in_program(c), declared < offered ? declared : offered};
+    lua_rawseti(c->L, AT_PROGRAM, ++c->functions);
+    return (twl_function){c->functions, declared < offered ? declared : offered};
 }
 
 static twl_function function_field(compilation *c, int node, const char *name, int offered) {
@@ -416,6 +418,9 @@ static int compile_root(lua_State *L, void *context) {
     lua_pushvalue(L, AT_SOURCES);
     lua_rawseti(L, AT_PROGRAM, TWL_PROGRAM_SOURCES);
     lua_newtable(L);
+    lua_pushvalue(L, AT_VALUES);
+    lua_rawseti(L, AT_PROGRAM, TWL_PROGRAM_VALUES);
+    lua_newtable(L);
     lua_createtable(L, 0, TW_KIND_COUNT);
     for (int kind = 0; kind < TW_KIND_COUNT; kind++) {
         lua_pushinteger(L, kind);
@@ -434,11 +439,11 @@ static int compile_root(lua_State *L, void *context) {
 int twl_compile(lua_State *L) {
     twl_runtime *rt = twl_runtime_of(L);
     lua_settop(L, AT_ROOT);
-    lua_createtable(L, TWL_PROGRAM_SOURCES, 1);
+    lua_createtable(L, TWL_PROGRAM_VALUES, 1);
     twl_register(L, rt, TWL_OBJECTS, lua_topointer(L, AT_PROGRAM), AT_PROGRAM);
     lua_pushvalue(L, AT_ROOT);
     lua_setfield(L, AT_PROGRAM, "root");
-    compilation c = {L, rt, twl_new(L, rt, TWL_TREE, sizeof(twl_tree), 0), TWL_PROGRAM_SOURCES};
+    compilation c = {L, rt, twl_new(L, rt, TWL_TREE, sizeof(twl_tree), 0), TWL_PROGRAM_VALUES, 0};
     lua_rawseti(L, AT_PROGRAM, TWL_PROGRAM_TREE);
 
     lua_pushvalue(L, AT_ROOT);

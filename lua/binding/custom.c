@@ -137,6 +137,7 @@ static int handle_index(lua_State *L) {
     case FIELD_MEMORY: twl_push_value(L, rt, tw_memory(call)); break;
     default:
         if (twl_lookup(L, rt, TWL_OBJECTS, rt->frame->custom->program) == LUA_TTABLE) {
+            lua_rawgeti(L, -1, TWL_PROGRAM_VALUES);
             lua_rawgeti(L, -1, rt->frame->custom->args);
         }
     }

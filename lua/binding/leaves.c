@@ -7,6 +7,8 @@
 /* The slots in which values may pile up, and those of them that an agent must find free. */
 enum { CROWD_ROOM = 16, AGENT_ROOM = 4 };
 
+enum { CLEARINGS_BEFORE_COPY = 16, MOST_COPIED = 256 };
+
 void twl_enter_crowd(lua_State *L, twl_runtime *rt, twl_frame *frame) {
     twl_check_nesting(L, rt);
     luaL_checkstack(L, CROWD_ROOM + LUA_MINSTACK, NULL);
@@ -28,19 +30,39 @@ static twl_frame *refuse_call(tw_call *call, twl_frame *frame) {
     return NULL;
 }
 
-static bool select_program(twl_frame *frame, const twl_hooks *hooks) {
+TWL_NOINLINE static bool select_program(twl_frame *frame, const twl_hooks *hooks) {
     bool found = twl_lookup(frame->L, hooks->rt, TWL_OBJECTS, hooks->program) == LUA_TTABLE;
     lua_replace(frame->L, frame->program_at);
     frame->program = found ? hooks->program : NULL;
+    frame->clearings = 0;
+    if (frame->functions_at) {
+        /* The next clearing takes the old copies away. */
+        frame->floor = frame->functions_at;
+        frame->functions_at = 0;
+    }
     return found;
+}
+
+/* On Lua 5.4 a function is quicker to fetch from the stack than from a list. So once many agents
+ * in a row have run one program, its list is copied there. */
+TWL_NOINLINE static void clear_past_agents(twl_frame *frame) {
+    lua_State *L = frame->L;
+    lua_settop(L, frame->floor);
+    if (!TWL_LUAJIT && frame->agents_at && ++frame->clearings == CLEARINGS_BEFORE_COPY) {
+        size_t length = twl_rawlen(L, frame->program_at);
+        if (length <= MOST_COPIED && lua_checkstack(L, (int)length + CROWD_ROOM + LUA_MINSTACK)) {
+            for (int i = 1; i <= (int)length; i++) lua_rawgeti(L, frame->program_at, i);
+            frame->functions_at = frame->floor;
+            frame->floor += (int)length;
+        }
+    }
+    frame->top = frame->floor;
+    if (frame->agents_at) frame->ceiling = frame->floor + CROWD_ROOM;
 }
 
 TWL_INLINE bool select_agent(twl_frame *frame, const twl_runtime *rt, twl_agent *agent) {
     lua_State *L = frame->L;
-    if (TWL_UNLIKELY(frame->top >= frame->ceiling - AGENT_ROOM)) {
-        lua_settop(L, frame->floor);
-        frame->top = frame->floor;
-    }
+    if (frame->top >= frame->ceiling - AGENT_ROOM) clear_past_agents(frame);
     if (frame->agents_at) {
         lua_rawgeti(L, frame->agents_at, (int)agent->slot);
     } else {
@@ -79,7 +101,8 @@ static int make_call_board(lua_State *L, void *context) {
 }
 
 /* Pushes the callback's Blackboard; or a message, with false. */
-static bool push_call_board(const twl_frame *frame, const tw_call *call, const twl_runtime *rt) {
+TWL_NOINLINE static bool push_call_board(const twl_frame *frame, const tw_call *call,
+                                         const twl_runtime *rt) {
     lua_State *L = frame->L;
     if (call->board != tw_agent_board(call->agent)) {
         if (twl_lookup(L, rt, TWL_OWNERS, call->board) == LUA_TUSERDATA) return true;
@@ -103,7 +126,11 @@ static bool abandon_call(lua_State *L, tw_call *call, const twl_hooks *hooks, in
 TWL_INLINE bool push_call(twl_frame *frame, tw_call *call, const twl_hooks *hooks, int function,
                           bool handle, int count) {
     lua_State *L = frame->L;
-    lua_rawgeti(L, frame->program_at, function);
+    if (!TWL_LUAJIT && frame->functions_at) {
+        lua_pushvalue(L, frame->functions_at + function);
+    } else {
+        lua_rawgeti(L, frame->program_at, function);
+    }
     if (handle) twl_push_shared(L, hooks->rt, TWL_HANDLE);
     if (count < 1) return true;
     lua_pushvalue(L, frame->actor_at);
