@@ -29,7 +29,7 @@ void twl_push_value(lua_State *L, const twl_runtime *rt, tw_value value) {
     case TW_BOOLEAN: lua_pushboolean(L, value.as.boolean); break;
     case TW_INTEGER: twl_pushinteger(L, value.as.integer); break;
     case TW_FLOAT: lua_pushnumber(L, value.as.number); break;
-    case TW_STRING: lua_pushlstring(L, value.as.string, value.length); break;
+    case TW_STRING: twl_pushbytes(L, value.as.string, value.length); break;
     case TW_POINTER: lua_pushlightuserdata(L, value.as.pointer); break;
     case TW_OBJECT: twl_lookup(L, rt, TWL_OBJECTS, value.as.pointer); break;
     default: lua_pushnil(L); break;

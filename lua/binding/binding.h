@@ -218,7 +218,7 @@ void twl_count_hold(lua_State *L, int anchors, int change);
 bool twl_retain(void *context, tw_owner owner, void *object);
 void twl_release(void *context, tw_owner owner, void *object);
 
-/* ---- Programs (program.c, compile.c) ---- */
+/* ---- Programs (program.c, compile.c, operands.c) ---- */
 
 /* A program's list part holds its twl_tree, the descriptions by builder node, a list of the other
  * values that its nodes use, and then its functions. */
@@ -246,7 +246,7 @@ struct twl_hooks {
 
 const twl_tree *twl_check_program(lua_State *L, const twl_runtime *rt, int index);
 
-/* A node's number as Lua counts them, from 1, as the engine does. */
+/* Turns a node's number in Lua, from 1, into the engine's. */
 uint32_t twl_check_node(lua_State *L, const tw_tree *tree, int index);
 const char *twl_push_path(lua_State *L, const tw_tree *tree, uint32_t node);
 int twl_compile(lua_State *L);
@@ -341,7 +341,7 @@ void twl_push_board(lua_State *L, const twl_runtime *rt, tw_board *board);
 /* Lets the Blackboard at `index` be found from its board. Most agents' never need to be. */
 tw_board *twl_publish_board(lua_State *L, const twl_runtime *rt, int index);
 
-/* Copies a table's entries to a board that is published, if any of them is an object. */
+/* Copies a table's entries to a board, which must be published if any of them is an object. */
 void twl_fill_board(lua_State *L, twl_runtime *rt, tw_board *board, int values);
 int twl_board_watch(lua_State *L);
 void twl_open_watchers(lua_State *L, int runtime);

@@ -172,15 +172,15 @@ static int compare_board_keys(const void *left, const void *right) {
 }
 
 static int board_keys(lua_State *L) {
-    const tw_board *board = first_board(L);
+    first_board(L);
     lua_settop(L, 1);
     lua_newtable(L);
     int count = 0;
     size_t cursor = 0;
     tw_key key;
     tw_value value;
-    while (tw_board_next(board, &cursor, &key, &value)) {
-        lua_pushlstring(L, key.name, key.length);
+    while (tw_board_next(first_board(L), &cursor, &key, &value)) {
+        twl_pushbytes(L, key.name, key.length);
         lua_rawseti(L, 2, ++count);
     }
     /* The names sorted are Lua's copies, which no finalizer can free. */

@@ -34,6 +34,7 @@
 #define twl_setuservalue lua_setiuservalue
 #define twl_isinteger lua_isinteger
 #define twl_pushinteger lua_pushinteger
+#define twl_pushbytes lua_pushlstring
 #define twl_tolstring luaL_tolstring
 #define twl_resume lua_resume
 
@@ -138,6 +139,14 @@ static inline bool twl_isinteger(lua_State *L, int index) {
 
 static inline void twl_pushinteger(lua_State *L, int64_t integer) {
     lua_pushnumber(L, (lua_Number)integer);
+}
+
+/* LuaJIT's lua_pushlstring collects before it copies, and a finalizer might free the bytes. */
+static inline void twl_pushbytes(lua_State *L, const char *bytes, size_t length) {
+    luaL_Buffer copy;
+    luaL_buffinit(L, &copy);
+    luaL_addlstring(&copy, bytes, length);
+    luaL_pushresult(&copy);
 }
 
 static inline const char *twl_tolstring(lua_State *L, int index, size_t *length) {

@@ -9,6 +9,7 @@ binding_sources = files(
   'faults.c',
   'leaves.c',
   'module.c',
+  'operands.c',
   'program.c',
   'runtime.c',
   'spawn.c',

@@ -69,17 +69,16 @@ static int watcher_cancel(lua_State *L) {
     twl_push_board_anchors(L, self->rt, 2);
     lua_pushvalue(L, 1);
     twl_count_hold(L, 3, -1);
-    for (int which = WATCHER_FUNCTION; which <= WATCHER_BOARD; which++) {
-        if (which == WATCHER_KEY) continue;
-        lua_pushnil(L);
-        twl_setuservalue(L, 1, which);
-    }
+    lua_pushnil(L);
+    twl_setuservalue(L, 1, WATCHER_FUNCTION);
+    lua_pushnil(L);
+    twl_setuservalue(L, 1, WATCHER_BOARD);
     return 0;
 }
 
 int twl_board_watch(lua_State *L) {
     twl_runtime *rt = twl_runtime_of(L);
-    const twl_board *board = twl_check_board(L, rt, 1);
+    twl_check_board(L, rt, 1);
     tw_key key = twl_check_key(L, 2, "Watch: the key");
     if (!lua_isfunction(L, 3)) {
         return luaL_error(L, "Watch: expected a function(new, old), got %s", twl_push_shown(L, 3));
@@ -98,9 +97,10 @@ int twl_board_watch(lua_State *L) {
     lua_pushcclosure(L, watcher_cancel, 1);
 
     twl_push_board_anchors(L, rt, 1);
+    tw_board *board = twl_check_board(L, rt, 1)->board;
     lua_pushvalue(L, 4);
     twl_count_hold(L, 6, 1);
-    tw_result result = tw_board_watch(board->board, key, call_lua_watcher, self, &self->handle);
+    tw_result result = tw_board_watch(board, key, call_lua_watcher, self, &self->handle);
     if (result != TW_OK) {
         lua_pushvalue(L, 4);
         twl_count_hold(L, 6, -1);

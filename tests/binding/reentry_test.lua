@@ -285,3 +285,23 @@ test("a_watcher_may_cancel_write_and_destroy", function()
   board.y = 2
   equal(heard, { {} })
 end)
+
+test("long_runs_of_one_tree_may_alternate_in_a_world", function()
+  local world, seen, expected, trees = bt.World(), {}, {}, {}
+  for kind = 1, 3 do
+    trees[kind] = bt.Sequencer()
+    for leaf = 1, kind == 3 and 300 or kind do
+      trees[kind]:Add(bt.Condition(function(actor)
+        seen[actor] = (seen[actor] or 0) + kind * leaf
+        return true
+      end))
+    end
+  end
+  for actor = 1, 1200 do
+    local kind = math.floor(actor / 150) % 3 + 1
+    expected[actor] = ({ 1, 6, 135450 })[kind]
+    world:Spawn(trees[kind], actor)
+  end
+  world:Tick()
+  equal(seen, expected)
+end)

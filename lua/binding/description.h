@@ -1,0 +1,91 @@
+/* Reading the fields of a description, for the files that compile one. */
+#ifndef TWL_DESCRIPTION_H
+#define TWL_DESCRIPTION_H
+
+#include "binding.h"
+
+/* The stack of a compilation. SEEN maps a description to its builder node, or to false while
+ * its descendants are being defined. KINDS maps a name to a tw_kind. */
+enum { TWL_AT_ROOT = 1, TWL_AT_PROGRAM, TWL_AT_SOURCES, TWL_AT_VALUES, TWL_AT_SEEN, TWL_AT_KINDS };
+
+typedef struct twl_compilation {
+    lua_State *L;
+    twl_runtime *rt;
+    twl_tree *tree;
+    int functions; /* the length of the program's list */
+    int values;
+} twl_compilation;
+
+static inline int twl_raw_field(lua_State *L, int table, const char *name) {
+    table = twl_absindex(L, table);
+    lua_pushstring(L, name);
+    return twl_rawget(L, table);
+}
+
+static inline int twl_refuse_node(lua_State *L, int node, const char *problem) {
+    if (lua_istable(L, node) && twl_raw_field(L, node, "where") == LUA_TSTRING) {
+        lua_pushfstring(L, "%s: %s", lua_tostring(L, -1), problem);
+    } else {
+        lua_pushstring(L, problem);
+    }
+    return lua_error(L);
+}
+
+/* The engine's names end at a zero byte, so one inside would silently name something else. */
+static inline const char *twl_to_text(lua_State *L, int node, int index) {
+    if (lua_type(L, index) != LUA_TSTRING) return NULL;
+    size_t length = 0;
+    const char *text = lua_tolstring(L, index, &length);
+    if (strlen(text) != length) {
+        twl_refuse_node(L, node, "a name, key or expression in a tree cannot hold a zero byte");
+    }
+    return text;
+}
+
+/* The text lasts as long as the table holds it. */
+static inline const char *twl_text_field(lua_State *L, int table, const char *name) {
+    twl_raw_field(L, table, name);
+    const char *text = twl_to_text(L, table, -1);
+    lua_pop(L, 1);
+    return text;
+}
+
+static inline bool twl_field_is(lua_State *L, int table, const char *name, const char *expected) {
+    const char *text = twl_text_field(L, table, name);
+    return text && strcmp(text, expected) == 0;
+}
+
+static inline bool twl_flag_field(lua_State *L, int table, const char *name, bool otherwise) {
+    bool flag = twl_raw_field(L, table, name) == LUA_TNIL ? otherwise : lua_toboolean(L, -1);
+    lua_pop(L, 1);
+    return flag;
+}
+
+/* Pushes a field, and returns its length if it is a list. */
+static inline int twl_list_field(lua_State *L, int table, const char *name) {
+    return twl_raw_field(L, table, name) == LUA_TTABLE ? (int)twl_rawlen(L, -1) : 0;
+}
+
+static inline int twl_push_item(lua_State *L, int node, int list, int position) {
+    if (twl_rawgeti(L, list, position) != LUA_TTABLE)
+        twl_refuse_node(L, node, "this is not a node");
+    return lua_gettop(L);
+}
+
+/* operands.c */
+
+/* Pops a value into the program's values, and returns its place there. */
+int twl_keep_in_program(twl_compilation *c);
+
+twl_function twl_function_field(twl_compilation *c, int node, const char *name, int offered);
+twl_hooks *twl_new_hooks(twl_compilation *c);
+
+/* The def of a node's native leaf, or NULL. Such a leaf may write anything to a board. */
+const tw_node_def *twl_native_field(twl_compilation *c, int node);
+
+tw_operand twl_event_operand(twl_compilation *c, int node);
+tw_operand twl_operand_field(twl_compilation *c, int node, int table, const char *name,
+                             bool is_test);
+tw_operand twl_threshold_field(twl_compilation *c, int node, const char *name);
+
+#endif
