@@ -7,6 +7,7 @@ engine_test_dep = declare_dependency(
     'support/play.c',
     'support/puppet.c',
     'support/random_tree.c',
+    'support/stage.c',
     c_args: engine_test_args,
     dependencies: [tickwood_dep, cmocka],
   ),
@@ -16,7 +17,22 @@ engine_test_dep = declare_dependency(
 )
 
 foreach subject : [
+  'allocation',
+  'board',
+  'builder',
+  'clock',
+  'composite',
+  'custom',
+  'decorator',
+  'error',
+  'leaf',
   'property',
+  'request',
+  'scope',
+  'trace',
+  'value',
+  'watch',
+  'world',
 ]
   test(
     subject,

@@ -80,6 +80,7 @@ void puppet_tick(puppet *self, double dt) {
     self->stopping = false;
     tw_result result = tw_agent_tick(self->agent, dt, NULL, &error);
     self->turn++;
+    self->stopping = false;
     puppet_note_result(self, result, &error);
 }
 
