@@ -43,7 +43,8 @@ TW_API tw_result tw_agent_halt(tw_agent *agent, tw_error *error);
 /* Halts, and clears cooldowns, limits, marks and statuses. Keeps the blackboard. */
 TW_API tw_result tw_agent_reset(tw_agent *agent, tw_error *error);
 
-/* While an agent is paused, ticks do nothing and its clock stands still. */
+/* While an agent is paused, ticks do nothing and its clock stands still. In a world, its next
+ * `dt` counts from when it resumes. */
 TW_API void tw_agent_set_paused(tw_agent *agent, bool paused);
 TW_API bool tw_agent_paused(const tw_agent *agent);
 

@@ -134,6 +134,7 @@ void twi_agent_wake(tw_agent *agent) {
 
 void tw_agent_set_paused(tw_agent *agent, bool paused) {
     if (agent->world) twi_world_catch_up(agent);
+    if (agent->world && !paused && tw_agent_paused(agent)) twi_world_resume(agent);
     agent->flags = (uint8_t)(paused ? agent->flags | TWI_PAUSED : agent->flags & ~TWI_PAUSED);
     if (agent->world) twi_world_wake(agent);
 }

@@ -36,6 +36,14 @@ void twi_world_catch_up(tw_agent *agent) {
                       agent->member < world->reached ? world->now : world->settled);
 }
 
+/* A member with an interval, or under a budget, may have had no turn during its pause. */
+void twi_world_resume(tw_agent *agent) {
+    const tw_world *world = agent->world;
+    twi_member *member = &world->members[agent->member];
+    twi_time from = world->busy && agent->member >= world->reached ? world->before : world->now;
+    if (twi_time_before(last_turn(member), from)) set_last_turn(member, from);
+}
+
 static void report_error(tw_world *world, world_frame *frame, tw_agent *agent) {
     const tw_error *error = &frame->run.error;
     if (error->code == TW_OK) return;
@@ -135,7 +143,8 @@ static void tick_everyone(tw_world *world, world_frame *frame) {
     uint32_t count = frame->count;
     for (uint32_t index = 0; index < count; index++) {
         /* Asking about the very next one first keeps the loop from waiting on the search. */
-        if (!twi_is_awake(world, index) && (index = next_awake(world, index, count)) >= count) break;
+        if (!twi_is_awake(world, index) && (index = next_awake(world, index, count)) >= count)
+            break;
         world->reached = index;
         take_turn(world, frame, index);
     }
@@ -173,7 +182,7 @@ tw_result tw_world_tick(tw_world *world, double dt, const tw_budget *budget, tw_
 
     twi_world_compact(world);
     world_frame frame;
-    frame.previous = world->now;
+    frame.previous = world->before = world->now;
     frame.step = twi_time_of(dt);
     frame.dt = dt;
     frame.count = world->member_count;

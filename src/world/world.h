@@ -27,6 +27,7 @@ struct tw_world {
     /* Every member has had a turn at `settled`, be it a skipped one. During a frame without a
      * budget, those before `reached` have had one at `now`. */
     twi_time now, settled;
+    twi_time before; /* `now`, as it was before the latest frame */
     uint32_t reached;
     uint32_t next_turn; /* where a frame with a budget begins */
     uint64_t frames, spawned, seed;
@@ -50,6 +51,7 @@ TWI_INLINE bool twi_is_awake(const tw_world *world, uint32_t member) {
 /* These take an agent that is in a world. */
 void twi_world_wake(tw_agent *agent);
 void twi_world_catch_up(tw_agent *agent);
+void twi_world_resume(tw_agent *agent);
 void twi_world_remove(tw_agent *agent);
 
 /* Closes the holes, if there are many. Not during a frame. */

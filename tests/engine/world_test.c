@@ -101,15 +101,15 @@ static void a_pause_between_two_turns_is_left_out_of_the_clock(void **state) {
     tw_agent_set_paused(agent, true);
     frame(2);
     tw_agent_set_paused(agent, false);
-    assert_string_equal(frame(1), "a:2");
+    assert_string_equal(frame(1), "a:1");
 
     frame(3);
     tw_agent_set_paused(agent, true);
     assert_string_equal(frame(2), "");
     frame(2);
     tw_agent_set_paused(agent, false);
-    assert_string_equal(frame(1), "a:4");
-    assert_true(tw_agent_time(agent) == 6);
+    assert_string_equal(frame(1), "a:1");
+    assert_true(tw_agent_time(agent) == 2);
 }
 
 static void a_pause_under_a_budget_is_left_out_of_the_clock(void **state) {
@@ -119,7 +119,7 @@ static void a_pause_under_a_budget_is_left_out_of_the_clock(void **state) {
     tw_agent_set_paused(agent, true);
     assert_string_equal(frame_within(10, one), "b:11");
     tw_agent_set_paused(agent, false);
-    assert_string_equal(frame_within(1, one), "c:2");
+    assert_string_equal(frame_within(1, one), "c:1");
 }
 
 static void a_budget_goes_on_where_it_stopped_and_loses_no_time(void **state) {
@@ -154,7 +154,8 @@ static void a_sleeper_wakes_for_a_deadline_an_event_or_a_key(void **state) {
     open_world();
     join_with(NODE(TW_SEQUENCER, wait_seconds(3), plain("timer", "S"),
                    DEF(TW_WAIT_FOR, .operand = tw_event("bell", NULL)), plain("event", "S"),
-                   NODE(TW_INVERTER, when(TW_WHILE, "not alarm", DEF(TW_IDLE))), plain("key", "S")));
+                   NODE(TW_INVERTER, when(TW_WHILE, "not alarm", DEF(TW_IDLE))),
+                   plain("key", "S")));
     for (int i = 0; i < 3; i++) assert_string_equal(frame(1), "");
     assert_true(tw_agent_time(agent) == 3);
     assert_string_equal(frame(1), "timer");
