@@ -111,7 +111,7 @@ static bool was_cut_from(const tw_error *error, const char *whole) {
     bool full = strlen(error->message) + 8 >= sizeof error->message;
     for (const char *at = error->message; length && (at = strstr(at, opening)) != NULL; at++) {
         size_t kept = strlen(at);
-        if (full && kept > FAULT_OPENING ? strncmp(at, whole, kept - 4) == 0 : !strcmp(at, whole)) {
+        if (full && kept > FAULT_OPENING ? strncmp(at, whole, kept - 8) == 0 : !strcmp(at, whole)) {
             return true;
         }
     }

@@ -34,9 +34,12 @@ static void append_formatted(tw_error *error, const char *format, va_list argume
     size_t used = strlen(error->message);
     size_t room = sizeof error->message - used;
     int wanted = vsnprintf(error->message + used, room, format, arguments);
-    if (wanted >= 0 && (size_t)wanted >= room) {
-        memcpy(error->message + sizeof error->message - sizeof "...", "...", sizeof "...");
-    }
+    if (wanted < 0 || (size_t)wanted < room) return;
+    /* Half a UTF-8 character would spoil the message for JSON. The dots fill the message up, so
+     * that nothing can be appended after them. */
+    size_t cut = sizeof error->message - sizeof "...";
+    for (int back = 0; back < 3 && (error->message[cut] & 0xc0) == 0x80; back++) cut--;
+    memset(error->message + cut, '.', sizeof error->message - 1 - cut);
 }
 
 tw_result twi_fail(tw_error *error, tw_result code, const char *format, ...) {

@@ -4,7 +4,8 @@
 static void raise_again(tw_call *call) { tw_raise(call, "again"); }
 
 static void an_error_stops_its_leaf_halts_the_rest_and_names_the_path(void **state) {
-    spawn(ADD(tw_make(builder, TW_PARALLEL, "guard"), act("a", "R"), act("b", "RRXR"), act("c", "R")));
+    spawn(ADD(tw_make(builder, TW_PARALLEL, "guard"), act("a", "R"), act("b", "RRXR"),
+              act("c", "R")));
     tick(1);
     tick(1);
     read_diary();
@@ -83,7 +84,7 @@ static void a_long_message_is_cut_between_characters(void **state) {
         for (int at = shift; at < 900; at += 3) memcpy(message + at, "\xe2\x82\xac", 4);
         spawn(tw_leaf(builder, TW_ACTION, "a", raise_data, message));
         assert_tick(TW_ERROR, "");
-        assert_string_equal(error.message + strlen(error.message) - 6, "\xe2\x82\xac...");
+        assert_memory_equal(strchr(error.message, '.') - 3, "\xe2\x82\xac...", 6);
     }
 }
 
