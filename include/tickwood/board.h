@@ -43,7 +43,7 @@ TW_API tw_result tw_board_set_parent(tw_board *board, tw_board *parent, tw_error
 
 /* Calls `fn` straight after each change to what tw_board_get gives for `key`, in the order of
  * registration. `watcher` may be NULL; if not, it gets a handle that the caller must pass to
- * tw_watcher_cancel or tw_watcher_release. Fails with TW_NO_MEMORY. */
+ * tw_watcher_cancel or tw_watcher_release. Fails with TW_NO_MEMORY, or TW_INVALID without `fn`. */
 TW_API tw_result tw_board_watch(tw_board *board, tw_key key, tw_watch_fn fn, void *data,
                                 tw_watcher **watcher);
 

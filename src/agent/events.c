@@ -4,6 +4,7 @@
 #include "trace/trace.h"
 
 tw_result tw_agent_send(tw_agent *agent, tw_key event, tw_value payload) {
+    if (payload.type > TW_OBJECT) return TW_INVALID;
     const tw_host *host = twi_agent_host(agent);
     tw_owner owner = {.agent = agent};
     if (!twi_agent_extend(agent) || !twi_hold(host, owner, &payload)) return TW_NO_MEMORY;

@@ -62,6 +62,7 @@ static uint64_t next_serial(tw_board *base) {
 
 tw_result tw_board_watch(tw_board *board, tw_key key, tw_watch_fn fn, void *data,
                          tw_watcher **handle) {
+    if (!fn) return TW_INVALID;
     tw_board *base = twi_board_base(board);
     tw_watcher *watcher = twi_board_extend(base) ? twi_alloc(board->host, sizeof *watcher) : NULL;
     if (!watcher) return TW_NO_MEMORY;

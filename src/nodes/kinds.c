@@ -83,6 +83,7 @@ tw_value twi_cell_value(const twi_cell *cell) {
 }
 
 tw_result twi_cell_store(tw_agent *agent, twi_cell *cell, tw_value value) {
+    if (value.type > TW_OBJECT) return TW_INVALID;
     tw_owner owner = {.agent = agent};
     if (!twi_hold(twi_agent_host(agent), owner, &value)) return TW_NO_MEMORY;
     tw_value before = twi_cell_value(cell);

@@ -174,6 +174,9 @@ static tw_result copy_mappings(twi_pool *pool, const tw_node_def *def, twi_spec 
 static tw_result copy_assignment(twi_pool *pool, const tw_node_def *def, twi_spec *spec,
                                  tw_error *error) {
     if (!def->key) return twi_fail(error, TW_INVALID, "needs the key to write");
+    if (def->value.type > TW_OBJECT) {
+        return twi_fail(error, TW_INVALID, "needs a value from tw_integer, tw_string or the like");
+    }
     if (!copy_key(pool, def->key, &spec->key)) return twi_no_memory(error);
     spec->value = def->value;
     if (def->value.type != TW_STRING) return TW_OK;

@@ -8,12 +8,13 @@ static tw_status write_keys(tw_call *call, void *data) {
 }
 
 static tw_tree *compile_busy_tree(void) {
-    tw_node chores = NODE(
-        TW_RANDOM_SEQUENCER, DEF(TW_SET, .key = "mood", .value = tw_string("calm")),
-        DEF(TW_COMPUTE, .key = "mood", .operand = tw_expression("'angry'")),
-        DEF(TW_COMPUTE, .key = "count", .operand = tw_expression("(count or 0) + 1")),
-        NODE(TW_RACE, DEF(TW_COROUTINE, .tick = write_keys), DEF(TW_WAIT, .operand = tw_range(0, 1))),
-        NODE(TW_INVERTER, NODE(TW_CATCH, NODE(TW_SCOPE, plain("faulty", "X")))));
+    tw_node chores =
+        NODE(TW_RANDOM_SEQUENCER, DEF(TW_SET, .key = "mood", .value = tw_string("calm")),
+             DEF(TW_COMPUTE, .key = "mood", .operand = tw_expression("'angry'")),
+             DEF(TW_COMPUTE, .key = "count", .operand = tw_expression("(count or 0) + 1")),
+             NODE(TW_RACE, DEF(TW_COROUTINE, .tick = write_keys),
+                  DEF(TW_WAIT, .operand = tw_range(0, 1))),
+             NODE(TW_INVERTER, NODE(TW_CATCH, NODE(TW_SCOPE, plain("faulty", "X")))));
     return compile(NODE(TW_PARALLEL, NODE(TW_REPEATER, chores),
                         NODE(TW_REPEATER, DEF(TW_WAIT_FOR, .operand = tw_event("bell", "note")))));
 }

@@ -61,6 +61,7 @@ static void a_value_of_no_type_is_refused(void **state) {
     assert_int_equal(tw_board_set(board, tw_key_of("hp"), junk, &error), TW_INVALID);
     assert_contains(error.message, "'hp'");
     assert_nil(get(board, "hp"));
+    assert_int_equal(tw_agent_send(agent, tw_key_of("hit"), junk), TW_INVALID);
 }
 
 static void stepping_gives_each_local_value_once(void **state) {

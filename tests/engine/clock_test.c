@@ -15,10 +15,12 @@ static void a_second_is_a_whole_number_of_frames_even_after_a_year(void **state)
     tw_tree *tree = compile(wait_seconds(1));
     for (size_t i = 0; i < sizeof rates / sizeof *rates; i++) {
         spawn_with(tree, tw_agent_def_default());
-        for (int run = 0; run < 50; run++) assert_int_equal(ticks_to_finish(1.0 / rates[i]), rates[i]);
+        for (int run = 0; run < 50; run++)
+            assert_int_equal(ticks_to_finish(1.0 / rates[i]), rates[i]);
         tick(year);
         assert_ok(tw_agent_halt(agent, NULL));
-        for (int run = 0; run < 50; run++) assert_int_equal(ticks_to_finish(1.0 / rates[i]), rates[i]);
+        for (int run = 0; run < 50; run++)
+            assert_int_equal(ticks_to_finish(1.0 / rates[i]), rates[i]);
     }
 }
 

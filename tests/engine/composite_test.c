@@ -109,7 +109,8 @@ static void a_priority_selector_scores_once_and_breaks_ties_in_order(void **stat
 
 static void a_reactive_priority_selector_follows_the_best_score(void **state) {
     spawn(ADD(DEF(TW_PRIORITY_SELECTOR, .reactive = true, .fallback = true),
-              when(TW_PRIORITY, "hunger", act("eat", "R")), when(TW_PRIORITY, "5", act("nap", "R"))));
+              when(TW_PRIORITY, "hunger", act("eat", "R")),
+              when(TW_PRIORITY, "5", act("nap", "R"))));
     set("hunger", 1);
     assert_tick(TW_RUNNING, "+nap nap");
     assert_tick(TW_RUNNING, "nap");
@@ -125,7 +126,8 @@ static void a_random_selector_picks_by_weight(void **state) {
         tick(1);
         picks[*read_diary() - 'a']++;
     }
-    for (int i = 0; i < 3; i++) assert_in_range(picks[i], 5000 * (i + 1) - 350, 5000 * (i + 1) + 350);
+    for (int i = 0; i < 3; i++)
+        assert_in_range(picks[i], 5000 * (i + 1) - 350, 5000 * (i + 1) + 350);
     assert_int_equal(picks[3], 0);
 }
 

@@ -50,8 +50,9 @@ static void a_node_that_ignores_an_error_ticks_nothing_more(void **state) {
 
 static void only_a_custom_node_may_tick_children(void **state) {
     plan = "0";
-    spawn(ADD(DEF(TW_SERVICE, .operand = tw_constant(1), .tick = follow_plan, .data = (void *)&plan),
-              plain("a", "S")));
+    spawn(
+        ADD(DEF(TW_SERVICE, .operand = tw_constant(1), .tick = follow_plan, .data = (void *)&plan),
+            plain("a", "S")));
     assert_tick(TW_ERROR, "");
     assert_contains(error.message, "only a custom node");
 }

@@ -3,7 +3,8 @@
 
 static tw_node scope(const char *inner, const char *outer, tw_unmapped unmapped, tw_node child) {
     const tw_mapping mapping = {inner, outer};
-    return ADD(DEF(TW_SCOPE, .mappings = &mapping, .mapping_count = 1, .unmapped = unmapped), child);
+    return ADD(DEF(TW_SCOPE, .mappings = &mapping, .mapping_count = 1, .unmapped = unmapped),
+               child);
 }
 
 static tw_node assign(const char *key, const char *source) {
