@@ -20,6 +20,7 @@ endif
 
 subdir('engine')
 subdir('expr')
+subdir('save')
 if with_lua
   subdir('binding')
   subdir('lua')

@@ -87,6 +87,8 @@ typedef struct tw_host {
     void (*forget)(void *context, tw_agent *agent);
     /* Seconds on a wall clock, for budgets and the profiler. The default is timespec_get. */
     double (*now)(void *context);
+    /* The agent has moved to another tree, and is still busy. The old tree's stops have run. */
+    void (*reloaded)(void *context, tw_agent *agent);
 } tw_host;
 
 /* A host with every member NULL. */

@@ -165,13 +165,15 @@ static int add_hold(lua_State *L, void *context) {
 }
 
 bool twl_retain(void *context, tw_owner owner, void *object) {
-    const twl_runtime *rt = context;
+    twl_runtime *rt = context;
     lua_State *L = rt->frame->L;
     new_hold hold = {rt, owner, object};
     if (!lua_checkstack(L, 2)) return false;
-    if (twl_protect(L, rt, add_hold, &hold, 0, 0) == LUA_OK) return true;
-    lua_pop(L, 1);
-    return false;
+    rt->holding++;
+    bool held = twl_protect(L, rt, add_hold, &hold, 0, 0) == LUA_OK;
+    rt->holding--;
+    if (!held) lua_pop(L, 1);
+    return held;
 }
 
 /* Drops a hold on the value at `object`, if the board's pinned anchors have one. */

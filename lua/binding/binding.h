@@ -73,7 +73,7 @@ typedef enum twl_class {
 /* The values that the runtime keeps in the registry. The metatables come first, by class. */
 typedef enum twl_shared {
     TWL_AGENTS = TWL_CLASS_COUNT, /* weak: an agent's slot to the agent */
-    TWL_OWNERS,                   /* weak: a tw_board or tw_world to its userdata */
+    TWL_OWNERS,                   /* weak: a tw_board, tw_world or tw_tree to its Lua value */
     TWL_OBJECTS,                  /* weak: an address to the Lua value that has it */
     TWL_PINNED,                   /* a board that no Lua value owns, to its anchors */
     TWL_DYING,                    /* a slot to an agent that the engine has yet to forget */
@@ -129,6 +129,7 @@ typedef struct twl_runtime {
     uint64_t spawned;
     uint32_t agents, slots, last_slot;
     unsigned faults;
+    unsigned holding; /* how many calls of twl_retain are under way */
     twl_frame outermost;
 } twl_runtime;
 
@@ -208,7 +209,7 @@ tw_key twl_check_key(lua_State *L, int index, const char *what);
 
 /* An agent or board that holds Lua values has a table of anchors, which counts the holds on
  * each. It takes the place of a user value, and keeps that value under TWL_DISPLACED. */
-enum { TWL_DISPLACED = 1, TWL_ON_ERROR };
+enum { TWL_DISPLACED = 1, TWL_ON_ERROR, TWL_NEXT_PROGRAMS };
 void twl_push_agent_anchors(lua_State *L, int agent);
 void twl_push_board_anchors(lua_State *L, const twl_runtime *rt, int board);
 
@@ -324,7 +325,8 @@ void twl_open_worlds(lua_State *L, int runtime);
  * whose Scope it is. */
 typedef struct twl_board {
     tw_board *board;
-    bool foreign; /* C owns it, so its anchors are pinned */
+    uint32_t scope_of; /* the slot of the agent whose Scope it is, or 0 */
+    bool foreign;      /* C owns it, so its anchors are pinned */
     bool published;
 } twl_board;
 
@@ -375,6 +377,17 @@ double twl_call_number(tw_call *call, void *data);
 
 void twl_open_coroutines(lua_State *L, int runtime);
 void twl_open_custom(lua_State *L, int runtime);
+
+/* ---- Reloads and saves (reload.c) ---- */
+
+/* Raises in a finalizer that has interrupted a write, whose slot a reload would take away. */
+void twl_check_not_holding(lua_State *L, const twl_runtime *rt, const char *method);
+
+/* Hands the error of the agent at 1 to the function at `on_error`; raises it if that is nil, or
+ * if no callback caused it. */
+int twl_report(lua_State *L, const twl_runtime *rt, int on_error, const tw_error *error);
+void twl_reloaded(void *context, tw_agent *agent);
+void twl_open_reloads(lua_State *L, int runtime);
 
 /* ---- Errors (faults.c) ---- */
 

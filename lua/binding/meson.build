@@ -11,6 +11,7 @@ binding_sources = files(
   'module.c',
   'operands.c',
   'program.c',
+  'reload.c',
   'runtime.c',
   'spawn.c',
   'trace.c',

@@ -82,7 +82,8 @@ static void make_runtime(lua_State *L) {
                          .reallocate = reallocate_with_lua,
                          .retain = twl_retain,
                          .release = twl_release,
-                         .forget = twl_forget};
+                         .forget = twl_forget,
+                         .reloaded = twl_reloaded};
     share_metatables(L, rt);
     share_names(L, rt);
     share_weak_table(L, rt, TWL_AGENTS);

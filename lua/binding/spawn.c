@@ -133,6 +133,7 @@ void twl_push_agent_board(lua_State *L, const twl_runtime *rt, int agent, tw_boa
         twl_push_agent_anchors(L, agent);
         lua_pushvalue(L, -2);
         twl_count_hold(L, -2, 1);
+        wrapper->scope_of = self->slot;
         lua_pop(L, 1);
         twl_publish_board(L, rt, -1);
     }

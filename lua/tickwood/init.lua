@@ -87,6 +87,8 @@ bt.Parse = lazy("tickwood.files", "Parse")
 bt.Dump = lazy("tickwood.files", "Dump")
 bt.Template = lazy("tickwood.files", "Template")
 
+core.Agent.Reload = lazy("tickwood.reload", "agent")
+core.World.Reload = lazy("tickwood.reload", "world")
 core.Agent.Trace = lazy("tickwood.history", "Trace")
 core.Agent.History = lazy("tickwood.history", "History")
 core.Agent.Explain = lazy("tickwood.explain", "Explain")

@@ -96,11 +96,8 @@ local function kept_agent(node, actor)
   if not agent or not pcall(agent.Status, agent) then
     -- There is none yet, or the user has destroyed it.
     agent = spawn.agent(node, actor)
-  elseif core.program(agent) ~= program and core.Agent.Reload then
-    agent:Reload(node)
   elseif core.program(agent) ~= program then
-    agent:Halt()
-    agent = spawn.agent(node, agent.actor, { blackboard = agent.blackboard })
+    agent:Reload(node)
   end
   node.kept = agent
   return agent

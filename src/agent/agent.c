@@ -1,6 +1,7 @@
 /* An agent's life, and what can be asked of it between ticks. */
 #include "base/random.h"
 #include "nodes/kinds.h"
+#include "save/reload.h"
 #include "world/world.h"
 
 tw_agent_def tw_agent_def_default(void) { return (tw_agent_def){.shortcuts = true}; }
@@ -8,6 +9,16 @@ tw_agent_def tw_agent_def_default(void) { return (tw_agent_def){.shortcuts = tru
 twi_agent_extra *twi_agent_extend(tw_agent *agent) {
     if (!agent->extra) agent->extra = twi_alloc(twi_agent_host(agent), sizeof *agent->extra);
     return agent->extra;
+}
+
+void twi_agent_shrink(tw_agent *agent) {
+    const twi_agent_extra *extra = agent->extra;
+    if (!extra || extra->name || extra->scopes || extra->trace || extra->reload ||
+        extra->interval || extra->pending.items || extra->visible.items) {
+        return;
+    }
+    twi_free(twi_agent_host(agent), agent->extra, sizeof *extra);
+    agent->extra = NULL;
 }
 
 static tw_agent *allocate_agent(tw_tree *tree, const tw_agent_def *def) {
@@ -44,14 +55,14 @@ static bool create_scopes(tw_agent *agent) {
     return scopes != NULL;
 }
 
-static void release_scopes(tw_agent *agent) {
-    tw_board **scopes = agent->extra->scopes;
-    for (uint32_t i = 1; scopes && i < agent->tree->scope_count && scopes[i]; i++) {
+void twi_agent_free_scopes(const tw_host *host, tw_board **scopes, uint32_t count) {
+    for (uint32_t i = 1; scopes && i < count; i++) {
+        if (!scopes[i]) continue;
         scopes[i]->extra->scope_owner = NULL;
         twi_watchers_stop(scopes[i]);
         tw_board_release(scopes[i]);
     }
-    twi_free(twi_agent_host(agent), (void *)scopes, agent->tree->scope_count * sizeof(tw_board *));
+    twi_free(host, (void *)scopes, count * sizeof(tw_board *));
 }
 
 static tw_result equip_agent(tw_agent *agent, const tw_agent_def *def) {
@@ -74,7 +85,9 @@ void twi_agent_release(tw_agent *agent) {
     agent->own.flags &= ~TWI_BOARD_OWNED;
     twi_watchers_stop(&agent->own);
     if (agent->extra) {
-        release_scopes(agent);
+        twi_reload_cancel(agent);
+        twi_agent_free_scopes(twi_agent_host(agent), agent->extra->scopes,
+                              agent->tree->scope_count);
         twi_string_release(agent->extra->name);
         twi_free(twi_agent_host(agent), agent->extra, sizeof *agent->extra);
     }

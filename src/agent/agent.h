@@ -1,5 +1,6 @@
 /* An agent is one block: this struct, its board's slots, its cells, and a status byte for each
- * node. The block lasts until both the agent and its own board have been let go. */
+ * node. The block lasts until both the agent and its own board have been let go. After a reload,
+ * all but the struct may lie in a room apart. */
 #ifndef TWI_AGENT_H
 #define TWI_AGENT_H
 
@@ -67,7 +68,8 @@ typedef struct twi_agent_extra {
     tw_board **scopes; /* by the tree's scope numbers; the first is unused */
     twi_events pending, visible;
     struct twi_trace *trace;
-    int64_t interval, due; /* in flicks; `due` is on the world's clock */
+    struct twi_reload *reload; /* one that has been asked for and not yet served */
+    int64_t interval, due;     /* in flicks; `due` is on the world's clock */
 } twi_agent_extra;
 
 struct tw_agent {
@@ -119,6 +121,15 @@ void twi_agent_wake(tw_agent *agent);
 
 /* Made on first use; NULL if out of memory. */
 twi_agent_extra *twi_agent_extend(tw_agent *agent);
+
+/* Frees its `extra`, if that holds nothing. */
+void twi_agent_shrink(tw_agent *agent);
+
+/* Lets go of a list of Scopes' boards. The list, or any board in it, may be NULL. */
+void twi_agent_free_scopes(const tw_host *host, tw_board **scopes, uint32_t count);
+
+/* Makes some of TWI_REQUESTS, and unless the agent is busy serves all that have been made. */
+tw_result twi_request(tw_agent *agent, uint8_t request, tw_error *error);
 
 /* Drops what the cells hold, and zeroes all node state. Calls no hook. */
 void twi_agent_clear(tw_agent *agent);

@@ -1,11 +1,16 @@
 /* Ticking, and the requests that wait for a busy agent's callback to return. */
 #include "agent/tick.h"
+#include "save/reload.h"
 #include "world/world.h"
 
 static void serve_requests(twi_run *run) {
     tw_agent *agent = run->call.agent;
     /* A stop hook may make a request of its own. */
-    while (agent->alert & (TWI_HALT | TWI_RESET)) {
+    while (agent->alert & (TWI_HALT | TWI_RESET | TWI_RELOAD)) {
+        if (!(agent->alert & (TWI_HALT | TWI_RESET))) {
+            twi_reload_serve(run);
+            continue;
+        }
         agent->alert &= ~TWI_HALT;
         twi_halt(run, agent->tree->nodes, NULL);
         if (agent->alert & TWI_RESET) twi_agent_clear(agent);
@@ -107,7 +112,7 @@ tw_result tw_agent_tick(tw_agent *agent, double dt, tw_status *status, tw_error 
     return TW_OK;
 }
 
-static tw_result make_request(tw_agent *agent, uint8_t request, tw_error *error) {
+tw_result twi_request(tw_agent *agent, uint8_t request, tw_error *error) {
     agent->alert |= request;
     if (agent->busy) return TW_OK;
     if (agent->world) twi_world_catch_up(agent);
@@ -122,13 +127,13 @@ static tw_result make_request(tw_agent *agent, uint8_t request, tw_error *error)
 }
 
 tw_result tw_agent_halt(tw_agent *agent, tw_error *error) {
-    return make_request(agent, TWI_HALT, error);
+    return twi_request(agent, TWI_HALT, error);
 }
 
 tw_result tw_agent_reset(tw_agent *agent, tw_error *error) {
-    return make_request(agent, TWI_RESET, error);
+    return twi_request(agent, TWI_RESET, error);
 }
 
 tw_result tw_agent_destroy(tw_agent *agent, tw_error *error) {
-    return agent ? make_request(agent, TWI_HALT | TWI_DESTROY, error) : TW_OK;
+    return agent ? twi_request(agent, TWI_HALT | TWI_DESTROY, error) : TW_OK;
 }

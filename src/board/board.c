@@ -59,6 +59,7 @@ static void free_board(tw_board *board) {
     for (uint32_t slot = 0; board->layout && slot < board->layout->count; slot++) {
         drop_value(board, twi_slot_value(board, slot));
     }
+    twi_room_free(host, twi_board_room(board));
     twi_layout_release(board->layout);
     twi_board_extra *extra = board->extra;
     if (extra) {
@@ -105,9 +106,10 @@ static bool rebuild_entries(tw_board *board) {
     for (uint32_t at = 0; at < extra->entry_capacity; at++) {
         live += extra->entries[at].value.type != TW_NIL;
     }
-    if (live > INT32_MAX / 8 / sizeof(twi_entry)) return false;
+    size_t wanted = (size_t)live + extra->reserved;
+    if (wanted > INT32_MAX / 8 / sizeof(twi_entry)) return false;
     uint32_t capacity = 4;
-    while (capacity < live * 2 + 2) capacity *= 2;
+    while (capacity < wanted * 2 + 2) capacity *= 2;
     twi_entry *entries = twi_alloc(board->host, capacity * sizeof *entries);
     if (!entries) return false;
     for (uint32_t at = 0; at < extra->entry_capacity; at++) {
@@ -125,11 +127,44 @@ static bool rebuild_entries(tw_board *board) {
     return true;
 }
 
+static bool has_room_for(const twi_board_extra *extra, uint32_t more) {
+    return (size_t)extra->entry_count + extra->reserved + more <= extra->entry_capacity / 4 * 3;
+}
+
+bool twi_board_reserve(tw_board *board, uint32_t count) {
+    if (!count) return true;
+    twi_board_extra *extra = twi_board_extend(board);
+    if (!extra) return false;
+    extra->reserved += count;
+    if (has_room_for(extra, 0) || rebuild_entries(board)) return true;
+    extra->reserved -= count;
+    return false;
+}
+
+void twi_board_unreserve(tw_board *board, uint32_t count) {
+    if (count) board->extra->reserved -= count;
+}
+
+void twi_board_put(tw_board *board, twi_string *key, tw_value value) {
+    tw_key name = twi_string_key(key);
+    uint32_t slot = twi_layout_find(board->layout, name);
+    if (board->flags & TWI_BOARD_SCOPE && twi_layout_forwards(board->layout, &name)) {
+        drop_value(board, value);
+    } else if (slot != TWI_NO_SLOT) {
+        *twi_slot_type(board, slot) = value.type;
+        board->slots[slot] = value.as;
+    } else {
+        twi_entry *entry = probe_entries(board->extra->entries, board->extra->entry_capacity, name);
+        board->extra->entry_count += !entry->key;
+        *entry = (twi_entry){entry->key ? entry->key : twi_string_retain(key), value};
+    }
+}
+
 static twi_entry *add_entry(tw_board *board, tw_key key) {
     twi_board_extra *extra = twi_board_extend(board);
     twi_string *name = extra ? twi_string_create(board->host, key.name, key.length) : NULL;
     if (!name) return NULL;
-    if (extra->entry_count >= extra->entry_capacity / 4 * 3 && !rebuild_entries(board)) {
+    if (!has_room_for(extra, 1) && !rebuild_entries(board)) {
         twi_string_release(name);
         return NULL;
     }

@@ -7,7 +7,8 @@
 enum {
     TWI_BOARD_IN_AGENT = 1, /* it lies in an agent's block, which its last reference frees */
     TWI_BOARD_OWNED = 2,    /* that agent is alive and reads it */
-    TWI_BOARD_SCOPE = 4     /* `parent` is the board around it, and does not list it as a child */
+    TWI_BOARD_SCOPE = 4,    /* `parent` is the board around it, and does not list it as a child */
+    TWI_BOARD_APART = 8     /* its slots have outgrown its block, and lie in a room */
 };
 
 typedef struct twi_entry {
@@ -19,6 +20,7 @@ typedef struct twi_entry {
 typedef struct twi_board_extra {
     twi_entry *entries;
     uint32_t entry_count, entry_capacity; /* the capacity is 0 or a power of two */
+    uint32_t reserved;                    /* entries that a reload or restore will need */
     tw_board **children;
     uint32_t child_count, child_capacity;
     tw_agent **sharers; /* agents that were given this board as theirs */
@@ -71,6 +73,34 @@ tw_board *twi_board_base(const tw_board *board);
 
 /* As tw_board_set, for a slot of the board's layout. */
 tw_result twi_board_set_slot(tw_board *board, uint32_t slot, tw_value value, tw_error *error);
+
+/* Sets aside room for `count` keys that have no slot, whatever is written meanwhile. False if out
+ * of memory. Give it back just before the keys are put. */
+bool twi_board_reserve(tw_board *board, uint32_t count);
+void twi_board_unreserve(tw_board *board, uint32_t count);
+
+/* Stores a value that the board holds already under a key that has none, and tells no one. It
+ * drops one that a Scope would hand on. A key without a slot uses room that was set aside. */
+void twi_board_put(tw_board *board, twi_string *key, tw_value value);
+
+/* room.c */
+
+typedef struct twi_room twi_room;
+
+/* Zeroed slots for `layout`, which may be NULL, and `tail` bytes after them; or NULL. */
+twi_room *twi_room_create(const tw_host *host, const twi_layout *layout, size_t tail);
+void twi_room_free(const tw_host *host, twi_room *room);
+void *twi_room_tail(twi_room *room, const twi_layout *layout);
+
+/* The room that the board's slots lie in, or NULL. */
+twi_room *twi_board_room(const tw_board *board);
+
+static inline void *twi_slots_end(const tw_board *board) {
+    return board->slots + (board->layout ? board->layout->count : 0);
+}
+
+/* Gives the board a layout and the room made for it, and moves its values. */
+void twi_board_move(tw_board *board, twi_layout *layout, twi_room *room);
 
 /* family.c */
 

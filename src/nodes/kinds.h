@@ -23,6 +23,8 @@ enum { TWI_HELD_UNTIL, TWI_HELD_PASSED, TWI_HELD_CHANCE };
 enum { TWI_COROUTINE_UNTIL = 2, TWI_COROUTINE_WAITS };
 enum { TWI_CUSTOM_MEMORY = 2, TWI_CUSTOM_CHILDREN = 4 };
 
+enum { TWI_SERVICE_DURATION, TWI_SERVICE_CALLED, TWI_SERVICE_LAST_CALL };
+
 /* Why a coroutine waits: 0 if it does not. Awaiting has the event's hash in the low bits. */
 #define TWI_SLEEPING INT64_C(1)
 #define TWI_AWAITING (INT64_C(1) << 32)

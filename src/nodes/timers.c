@@ -59,23 +59,21 @@ void twi_cooldown_stop(twi_run *run, const twi_node *node, tw_outcome outcome) {
     run->noise = true;
 }
 
-enum { SERVICE_DURATION, SERVICE_CALLED, SERVICE_LAST_CALL };
-
 bool twi_service_begin(twi_run *run, const twi_node *node) {
-    twi_cells(run, node)[SERVICE_DURATION].integer = evaluate_duration(run, node);
+    twi_cells(run, node)[TWI_SERVICE_DURATION].integer = evaluate_duration(run, node);
     return true;
 }
 
 twi_answer twi_service_tick(twi_run *run, const twi_node *node, bool fresh) {
     twi_cell *cells = twi_cells(run, node);
     int64_t now = run->call.agent->now;
-    int64_t last = cells[SERVICE_LAST_CALL].integer;
-    bool called = cells[SERVICE_CALLED].integer;
-    if (!called || twi_due(run, twi_deadline(last, cells[SERVICE_DURATION].integer))) {
+    int64_t last = cells[TWI_SERVICE_LAST_CALL].integer;
+    bool called = cells[TWI_SERVICE_CALLED].integer;
+    if (!called || twi_due(run, twi_deadline(last, cells[TWI_SERVICE_DURATION].integer))) {
         double dt = run->call.dt;
         if (called) run->call.dt = (double)(now - last) / TWI_FLICKS;
-        cells[SERVICE_CALLED].integer = 1;
-        cells[SERVICE_LAST_CALL].integer = now;
+        cells[TWI_SERVICE_CALLED].integer = 1;
+        cells[TWI_SERVICE_LAST_CALL].integer = now;
         run->noise = true;
         (void)twi_call_tick(run, node);
         run->call.dt = dt;

@@ -98,6 +98,8 @@ TWI_INLINE twi_answer twi_settle_quickly(twi_run *run, const twi_node *node, twi
 
 /* Halts a node if it is running, from the leaves upward. `cause` is NULL for the host. */
 void twi_halt(twi_run *run, const twi_node *node, const twi_node *cause);
+/* Halts a running node and none of its children, for a reload. */
+void twi_halt_alone(twi_run *run, const twi_node *node);
 /* `spared` may be NULL. */
 void twi_halt_children(twi_run *run, const twi_node *node, const twi_node *spared);
 

@@ -7,11 +7,7 @@ void twi_halt_children(twi_run *run, const twi_node *node, const twi_node *spare
     }
 }
 
-void twi_halt(twi_run *run, const twi_node *node, const twi_node *cause) {
-    if (!twi_running(run, node)) return;
-    TWI_EACH_CHILD(child, node) {
-        if (twi_running(run, child)) twi_halt(run, child, cause);
-    }
+TWI_INLINE void halt_itself(twi_run *run, const twi_node *node, const twi_node *cause) {
     twi_note(run, TW_RECORD_HALT, node, cause ? cause->index : TW_NO_NODE, 0);
     uint8_t before = run->state[node->index];
     run->state[node->index] = TW_WAITING;
@@ -20,6 +16,16 @@ void twi_halt(twi_run *run, const twi_node *node, const twi_node *cause) {
     if (before & TWI_OPEN && kind->stop) kind->stop(run, node, TW_OUTCOME_HALTED);
     if (before & TWI_RESTORED) twi_cell_clear(run->call.agent, twi_cells(run, node));
 }
+
+void twi_halt(twi_run *run, const twi_node *node, const twi_node *cause) {
+    if (!twi_running(run, node)) return;
+    TWI_EACH_CHILD(child, node) {
+        if (twi_running(run, child)) twi_halt(run, child, cause);
+    }
+    halt_itself(run, node, cause);
+}
+
+void twi_halt_alone(twi_run *run, const twi_node *node) { halt_itself(run, node, NULL); }
 
 void twi_preempt(twi_run *run, const twi_node *node) {
     for (; node->contested; node = node->parent) {

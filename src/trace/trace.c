@@ -11,7 +11,7 @@ typedef struct twi_trace {
     uint64_t written, ticks;
     uint32_t capacity, next, node_count;
     uint32_t current; /* the node being visited, or TW_NO_NODE */
-    bool timed;
+    tw_trace_def def;
 } twi_trace;
 
 tw_trace_def tw_trace_def_default(void) { return (tw_trace_def){0}; }
@@ -53,7 +53,7 @@ tw_result tw_trace_start(tw_agent *agent, const tw_trace_def *def) {
     trace->node_count = agent->tree->size;
     trace->capacity = choose_capacity(def, trace->node_count);
     trace->current = TW_NO_NODE;
-    trace->timed = def && def->profile;
+    if (def) trace->def = *def;
     trace->records = twi_alloc(host, trace->capacity * sizeof *trace->records);
     trace->profiles = twi_alloc(host, trace->node_count * sizeof *trace->profiles);
     if (!trace->records || !trace->profiles) {
@@ -65,6 +65,13 @@ tw_result tw_trace_start(tw_agent *agent, const tw_trace_def *def) {
     agent->alert |= TWI_TRACING;
     twi_agent_wake(agent);
     return TW_OK;
+}
+
+void twi_trace_restart(tw_agent *agent) {
+    if (!tw_trace_active(agent)) return;
+    tw_trace_def def = agent->extra->trace->def;
+    tw_trace_stop(agent);
+    (void)tw_trace_start(agent, &def);
 }
 
 /* The record's strings are counted ones, and the trace takes its own references. */
@@ -95,14 +102,14 @@ twi_trace_visit twi_trace_enter(tw_agent *agent, uint32_t node) {
     trace->current = node;
     trace->profiles[node].calls++;
     twi_trace_note(agent, TW_RECORD_VISIT, node, 0, 0);
-    if (trace->timed) visit.started = twi_wall_clock(twi_agent_host(agent));
+    if (trace->def.profile) visit.started = twi_wall_clock(twi_agent_host(agent));
     return visit;
 }
 
 void twi_trace_leave(tw_agent *agent, const twi_trace_visit *visit, tw_status status) {
     twi_trace *trace = agent->extra->trace;
     if (!trace || trace->current != visit->node) return;
-    if (trace->timed) {
+    if (trace->def.profile) {
         double spent = twi_wall_clock(twi_agent_host(agent)) - visit->started;
         if (spent > 0) trace->profiles[visit->node].seconds += spent;
     }

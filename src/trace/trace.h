@@ -1,4 +1,4 @@
-/* What the engine tells an agent's trace. But for twi_trace_leave, call only with TWI_TRACING. */
+/* What the engine tells an agent's trace. Unless it says otherwise, each needs TWI_TRACING. */
 #ifndef TWI_TRACE_H
 #define TWI_TRACE_H
 
@@ -8,6 +8,9 @@ typedef struct twi_trace_visit {
     uint32_t node, outer;
     double started; /* on the wall clock; 0 without a profile */
 } twi_trace_visit;
+
+/* If there is a trace, begins it again for a new tree; or stops it, if out of memory. */
+void twi_trace_restart(tw_agent *agent);
 
 void twi_trace_tick(tw_agent *agent);
 twi_trace_visit twi_trace_enter(tw_agent *agent, uint32_t node);

@@ -117,6 +117,17 @@ void twi_world_remove(tw_agent *agent) {
     agent->world = NULL;
 }
 
+void twi_world_report(tw_world *world, uint32_t member, const tw_error *fault, tw_result *first,
+                      tw_error *error) {
+    tw_agent *agent = world->members[member].agent;
+    if (world->on_error && agent) {
+        world->on_error(world->data, agent, fault);
+    } else if (*first == TW_OK) {
+        *first = fault->code;
+        if (error) *error = *fault;
+    }
+}
+
 void twi_world_compact(tw_world *world) {
     if (world->member_count - world->agent_count <= world->member_count / 4) return;
     uint32_t kept = 0;

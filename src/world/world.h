@@ -54,6 +54,10 @@ void twi_world_catch_up(tw_agent *agent);
 void twi_world_resume(tw_agent *agent);
 void twi_world_remove(tw_agent *agent);
 
+/* Hands the error of a member, which may be gone, to on_error; else keeps it if it is the first. */
+void twi_world_report(tw_world *world, uint32_t member, const tw_error *fault, tw_result *first,
+                      tw_error *error);
+
 /* Closes the holes, if there are many. Not during a frame. */
 void twi_world_compact(tw_world *world);
 

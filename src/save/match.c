@@ -1,0 +1,186 @@
+/* Finds the nodes of an old shape again in a new tree. */
+#include "save/plan.h"
+
+typedef struct matcher {
+    twi_plan *plan;
+    const twi_form *old, *fresh;
+    twi_keyed *old_items, *fresh_items;
+    uint32_t *anchors; /* by old node: where it, or else its first matched descendant, is now */
+} matcher;
+
+static bool can_pair(const matcher *self, uint32_t old, uint32_t fresh) {
+    /* Equal keys all but prove equal kinds, but the safety of the cells must not rest on a hash. */
+    return self->plan->links[old].to == TW_NO_NODE && self->plan->sources[fresh] == TW_NO_NODE &&
+           self->old[old].key == self->fresh[fresh].key &&
+           self->old[old].kind == self->fresh[fresh].kind;
+}
+
+static void pair_nodes(void *context, uint32_t old, uint32_t fresh) {
+    const matcher *self = context;
+    if (!can_pair(self, old, fresh)) return;
+    self->plan->links[old].to = fresh;
+    self->plan->sources[fresh] = old;
+}
+
+static void match_by_path(matcher *self, bool unique) {
+    const twi_plan *plan = self->plan;
+    twi_keyed_list old = {self->old_items, 0}, fresh = {self->fresh_items, 0};
+    for (uint32_t i = 0; i < plan->old->size; i++) {
+        if (!self->old[i].named || plan->links[i].to != TW_NO_NODE) continue;
+        old.items[old.count++] = (twi_keyed){self->old[i].key, i};
+    }
+    for (uint32_t i = 0; i < plan->shape.size; i++) {
+        if (!self->fresh[i].named || plan->sources[i] != TW_NO_NODE) continue;
+        fresh.items[fresh.count++] = (twi_keyed){self->fresh[i].key, i};
+    }
+    twi_pair_by_key(old, fresh, unique, pair_nodes, self);
+}
+
+/* An unnamed branch is known by what it holds, wherever among its siblings it has gone. */
+static void match_by_descendants(matcher *self) {
+    const twi_plan *plan = self->plan;
+    memset(self->anchors, 0xff, plan->old->size * sizeof *self->anchors);
+    for (uint32_t old = plan->old->size; old--;) {
+        uint32_t above = self->anchors[old];
+        while (above != TW_NO_NODE && plan->links[old].to == TW_NO_NODE) {
+            above = self->fresh[above].parent;
+            if (above == TW_NO_NODE || plan->sources[above] != TW_NO_NODE) break;
+            pair_nodes(self, old, above);
+        }
+        if (plan->links[old].to != TW_NO_NODE) self->anchors[old] = plan->links[old].to;
+        if (old && self->anchors[old] != TW_NO_NODE) {
+            self->anchors[self->old[old].parent] = self->anchors[old];
+        }
+    }
+}
+
+static void match_children(matcher *self, uint32_t old_parent, uint32_t fresh_parent) {
+    const twi_plan *plan = self->plan;
+    if (self->old[old_parent].child_count == self->fresh[fresh_parent].child_count) {
+        uint32_t opposite = fresh_parent + 1;
+        TWI_EACH_FORM_BELOW(child, plan->old, old_parent) {
+            pair_nodes(self, child, opposite);
+            opposite += self->fresh[opposite].size;
+        }
+    }
+    twi_keyed_list old = {self->old_items, 0}, fresh = {self->fresh_items, 0};
+    TWI_EACH_FORM_BELOW(child, plan->old, old_parent) {
+        if (plan->links[child].to != TW_NO_NODE) continue;
+        old.items[old.count++] = (twi_keyed){self->old[child].key, child};
+    }
+    TWI_EACH_FORM_BELOW(child, &plan->shape, fresh_parent) {
+        if (plan->sources[child] != TW_NO_NODE) continue;
+        fresh.items[fresh.count++] = (twi_keyed){self->fresh[child].key, child};
+    }
+    twi_pair_by_key(old, fresh, false, pair_nodes, self);
+}
+
+static void match_by_position(matcher *self) {
+    for (uint32_t old = 0; old < self->plan->old->size; old++) {
+        uint32_t fresh = self->plan->links[old].to;
+        if (fresh != TW_NO_NODE) match_children(self, old, fresh);
+    }
+}
+
+static bool goes_in_order(tw_kind kind) {
+    return kind == TW_SEQUENCER || kind == TW_SELECTOR || kind == TW_LOOP_SEQUENCER ||
+           kind == TW_REPEATER;
+}
+
+/* Where a child is gone, an ordered composite goes on after the last earlier one that is left. */
+static void link_children(const matcher *self, uint32_t old_parent) {
+    const twi_plan *plan = self->plan;
+    uint32_t parent = plan->links[old_parent].to, following = 0;
+    TWI_EACH_FORM_BELOW(child, plan->old, old_parent) {
+        uint32_t heir = self->anchors[child];
+        while (heir != TW_NO_NODE && self->fresh[heir].parent != parent) {
+            heir = self->fresh[heir].parent;
+        }
+        plan->links[child].heir = heir;
+        plan->links[child].cursor = heir == TW_NO_NODE ? following : heir - parent;
+        if (heir == TW_NO_NODE || !goes_in_order(self->fresh[parent].kind)) continue;
+        following = heir - parent + self->fresh[heir].size;
+        if (following == self->fresh[parent].size) following = 0;
+    }
+}
+
+/* A custom node's state may well be the number of a child. */
+static bool children_stand_still(const matcher *self, uint32_t old) {
+    const twi_plan *plan = self->plan;
+    TWI_EACH_FORM_BELOW(child, plan->old, old) {
+        uint32_t heir = plan->links[child].heir;
+        if (heir != TW_NO_NODE && self->fresh[heir].place != self->old[child].place) return false;
+    }
+    return self->fresh[plan->links[old].to].child_count >= self->old[old].child_count;
+}
+
+static bool can_go_on(const matcher *self, const twi_form *old, const twi_form *fresh) {
+    bool owed_a_stop = old->hooks & ~fresh->hooks & TWI_HAS_STOP;
+    bool needs_a_start = fresh->hooks & ~old->hooks & TWI_HAS_START;
+    if (owed_a_stop || needs_a_start) return false;
+    if (old->kind != TW_COROUTINE) return true;
+    /* Its body holds the board that it was started with. */
+    bool same_board =
+        old->scope == TW_NO_NODE
+            ? fresh->scope == TW_NO_NODE
+            : fresh->scope != TW_NO_NODE && self->plan->sources[fresh->scope] == old->scope;
+    return same_board && old->identity == fresh->identity;
+}
+
+static uint8_t status_if_restored(const twi_form *old, const twi_form *fresh) {
+    bool starts = fresh->hooks & (TWI_HAS_START | TWI_HAS_RESUME);
+    if (*twi_form_cells(fresh) != TWI_CELL_VALUE || (fresh->kind == TW_CUSTOM && !starts)) {
+        return TW_RUNNING | TWI_OPEN;
+    }
+    bool nothing_to_resume =
+        fresh->hooks & TWI_HAS_RESUME && !twi_saves_state(old->kind, old->hooks);
+    return nothing_to_resume ? TW_WAITING : TW_RUNNING | TWI_RESTORED;
+}
+
+static bool is_instant(tw_kind kind) {
+    return twi_kinds[kind].family == TWI_LEAF && kind != TW_ACTION && kind != TW_COROUTINE &&
+           kind != TW_WAIT && kind != TW_WAIT_FOR && kind != TW_IDLE;
+}
+
+static void decide_fate(const matcher *self, uint32_t index) {
+    twi_link *link = &self->plan->links[index];
+    const twi_form *old = &self->old[index], *fresh = &self->fresh[link->to];
+    if (is_instant(old->kind)) return;
+    if (old->kind == TW_CUSTOM && !children_stand_still(self, index)) return;
+    link->if_open = can_go_on(self, old, fresh) ? TW_RUNNING | TWI_OPEN : TW_WAITING;
+    link->if_restored = status_if_restored(old, fresh);
+}
+
+bool twi_plan_make(twi_arena *arena, const twi_shape *old, const tw_tree *tree, twi_plan *plan) {
+    *plan = (twi_plan){.old = old, .tree = tree};
+    if (!twi_shape_of(arena, tree, &plan->shape)) return false;
+    matcher self = {.plan = plan, .old = old->forms, .fresh = plan->shape.forms};
+    plan->links = twi_arena_take(arena, old->size, sizeof *plan->links);
+    plan->sources = twi_arena_take(arena, tree->size, sizeof *plan->sources);
+    self.anchors = twi_arena_take(arena, old->size, sizeof *self.anchors);
+    self.old_items = twi_arena_take(arena, old->size, sizeof *self.old_items);
+    self.fresh_items = twi_arena_take(arena, tree->size, sizeof *self.fresh_items);
+    if (!plan->links || !plan->sources || !self.anchors || !self.old_items || !self.fresh_items) {
+        return false;
+    }
+    memset(plan->sources, 0xff, tree->size * sizeof *plan->sources);
+    for (uint32_t i = 0; i < old->size; i++) {
+        plan->links[i] = (twi_link){.to = TW_NO_NODE, .heir = TW_NO_NODE};
+    }
+
+    /* A path that several nodes have goes by position first, and only then by order. */
+    pair_nodes(&self, 0, 0);
+    for (int round = 0; round < 2; round++) {
+        match_by_path(&self, round == 0);
+        match_by_descendants(&self);
+        match_by_position(&self);
+    }
+    /* This leaves the anchors up to date. */
+    match_by_descendants(&self);
+    for (uint32_t i = 0; i < old->size; i++) {
+        if (plan->links[i].to == TW_NO_NODE) continue;
+        link_children(&self, i);
+        decide_fate(&self, i);
+    }
+    return true;
+}
