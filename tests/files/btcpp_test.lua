@@ -249,7 +249,7 @@ test("the main tree is the one named, or else the one that no other uses", funct
   )
 end)
 
-test("while there are stubs, the keys that they would have set read as 0", function()
+test("with stub, the keys that the game would have set read as 0", function()
   local text =
     xml('<Sequence><Count n="{n}"/><Sleep msec="{t}"/><ScriptCondition code="n == 0"/></Sequence>')
   expect(text, {}, "S", { options = { stub = true } })

@@ -1,6 +1,7 @@
 -- Makes nodes from entries in Tickwood's format. After a fault it goes on, to find the others.
 local blame = require("tickwood.blame")
 local bt = require("tickwood")
+local build_kind = require("tickwood.files.build_kind")
 local control = require("tickwood.files.control")
 local description = require("tickwood.description")
 local fields = require("tickwood.files.fields")
@@ -10,12 +11,9 @@ local leaves = require("tickwood.files.leaves")
 local limits = require("tickwood.files.limits")
 local params = require("tickwood.files.params")
 local problems = require("tickwood.files.problems")
-local programs = require("tickwood.programs")
-local suggest = require("tickwood.suggest")
 local values = require("tickwood.files.values")
 blame.exempt()
 
-local unpack = table.unpack or unpack
 local NONE = {}
 -- Of a node's inputs, outputs and modifiers, which cost more than linear time.
 local MOST_ENTRIES = 256
@@ -121,15 +119,6 @@ function Builder:children(place, spec)
   return nodes
 end
 
--- Only BehaviorTree.CPP's own nodes know SKIPPED. To any other it is success.
-local function settled(children)
-  local nodes = {}
-  for index, child in ipairs(children) do
-    nodes[index] = control.settle(child)
-  end
-  return nodes
-end
-
 ---Notes the entry that a node was made from, so that Dump can write that in place of its parts.
 local function remember(node, spec, children)
   node.origin = {
@@ -143,7 +132,9 @@ local function remember(node, spec, children)
 end
 
 function Builder:check_arguments(place, spec)
-  for _, field in ipairs({ "input", "output" }) do
+  for _, field in
+    ipairs((spec.input ~= nil or spec.output ~= nil) and { "input", "output" } or NONE)
+  do
     local names = spec[field] or NONE
     for _, name in ipairs(values.is_list(names) and #names <= MOST_ENTRIES and names or { false }) do
       if type(name) ~= "string" then
@@ -173,7 +164,8 @@ function Builder:leaf(place, spec, children)
   elseif not self:check_arguments(place, spec) then
     return nil
   end
-  local node, is_fresh = self:try(place, leaves.node, self.load, place, spec, settled(children))
+  local node, is_fresh =
+    self:try(place, leaves.node, self.load, place, spec, control.settle_all(children))
   if not node then
     return nil
   end
@@ -217,10 +209,9 @@ function Builder:foreign(place, spec, definition, family, name)
     args = self:try(place, values.copy, spec.args) or {},
     input = spec.input or NONE,
     output = spec.output or NONE,
-    children = definition.knows_skipped and children or settled(children),
+    children = definition.knows_skipped and children or control.settle_all(children),
     skips = false,
     setting = self.load.setting,
-    stub = self.load.options.stub == true,
   }
   for _, child in ipairs(children) do
     use.skips = use.skips or child.may_skip == true
@@ -233,104 +224,18 @@ function Builder:foreign(place, spec, definition, family, name)
   return remember(node, spec, children)
 end
 
-function Builder:machine(place, spec, machine)
-  local nodes = settled(self:children(place, spec))
-  for index, state in ipairs(self:records(place, spec, "states", fields.state)) do
-    local own = self:filled({ name = state.name, final = state.final }, place)
-    self:try(place, machine.State, machine, own.name, nodes[index], { final = own.final })
-  end
-  for _, move in ipairs(self:records(place, spec, "transitions", fields.transition)) do
-    local method = move.on == "success" and "OnSuccess" or move.on == "failure" and "OnFailure"
-    if move.on == nil and move.when ~= nil then
-      self:try(
-        place,
-        machine.Transition,
-        machine,
-        move.from,
-        move.to,
-        self:operand(place, move.when)
-      )
-    elseif method and move.when == nil then
-      self:try(place, machine[method], machine, move.from, move.to)
-    else
-      self.load.problems:add(
-        place,
-        'a transition needs either `when`, or `on`: "success" or "failure"'
-      )
-    end
-  end
-  local fault = programs.fault(machine)
-  if fault then
-    self.load.problems:add(place, "StateMachine %s", fault)
-  end
-  return machine
-end
-
-function Builder:argument(place, spec, parameter)
-  local value = spec[fields.name(parameter)]
-  if parameter.field == "tick" then
-    return leaves.callback(self.load, place, value)
-  elseif parameter.type == "any" or parameter.type == "mapping" then
-    return (self:try(place, values.copy, value))
-  elseif parameter.field == "operand" or parameter.field == "fail" then
-    return self:operand(place, value)
-  end
-  return values.given(value)
-end
-
-function Builder:construct(place, spec, kind)
-  local list, count = {}, #kind.parameters
-  for index, parameter in ipairs(kind.parameters) do
-    local field = fields.name(parameter)
-    if not parameter.optional and values.given(spec[field]) == nil then
-      self.load.problems:add(place, '%s needs the field "%s"', kind.name, field)
-      return nil
-    end
-    list[index] = self:argument(place, spec, parameter)
-  end
-  if kind.options then
-    count = count + 1
-    list[count] = {}
-    for name, option in pairs(kind.options) do
-      list[count][name] = self:argument(place, spec, option)
-    end
-  end
-  return (self:try(place, bt[kind.name], unpack(list, 1, count)))
-end
-
-function Builder:native(place, spec)
-  local kind = kinds.by_name[kinds.aliases[spec.type] or spec.type]
-  local node
-  if not kind then
-    node = self:try(place, bt.ForEach, spec.list, spec.item)
-  elseif kind.family == "leaf" and kind.named then
-    return self:leaf(place, spec, NONE)
-  else
-    node = self:construct(place, spec, kind)
-  end
-  if kind and kind.children == "states" then
-    return self:machine(place, spec, node)
-  end
-  local children = self:children(place, spec)
-  if not children[1] and (not kind or kind.family == "decorator") then
-    self.load.problems:add(place, '%s has no child; give it one as "child"', spec.type)
-  elseif node and spec.type == "Scope" then
-    node.may_skip = children[1].may_skip
-    return self:try(place, foreign.adopt, node, children)
-  end
-  return node and self:try(place, foreign.adopt, node, settled(children))
-end
-
 function Builder:subtree(place, spec)
   local load = self.load
   local tree = load.trees[spec.tree]
   if not tree then
-    local hint = load.problems:has_room() and suggest.hint(spec.tree, load.trees) or ""
+    local hint = load.problems:hint(spec.tree, load.trees)
     load.problems:add(place, "there is no tree %s%s", values.show(spec.tree), hint)
     return nil
   end
   local outer = self.bound
   self.bound = params.bind(load, place, tree.params, spec.args)
+  -- Each use pays for the tree's defaults, which may be many.
+  self.fill({ args = tree.params }, NONE, place)
   local node = self:node(tree.root, problems.step(load, tree.place, tree.root))
   self.bound = outer
   return node
@@ -341,8 +246,8 @@ function Builder:unknown_type(place, spec, family_types, name)
   if spec.type == nil then
     self.load.problems:add(place, 'a node needs a "type", a "leaf" or a "tree"')
   else
-    if type(spec.type) == "string" and self.load.problems:has_room() then
-      hint = family_types and suggest.hint(name, family_types) or suggest.hint(spec.type, fields.of)
+    if type(spec.type) == "string" then
+      hint = self.load.problems:hint(family_types and name or spec.type, family_types or fields.of)
       if hint == "" or rawget(self.load.leaves, spec.type) ~= nil then
         hint = ('; for one of the game\'s own, write {"leaf": %s}'):format(values.show(spec.type))
       end
@@ -363,7 +268,7 @@ function Builder:bare(spec, place)
     return self:leaf(place, spec, self:children(place, spec))
   elseif fields.of[spec.type] then
     fields.check_known(load, place, spec, fields.of[spec.type])
-    return self:native(place, spec)
+    return build_kind(self, place, spec)
   end
   local types, family, name = foreign.family(type(spec.type) == "string" and spec.type or "")
   if not (types and types[name]) then
@@ -379,7 +284,9 @@ function Builder:make(spec, place)
     node.where = problems.origin(place)
   end
   local made = node or bt.Succeed()
-  if spec.name ~= nil then
+  if not is_shared and type(spec.name) == "string" and not spec.name:find("%z") then
+    made.name = spec.name
+  elseif spec.name ~= nil then
     made = self:try(place, made.Name, made, spec.name) or made
   end
   made = self:modify(place, made, spec)

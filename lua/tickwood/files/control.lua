@@ -99,6 +99,16 @@ function control.settle(node)
   return wrapper
 end
 
+---@param children tickwood.Node[]
+---@return tickwood.Node[]
+function control.settle_all(children)
+  local nodes = {}
+  for index, child in ipairs(children) do
+    nodes[index] = control.settle(child)
+  end
+  return nodes
+end
+
 ---Runs its child `count(bb)` times, or until it answers `stop_on`, and then answers `stopped`. Once
 ---the count is reached it answers `spent`, or as the last pass did; with `late`, a tick after a pass
 ---that took no time.

@@ -142,12 +142,9 @@ function Writer:settings(place, entry, node)
   local kind = kinds.by_name[node.kind]
   local fn = node.tick or node.native or node.start or node.stop or node.resume
   local is_leaf = kind.family == "leaf" and kind.named
-  local leaf = (fn or is_leaf)
-    and self:name_of(
-      place,
-      fn or false,
-      is_leaf and node.name or not leaves.names[fn] and node.name or nil
-    )
+  -- A leaf is its function, so its name comes first. A Service's name may be about its child.
+  local own_name = (is_leaf or not leaves.names[fn]) and node.name or nil
+  local leaf = (fn or is_leaf) and self:name_of(place, fn, own_name)
   entry:put("type", node.kind ~= "Action" and self:data(place, node.kind) or nil)
   for _, parameter in ipairs(kind.parameters) do
     local value = node[parameter.field]

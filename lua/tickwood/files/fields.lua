@@ -1,6 +1,5 @@
 -- The fields that a node has in Tickwood's format, worked out from the table of kinds.
 local kinds = require("tickwood.kinds")
-local suggest = require("tickwood.suggest")
 local values = require("tickwood.files.values")
 
 local fields = { VERSION = 1 }
@@ -70,7 +69,7 @@ function fields.check_known(load, place, entry, allowed)
     end
   end
   for _, key in ipairs(unknown and values.keys(unknown) or {}) do
-    local hint = load.problems:has_room() and suggest.hint(key, allowed) or ""
+    local hint = load.problems:hint(key, allowed)
     if hint == "" then
       hint = "; the fields here are " .. table.concat(values.keys(allowed), ", ")
     end

@@ -11,7 +11,6 @@ local foreign = {}
 ---@field children tickwood.Node[]
 ---@field skips boolean whether a child may answer SKIPPED
 ---@field setting tickwood.Setting
----@field stub boolean
 
 ---@class tickwood.ForeignType
 ---@field min integer the fewest children

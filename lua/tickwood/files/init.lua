@@ -33,7 +33,8 @@ local files = { Template = leaves.Template, Input = ports.input, Output = ports.
 
 ---What imported nodes know of their load when they are ticked.
 ---@class tickwood.Setting
----@field lenient boolean the tree has stubs, so the keys that they stand to write may be unset
+---@field lenient boolean loaded with `stub`, so keys that the game would set may be unset
+---@field has_stubs? boolean
 ---@field enums table<string, any>
 
 ---The state of one call of Read.
@@ -131,7 +132,7 @@ local function read(caller, path, content, bound, options)
   local load = {
     leaves = bound or {},
     options = options,
-    setting = { lenient = false, enums = options.enums or {} },
+    setting = { lenient = options.stub == true, enums = options.enums or {} },
     problems = problems.new(),
     trees = {},
     places = {},
@@ -148,7 +149,7 @@ local function read(caller, path, content, bound, options)
   limits.check(load, root, place)
   local node = build(load, root, place)
   local stubs = leaves.settle(load)
-  load.setting.lenient = stubs[1] ~= nil
+  load.setting.has_stubs = stubs[1] ~= nil
   load.problems:raise()
   -- Spawn finds this program again, so checking the tree here costs nothing more.
   local compiled, message = pcall(programs.of, node)

@@ -5,7 +5,6 @@ local bt = require("tickwood")
 local description = require("tickwood.description")
 local kinds = require("tickwood.kinds")
 local ports = require("tickwood.files.btcpp.ports")
-local suggest = require("tickwood.suggest")
 local values = require("tickwood.files.values")
 local variables = require("tickwood.files.editor.variables")
 blame.exempt()
@@ -63,11 +62,9 @@ function leaves.settle(load)
   end
   local bound = values.keys(load.leaves)
   for _, unknown in ipairs(load.unknown) do
-    local name, hint = unknown.name, ""
-    if load.problems:has_room() then
-      hint = suggest.hint(name, bound)
-      hint = hint ~= "" and hint or suggest.hint(name, load.builtins or {})
-    end
+    local name = unknown.name
+    local hint = load.problems:hint(name, bound)
+    hint = hint ~= "" and hint or load.problems:hint(name, load.builtins or {})
     if load.trees[name] then
       hint = ('; for the tree of that name, write {"tree": "%s"}'):format(name)
     elseif hint == "" then

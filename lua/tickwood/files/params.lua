@@ -1,6 +1,5 @@
 -- The parameters of named trees: "$pause" in a tree stands for what its user passed as `pause`.
 local limits = require("tickwood.files.limits")
-local suggest = require("tickwood.suggest")
 local values = require("tickwood.files.values")
 
 local params = {}
@@ -22,7 +21,7 @@ function params.bind(load, place, declared, args)
         place,
         'the tree has no parameter "%s"%s',
         name,
-        suggest.hint(name, declared)
+        load.problems:hint(name, declared)
       )
     end
   end

@@ -1,4 +1,6 @@
 -- Collects what is wrong with a file, so that it can all be reported at once.
+local suggest = require("tickwood.suggest")
+
 local problems = {}
 
 ---A file, a file and line, or a step down to a node. Paths are only spelt out for errors.
@@ -6,16 +8,18 @@ local problems = {}
 
 ---@class tickwood.Problems
 ---@field lines string[]
+---@field comparisons integer
 ---@field seen table<string, boolean>
 local Problems = {}
 Problems.__index = Problems
 
 local MOST_LISTED = 1000
+local MOST_COMPARISONS = 50000
 local LONGEST_LINE = 2000
 
 ---@return tickwood.Problems
 function problems.new()
-  return setmetatable({ lines = {}, seen = {} }, Problems)
+  return setmetatable({ lines = {}, seen = {}, comparisons = 0 }, Problems)
 end
 
 ---The file of a place, with the line if the format has lines.
@@ -56,17 +60,26 @@ function problems.spell(place)
   return steps[1] and place .. ": " .. table.concat(steps, "/") or place
 end
 
----Whether another problem would be listed, and so is worth the search for near matches.
----@return boolean
-function Problems:has_room()
-  return #self.lines < MOST_LISTED
+---Near matches, as `suggest.hint` words them. A file with thousands of both names and faults gets
+---them only for its first faults, so that it is still refused quickly.
+---@param word any
+---@param candidates table
+---@return string
+function Problems:hint(word, candidates)
+  if self.comparisons > MOST_COMPARISONS then
+    return ""
+  end
+  for _ in pairs(candidates) do
+    self.comparisons = self.comparisons + 1
+  end
+  return suggest.hint(word, candidates)
 end
 
 ---@param place tickwood.Place
 ---@param format string
 ---@param ... any
 function Problems:add(place, format, ...)
-  if not self:has_room() then
+  if #self.lines >= MOST_LISTED then
     self.lines[MOST_LISTED + 1] = "and more, which will be listed once these are fixed"
     return
   end

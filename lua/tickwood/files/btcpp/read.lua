@@ -24,6 +24,7 @@ local ONLY_IN_4 = values.set([[
 ---@field trees table[] every <BehaviorTree> in order, and also by its ID
 ---@field models table<string, table> the elements of <TreeNodesModel>, by ID
 ---@field pending table[] the trees that are used, in the order met
+---@field ports integer
 ---@field scopes table[] each SubTree's mapping, with the trees on its two sides
 local Reader = {}
 Reader.__index = Reader
@@ -194,7 +195,16 @@ function Reader:flag(place, element, name)
   return flag
 end
 
-function Reader:add_defaults(id, given)
+---Defaults and root keys are copied to each use of a subtree, so they are counted as nodes are.
+function Reader:count_ports(count, place)
+  self.ports = self.ports + count
+  if self.ports > limits.NODES then
+    self.load.problems:fatal(place, "its subtrees have more than the limit of 1,000,000 ports")
+  end
+end
+
+function Reader:add_defaults(id, given, place)
+  self:count_ports(#(self.models[id] or {}), place)
   for _, port in ipairs(self.models[id] or {}) do
     local name, default = port.attributes.name, port.attributes.default
     if name and default and default ~= "" and not given[name] then
@@ -217,7 +227,7 @@ function Reader:subtree(tree, element, given, place)
   local shares = self:flag(place, element, "_autoremap") or self:flag(place, element, "__autoremap")
   local is_old = tree.version == "3" and element.tag ~= "SubTreePlus"
   if tree.version == "4" and not shares then
-    self:add_defaults(id, given)
+    self:add_defaults(id, given, place)
   end
   local mapping, locals, hidden = {}, {}, {}
   for name, value in pairs(given) do
@@ -308,18 +318,15 @@ function Reader:thread_root_keys(main)
       pending[#pending + 1] = outer:sub(1, 1) == "@" and { scope, inner, outer } or nil
     end
   end
-  local handed = 0
   while pending[1] do
     local scope, inner, key = (table.unpack or unpack)(table.remove(pending))
     scope.mapping[inner] = scope.outer == main and key:sub(2) or key
     for _, user in ipairs(users[scope.outer] or {}) do
       if not user.mapping[key] then
-        user.mapping[key], pending[#pending + 1], handed = key, { user, key, key }, handed + 1
+        user.mapping[key], pending[#pending + 1] = key, { user, key, key }
       end
     end
-    if handed > limits.NODES then
-      self.load.problems:fatal(main.file.name, "%s", limits.TOO_LARGE)
-    end
+    self:count_ports(#(users[scope.outer] or {}), main.file.name)
   end
 end
 
@@ -328,8 +335,10 @@ end
 ---@return any root
 ---@return string place
 return function(load, file)
-  local reader =
-    setmetatable({ load = load, trees = {}, models = {}, pending = {}, scopes = {} }, Reader)
+  local reader = setmetatable(
+    { load = load, trees = {}, models = {}, pending = {}, scopes = {}, ports = 0 },
+    Reader
+  )
   load.builtins = nodes
   reader:gather(file)
   local main = reader:main_tree(file)

@@ -131,7 +131,7 @@ end)
 
 local Assert = control.define("Assert", function(node, assertion)
   local status = node:Tick(1)
-  if status == FAILURE and not assertion.setting.lenient then
+  if status == FAILURE and not assertion.setting.has_stubs then
     error("Assert failed: " .. assertion.message, 0)
   end
   return status
@@ -323,7 +323,7 @@ local interpreted_check = nodes.Check.build
 declare("Check", 0, 0, function(use)
   local node, text = interpreted_check(use), use.args.value
   local is_native = use.family == "b3lua"
-    and not use.stub
+    and not use.setting.lenient
     and not use.output[1]
     and type(text) == "string"
   return is_native and not text:find("%z") and core.check_expression(text) and bt.Check(text)

@@ -44,7 +44,10 @@ compile.numeric(binary, "+ - * / < <= > >= & | ^", to_number, compile.whole)
 local add = binary["+"]
 
 binary["+"] = function(a, b, setting)
-  return type(a) == "string" and type(b) == "string" and compile.join(a, b) or add(a, b, setting)
+  -- With stubs, the 0 of an unset key may stand for a text.
+  local is_text = type(a) == "string" and (type(b) == "string" or setting.lenient and b == 0)
+    or type(b) == "string" and setting.lenient and a == 0
+  return is_text and compile.join(a, b) or add(a, b, setting)
 end
 
 binary["!="] = function(a, b)
