@@ -106,6 +106,7 @@ test("a file without a tree is told for what it is", function()
     ["return os.exit()"] = "neither JSON nor XML",
     ['{"a": 1}'] = "not a tree file of any known format",
     ['{"a": 1,}'] = "(text):1:9: invalid JSON",
+    ["// a guard\n{}"] = "begins with a comment",
     ["<html/>"] = "<html>",
     ["<root>\n<a></root>"] = "(text):2:",
     ['{"tickwood": 2, "root": "a"}'] = "the file says 2",

@@ -10,10 +10,11 @@ rawset(_G, "print", function() end)
 
 local OPTIONS = { stub = true }
 
+-- Only "C stack overflow" is not ours to prevent.
 local function check_message(message)
   assert(type(message) == "string", "the error is not a string")
   assert(
-    not message:gsub("stack traceback:.*", ""):find("tickwood/[%w_/]+%.lua:%d+: [ab]"),
+    not message:gsub("stack traceback:.*", ""):find("tickwood/[%w_/]+%.lua:%d+: [^C]"),
     message
   )
 end

@@ -144,7 +144,9 @@ end
 ---@return tickwood.Node
 ---@return boolean is_fresh whether another use must be built anew
 function leaves.node(load, place, spec, children)
-  local bound, node = find(load, place, spec.leaf), nil
+  local bound = find(load, place, spec.leaf)
+  ---@type tickwood.Node
+  local node
   if getmetatable(bound) == Template then
     return from_template(bound, spec, children), true
   elseif bound == nil then

@@ -49,7 +49,9 @@ local VALUE_COST = 8
 ---@param load tickwood.Load
 ---@return fun(spec: any, bound: table, place: tickwood.Place): any
 function params.filler(load)
-  local allowance, place = limits.BYTES, nil
+  local allowance = limits.BYTES
+  ---@type tickwood.Place
+  local place
 
   local function spend(bytes, depth)
     allowance = allowance - bytes

@@ -70,6 +70,8 @@ local function parse(bytes)
     return nil, "the file is empty"
   elseif text:find("^version https://git%-lfs") then
     return nil, "this is a Git LFS pointer, not the tree; run git lfs pull"
+  elseif text:find("^%s*/[/*]") then
+    return nil, "it begins with a comment, which JSON does not allow; remove it"
   elseif not syntax then
     return nil, "this is not a tree file: it is neither JSON nor XML"
   end

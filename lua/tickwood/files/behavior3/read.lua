@@ -46,6 +46,7 @@ function Reader:main_tree(project)
   for index, tree in ipairs(self.trees) do
     titles[index], matches[#matches + 1] = tree.title, tree.title == wanted and tree or nil
   end
+  ---@type any
   local main = self.trees[wanted] or not matches[2] and matches[1]
   if not wanted then
     main = type(project.selectedTree) == "string" and self.trees[project.selectedTree]
@@ -127,7 +128,7 @@ function Reader:node(tree, id, depth)
   local problems = self.load.problems
   id = type(id) == "number" and values.numeral(id) or id
   local place = ("%s: node %s"):format(tree.place, values.show(id))
-  local node = type(id) == "string" and tree.nodes[id]
+  local node = tree.nodes[id]
   if not values.is_object(node) or type(node.name) ~= "string" then
     problems:add(place, node and "it has no name" or "there is no node with this id")
     return { type = "Succeed" }

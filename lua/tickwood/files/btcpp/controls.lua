@@ -69,7 +69,7 @@ end, forget_place)
 ---@return integer
 function controls.threshold(value, count, port)
   if value > count then
-    error(("%s is %d, but there are only %d children"):format(port, value, count), 0)
+    error(("%s is %s, but there are only %d children"):format(port, value, count), 0)
   end
   return value < 0 and math.max(count + value + 1, 0) or value
 end

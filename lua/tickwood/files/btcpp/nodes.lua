@@ -231,10 +231,11 @@ for suffix, item_type in pairs({
 }) do
   declare("Loop" .. suffix, 1, 1, "queue value if_empty", function(use)
     local if_empty, known = reader(use, "if_empty", "status", SUCCESS)
-    local key = ports.key(use.args.queue)
-    local fixed = not key and split(select(2, reader(use, "queue", "string")), item_type)
+    local port = use.args.queue
+    local fixed = not ports.key(port)
+      and split(select(2, reader(use, "queue", "string")), item_type)
     local function items(bb)
-      local queue = fixed or ports.get(bb, key) or ""
+      local queue = fixed or ports.input(bb, port) or ""
       if type(queue) == "table" then
         return queue, not fixed
       end

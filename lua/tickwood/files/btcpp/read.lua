@@ -48,8 +48,8 @@ end
 
 function Reader:version_of(file, inherited)
   local stated = file.data.attributes.BTCPP_format
-  local version = stated and (stated:match("^%s*([34])%f[%D]") or false)
-  if version == false then
+  local version = stated and stated:match("^%s*([34])%f[%D]")
+  if stated and not version then
     local message = "BTCPP_format is %s, and only 3 and 4 can be read"
     self.load.problems:fatal(place_of(file, file.data), message, values.show(stated))
   end
@@ -67,7 +67,7 @@ function Reader:version_of(file, inherited)
 end
 
 function Reader:add_tree(file, element, version)
-  local id = element.attributes.ID or "BehaviorTree_" .. #self.trees
+  local id = element.attributes.ID or ("BehaviorTree_" .. #self.trees)
   local tree = { id = id, element = element, file = file, version = version }
   local other = self.trees[id]
   if other then

@@ -255,7 +255,7 @@ function data.Math(use)
     local numbers = {}
     for index = 1, select("#", ...) do
       local value = select(index, ...)
-      numbers[#numbers + 1] = value ~= nil and (values.number(value) or 0 / 0) or nil
+      numbers[#numbers + 1] = value ~= nil and (values.number(value) or (0 / 0)) or nil
     end
     numbers[1] = values.number(args.value1) or numbers[1]
     numbers[2] = values.number(args.value2) or numbers[2]

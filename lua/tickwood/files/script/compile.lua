@@ -80,12 +80,13 @@ function compile.script(dialect, text, setting)
       return dialect.read(syntax.value, setting)
     end
     local left, right = descend(syntax[1]), syntax[2] and descend(syntax[2])
-    local apply = (right and dialect.binary or dialect.unary)[syntax.op]
     if right then
+      local apply = dialect.binary[syntax.op]
       return function(bb)
         return apply(left(bb), right(bb), setting)
       end
     end
+    local apply = dialect.unary[syntax.op]
     return function(bb)
       return apply(left(bb), setting)
     end
