@@ -1,4 +1,6 @@
 -- The node types of other runtimes, which Tickwood's format names as in "btcpp.Repeat".
+require("tickwood.blame").exempt()
+
 local foreign = {}
 
 ---What a foreign type's `build` is given.

@@ -231,6 +231,9 @@ for suffix, item_type in pairs({
 }) do
   declare("Loop" .. suffix, 1, 1, "queue value if_empty", function(use)
     local if_empty, known = reader(use, "if_empty", "status", SUCCESS)
+    if (use.args.value or "") ~= "" and not ports.key(use.args.value) then
+      error('the port value receives each item, so it must be a key in braces, as in "{item}"', 0)
+    end
     local port = use.args.queue
     local fixed = not ports.key(port)
       and split(select(2, reader(use, "queue", "string")), item_type)

@@ -52,7 +52,7 @@ end
 function ports.output(bb, port, value)
   if port ~= nil and port ~= "" then
     local message = "cannot write to a port that holds %s; give it a key in braces"
-    ports.set(bb, ports.key(port) or error(message:format(values.show(port)), 2), value)
+    ports.set(bb, ports.key(port) or error(message:format(values.show(port)), 0), value)
   end
 end
 
