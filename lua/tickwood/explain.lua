@@ -79,7 +79,7 @@ function explain.Explain(agent, name)
   if not number then
     blame.raise("Explain: %s", message)
   end
-  local nodes = outline.of(agent)
+  local nodes = outline.shared(agent)
   if not core.tracing(agent) then
     local form = "The status of `%s` is %s. To learn why, call agent:Trace(true) before ticking."
     return form:format(nodes[number].label, core.status(agent, number))

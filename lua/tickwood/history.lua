@@ -138,7 +138,7 @@ end
 ---@return tickwood.HistoryTick[]
 function history.History(agent)
   history.expect_agent(agent, "History")
-  local entries, ticks = outline.of(agent), {}
+  local entries, ticks = outline.shared(agent), {}
   for index, tick in ipairs(history.ticks(agent)) do
     ticks[index] = history.summarise(tick, entries)
   end

@@ -190,4 +190,15 @@ function outline.of(subject)
   return entries
 end
 
+local by_program = setmetatable({}, { __mode = "k" })
+
+---As `of`, but made once for each program, for callers that ask in every frame and change nothing.
+---@param agent any
+---@return tickwood.OutlineNode[]
+function outline.shared(agent)
+  local program = core.program(agent)
+  by_program[program] = by_program[program] or outline.of(agent)
+  return by_program[program]
+end
+
 return outline

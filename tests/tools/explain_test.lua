@@ -401,3 +401,11 @@ spec.test("on random trees every node has an explanation that agrees with its st
     end
   end
 end)
+
+spec.test("after a reload, old records are not read as the new tree's", function()
+  local agent = ticked(bt.Selector():Add(no("a"), idle("b")), 1)
+  agent:Reload(bt.Selector():Add(idle("b"), no("a")))
+  spec.contains(agent:Explain("b"), "No tick has been recorded")
+  agent:Tick()
+  says(agent, "b", "`b` is running.")
+end)

@@ -10,7 +10,7 @@ if host_machine.system() != 'windows'
     include_directories: include_directories('../../lua/binding'),
     dependencies: lua_headers,
   )
-  tools_tests += ['command', 'new', 'repl']
+  tools_tests += ['command', 'new', 'repl', 'live']
 endif
 
 foreach name : tools_tests

@@ -152,3 +152,19 @@ spec.test(
     end, "no game")
   end
 )
+
+spec.test("after a reload the log starts afresh, in the new tree's names", function()
+  local run =
+    testing.Start(bt.Sequencer("s"):Add(testing.Action("a", true), bt.Idle():Name("old"))):Tick()
+  run.agent:Reload(bt.Sequencer("s"):Add(testing.Action("new", bt.RUNNING)))
+  run:Tick():AssertRan("new", 1)
+  spec.equal(run:Log(), { "new started" })
+end)
+
+spec.test("a run that began before Clear or a reload is still seen to stop", function()
+  local tree = bt.Sequencer():Add(bt.Wait(2):Name("a"))
+  local run = testing.Start(tree):Tick()
+  run.agent:Reload(tree:Add(bt.Idle()))
+  run:Tick():AssertNotRan("a"):Clear().agent:Halt()
+  run:AssertHalted("a", 1)
+end)

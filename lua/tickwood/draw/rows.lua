@@ -92,7 +92,7 @@ function rows.of_agent(agent)
     end
   end
   local list, places = {}, { [0] = 0 }
-  for number, entry in ipairs(outline.of(agent)) do
+  for number, entry in ipairs(outline.shared(agent)) do
     places[number] = add_entry(list, places[entry.parent], entry)
     local row = list[places[number]]
     row.order, row.status = order[number], core.status(agent, number)

@@ -14,7 +14,6 @@ blame.exempt()
 ---@field package cursor? integer
 ---@field package entries {node: integer, what: string}[]
 ---@field package program table
----@field package open table<integer, boolean> Which nodes have started and not stopped.
 local Run = {}
 Run.__index = Run
 
@@ -23,6 +22,8 @@ local MOST_TICKS = 10000
 -- The tolerance of the engine's own timers.
 local NANOSECOND = 1e-9
 
+local CHANGES = { start = "started", halt = "halted" }
+local REFUSALS = { blocked = true, cooling = true, spent = true }
 local STOPS = { success = "succeeded", failure = "failed", error = "raised" }
 
 ---@param agent tickwood.Agent
@@ -30,7 +31,7 @@ local STOPS = { success = "succeeded", failure = "failed", error = "raised" }
 ---@return tickwood.Run
 function Run.new(agent, dt)
   history.Trace(agent, true)
-  local self = { agent = agent, blackboard = agent.blackboard, dt = dt, entries = {}, open = {} }
+  local self = { agent = agent, blackboard = agent.blackboard, dt = dt, entries = {} }
   self.program, self.cursor = core.program(agent), select(2, core.records(agent))
   return setmetatable(self, Run)
 end
@@ -45,19 +46,22 @@ local function catch_up(self, method)
   local records, cursor = core.records(self.agent, self.cursor)
   if core.program(self.agent) ~= self.program then
     -- After a reload, the old numbers mean other nodes.
-    self.program, self.entries, self.open = core.program(self.agent), {}, {}
+    self.program, self.entries = core.program(self.agent), {}
     records, cursor = core.records(self.agent)
   elseif cursor - self.cursor > #records then
     blame.raise("%s: some ticks have left the trace unread; tick through run:Tick()", method)
   end
   self.cursor = cursor
+  local refused = {}
   for _, record in ipairs(records) do
-    local what = record.type == "start" and "started"
-      or self.open[record.node] and record.type == "halt" and "halted"
-      or self.open[record.node] and record.type == "result" and STOPS[record.detail]
+    local node, what = record.node, CHANGES[record.type]
+    if REFUSALS[record.type] then
+      refused[node] = true
+    elseif record.type == "result" then
+      what, refused[node] = not refused[node] and STOPS[record.detail], nil
+    end
     if what then
-      self.entries[#self.entries + 1] = { node = record.node, what = what }
-      self.open[record.node] = what == "started"
+      self.entries[#self.entries + 1] = { node = node, what = what }
     end
   end
 end
@@ -77,7 +81,7 @@ local function count(self, number, what)
 end
 
 local function fail(self, number, format, ...)
-  local why = explain.explain(outline.of(self.agent), history.ticks(self.agent), number)
+  local why = explain.explain(outline.shared(self.agent), history.ticks(self.agent), number)
   blame.raise("%s\n%s\n%s", format:format(...), why, self.agent:Draw())
 end
 
@@ -161,7 +165,7 @@ end
 ---@return string[]
 function Run:Log()
   catch_up(self, "Log")
-  local nodes, lines = outline.of(self.agent), {}
+  local nodes, lines = outline.shared(self.agent), {}
   for _, entry in ipairs(self.entries) do
     local name = nodes[entry.node].name
     lines[#lines + 1] = name and name .. " " .. entry.what or nil
