@@ -17,6 +17,10 @@
 
 struct lua_State;
 
+/* Puts the whole module, Lua parts included, in `package.preload`. It is in the static library
+ * for Lua and in the generated tickwood.c, but not in the loadable `tickwood.core`. */
+TW_LUA_API void tw_lua_preload(struct lua_State *L);
+
 /* Opens `tickwood.core`. Put it in `package.preload` under that name. */
 TW_LUA_API int luaopen_tickwood_core(struct lua_State *L);
 

@@ -1,8 +1,7 @@
-luajit = get_option('lua') == 'luajit'
 lua_version = luajit ? '5.1' : '5.4'
-lua_dep = luajit ? dependency('luajit') : dependency('lua5.4', 'lua-5.4', 'lua54', 'lua', version: ['>=5.4', '<5.5'])
 # A module takes Lua's functions from the program that loads it.
 lua_headers = lua_dep.partial_dependency(compile_args: true, includes: true)
+binding_include = include_directories('binding')
 lua_cdir = 'lib' / 'lua' / lua_version
 lua_dir = get_option('datadir') / 'lua' / lua_version
 
@@ -11,8 +10,31 @@ lua_modules = []
 subdir('binding')
 subdir('json')
 subdir('xml')
-subdir('repl')
-subdir('http')
-subdir('tickwood')
+if standalone
+  subdir('repl')
+endif
+# The debugger's page needs the network to build, which a subproject should not assume.
+if standalone or get_option('debugger').enabled()
+  subdir('http')
+endif
 
-install_subdir('tickwood', install_dir: lua_dir, exclude_files: 'meson.build')
+# Each is compiled once, for both the loadable module and the static library.
+lua_archives = {}
+foreach module : lua_modules
+  archive = static_library(
+    module['name'],
+    module['sources'],
+    include_directories: binding_include,
+    dependencies: [lua_headers, module['dependencies']],
+    gnu_symbol_visibility: 'hidden',
+    pic: true,
+    build_by_default: false,
+  )
+  lua_archives += {module['name']: archive}
+endforeach
+
+subdir('embedded')
+if standalone
+  subdir('tickwood')
+  install_subdir('tickwood', install_dir: lua_dir, exclude_files: 'meson.build')
+endif

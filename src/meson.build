@@ -58,7 +58,7 @@ engine = static_library(
   dependencies: libm,
   gnu_symbol_visibility: 'hidden',
   pic: true,
-  install: true,
+  install: standalone,
 )
 tickwood_dep = declare_dependency(
   link_with: engine,

@@ -22,7 +22,7 @@ void twl_enter_crowd(lua_State *L, twl_runtime *rt, twl_frame *frame) {
     frame->traceback_at = frame->floor - 2;
 }
 
-static twl_frame *refuse_call(tw_call *call, twl_frame *frame) {
+static twl_frame *refuse_lua_call(tw_call *call, twl_frame *frame) {
     frame->agent = NULL;
     tw_raise(call, frame->traceback_at
                        ? "this agent is being collected; keep a reference to it while it is in use"
@@ -79,10 +79,10 @@ TWL_INLINE twl_frame *begin_call(tw_call *call, const twl_hooks *hooks) {
     twl_frame *frame = hooks->rt->frame;
     if (TWL_UNLIKELY(frame->program != hooks->program) &&
         (!frame->traceback_at || !select_program(frame, hooks))) {
-        return refuse_call(call, frame);
+        return refuse_lua_call(call, frame);
     }
     if (frame->agent != call->actor && !select_agent(frame, hooks->rt, call->actor)) {
-        return refuse_call(call, frame);
+        return refuse_lua_call(call, frame);
     }
     return frame;
 }

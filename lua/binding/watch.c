@@ -15,7 +15,7 @@ typedef struct watched_change {
     tw_value now, before;
 } watched_change;
 
-static int tell_watcher(lua_State *L, void *context) {
+static int tell_lua_watcher(lua_State *L, void *context) {
     const watched_change *change = context;
     const twl_runtime *rt = change->watcher->rt;
     if (twl_lookup(L, rt, TWL_OBJECTS, change->watcher) != LUA_TUSERDATA) return 0;
@@ -43,7 +43,7 @@ static bool call_lua_watcher(void *data, tw_board *board, tw_value now, tw_value
     /* In a frame of its own, it cannot pass for the body of the leaf that wrote the key. */
     twl_frame frame;
     twl_enter(L, rt, &frame);
-    int status = twl_protect(L, rt, tell_watcher, &change, 0, 0);
+    int status = twl_protect(L, rt, tell_lua_watcher, &change, 0, 0);
     twl_leave(rt, &frame);
     if (status == LUA_OK) return true;
     const char *message = lua_type(L, -1) == LUA_TSTRING ? lua_tostring(L, -1) : "a watcher failed";

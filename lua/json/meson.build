@@ -1,5 +1,7 @@
 jansson = dependency('jansson', version: '>=2.14', required: get_option('json'))
 if jansson.found()
   lua_modules += {'name': 'json', 'sources': files('json.c'), 'dependencies': jansson}
-  install_data('tree.schema.json', install_dir: get_option('datadir') / 'tickwood')
+  if standalone
+    install_data('tree.schema.json', install_dir: get_option('datadir') / 'tickwood')
+  endif
 endif

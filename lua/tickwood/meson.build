@@ -1,17 +1,15 @@
 # The modules are built in this folder so that `require` finds them in the build tree.
 lua_targets = []
-foreach module : lua_modules
+foreach name, archive : lua_archives
   lua_targets += shared_module(
-    module['name'],
-    module['sources'],
+    name,
     name_prefix: '',
-    include_directories: include_directories('../binding'),
-    dependencies: [lua_headers, module['dependencies']],
-    gnu_symbol_visibility: 'hidden',
+    name_suffix: host_machine.system() == 'windows' ? 'dll' : 'so',
+    link_whole: archive,
+    # Only on Windows must a module say where Lua's functions are.
+    dependencies: host_machine.system() == 'windows' ? lua_dep : [],
     install: true,
     install_dir: lua_cdir / 'tickwood',
   )
 endforeach
-if lua_targets.length() > 0
-  alias_target('lua-module', lua_targets)
-endif
+alias_target('lua-module', lua_targets)

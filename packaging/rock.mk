@@ -1,0 +1,66 @@
+# The build behind `luarocks make`, which needs only GNU make and a C compiler.
+# Sources are found by their folders, so there is no list to keep in step with Meson's.
+
+LUA_VERSION := $(shell "$(LUA)" -e 'io.write(_VERSION:sub(5))')
+OUT := build-rock/$(LUA_VERSION)
+has = $(shell pkg-config --exists '$(1)' 2>/dev/null && echo yes)
+flags_of = $(shell pkg-config --cflags --libs $(1))
+
+LUA_FLAGS := -I"$(LUA_INCDIR)"
+INTERPRETER := $(LUA)
+# To LuaRocks, LuaJIT is Lua 5.1, and Debian's points it at PUC Lua 5.1.
+ifeq ($(LUA_VERSION)$(wildcard $(LUA_INCDIR)/luajit.h),5.1)
+  ifeq ($(call has,luajit),)
+    $(error Tickwood needs LuaJIT in place of Lua 5.1. Install its headers (on Debian, \
+      libluajit-5.1-dev), or add LUA_INCDIR=FOLDER)
+  endif
+  LUA_FLAGS := $(shell pkg-config --cflags luajit)
+endif
+ifeq ($(shell "$(LUA)" -e 'io.write(_VERSION, jit and " JIT" or "")'),Lua 5.1)
+  INTERPRETER := /usr/bin/env luajit
+endif
+
+MODULES := core terminal
+MODULES += $(if $(call has,jansson >= 2.14),json)
+MODULES += $(if $(call has,expat),xml)
+MODULES += $(if $(call has,libedit),editline)
+MODULES += $(if $(call has,libevent >= 2.1),$(if $(shell command -v npm),http))
+
+COMPILE = $(CC) $(CFLAGS) -std=c11 -O3 -ffp-contract=off -fno-plt -fvisibility=hidden \
+  -Iinclude -Ilua/binding $(LUA_FLAGS) $(LIBFLAG) -o $(OUT)/tickwood/$@.so
+POSIX := -D_POSIX_C_SOURCE=200809L
+
+.PHONY: all folder install $(MODULES)
+all: $(MODULES)
+	@echo "Built the C modules:" $$(ls $(OUT)/tickwood)
+$(MODULES): folder
+folder:
+	rm -rf $(OUT)/tickwood && mkdir -p $(OUT)/tickwood
+
+core:
+	$(COMPILE) -DTW_LUA_MODULE -Isrc $(wildcard src/*.c src/*/*.c lua/binding/*.c) -lm
+terminal:
+	$(COMPILE) $(POSIX) lua/repl/terminal.c
+json:
+	$(COMPILE) $(wildcard lua/json/*.c) $(call flags_of,jansson) -lm
+xml:
+	$(COMPILE) $(wildcard lua/xml/*.c) $(call flags_of,expat)
+editline:
+	$(COMPILE) lua/repl/editline.c $(call flags_of,libedit)
+http:
+	if node lua/page/tools/install.js npm lua/page/package-lock.json build-rock/packages; then \
+	  node lua/page/tools/bundle.js build-rock/packages $(OUT)/page.c $(OUT)/page.d && \
+	  $(COMPILE) $(POSIX) -pthread -Ilua/http $(wildcard lua/http/*.c) $(OUT)/page.c \
+	    $(call flags_of,libevent); \
+	else echo "npm could not fetch the page's packages. Building without the debugger."; fi
+
+install:
+	mkdir -p "$(BINDIR)" "$(LIBDIR)" "$(LUADIR)"
+	cp -R $(OUT)/tickwood "$(LIBDIR)"
+	cp -R lua/tickwood "$(LUADIR)"
+	rm "$(LUADIR)/tickwood/meson.build"
+	cp docs/nodes.md "$(LUADIR)/tickwood"
+	sed -e 's|@SHEBANG@|$(INTERPRETER)|' -e 's|@BIN_TO_PREFIX@|../|' -e 's|@PREFIX@|/|' \
+	  -e 's|@LUA_DIR@|share/lua/$(LUA_VERSION)|' -e 's|@C_DIR@|lib/lua/$(LUA_VERSION)|' \
+	  lua/repl/tickwood.in >"$(BINDIR)/tickwood"
+	chmod +x "$(BINDIR)/tickwood"
