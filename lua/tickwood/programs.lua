@@ -79,7 +79,7 @@ function programs.of(root)
   -- The cache hangs from the node: LuaJIT would never free a weak table's entry that holds its key.
   local compiled = root.compiled
   if not compiled or compiled.edit ~= edits and edited_since(root, compiled.edit) then
-    compiled = { program = compile(root) }
+    compiled = { program = compile(root), edit = edits }
     root.compiled = compiled
   end
   compiled.edit = edits
