@@ -25,8 +25,9 @@ TW_LUA_API void tw_lua_preload(struct lua_State *L);
 TW_LUA_API int luaopen_tickwood_core(struct lua_State *L);
 
 /* Pushes a value that scripts can use wherever a leaf's function goes, and that runs without
- * calling Lua. It copies the kind, the four hooks, `data`, `type` and `identity`. `data` must
- * outlive the Lua state's agents. The hooks must not raise Lua errors; they have tw_raise. */
+ * calling Lua. It copies the kind, the four hooks, `data`, `type`, `identity`, and `name`, which
+ * is shown where a script gives the leaf none. `data` must outlive the Lua state's agents. The
+ * hooks must not raise Lua errors; they have tw_raise. */
 TW_LUA_API void tw_lua_push_leaf(struct lua_State *L, const tw_node_def *def);
 
 /* For such a leaf, in place of `call->actor`: the block of an actor that is a userdata, the

@@ -15,15 +15,20 @@ static twl_runtime *opened_runtime(lua_State *L) {
 
 void tw_lua_push_leaf(lua_State *L, const tw_node_def *def) {
     size_t type_size = def->type ? strlen(def->type) + 1 : 0;
-    tw_node_def *copy = twl_new(L, opened_runtime(L), TWL_NATIVE, sizeof *copy + type_size, 0);
-    *copy = (tw_node_def){.kind = def->kind,
-                          .type = def->type ? memcpy(copy + 1, def->type, type_size) : NULL,
-                          .start = def->start,
-                          .tick = def->tick,
-                          .stop = def->stop,
-                          .resume = def->resume,
-                          .data = def->data,
-                          .identity = def->identity};
+    size_t name_size = def->name ? strlen(def->name) + 1 : 0;
+    tw_node_def *copy =
+        twl_new(L, opened_runtime(L), TWL_NATIVE, sizeof *copy + type_size + name_size, 0);
+    char *texts = (char *)(copy + 1);
+    *copy =
+        (tw_node_def){.kind = def->kind,
+                      .type = def->type ? memcpy(texts, def->type, type_size) : NULL,
+                      .name = def->name ? memcpy(texts + type_size, def->name, name_size) : NULL,
+                      .start = def->start,
+                      .tick = def->tick,
+                      .stop = def->stop,
+                      .resume = def->resume,
+                      .data = def->data,
+                      .identity = def->identity};
 }
 
 void *tw_lua_actor(const tw_call *call) {

@@ -14,6 +14,12 @@ static int module_type(lua_State *L) {
     return 1;
 }
 
+static int module_native_name(lua_State *L) {
+    const tw_node_def *native = twl_test(L, twl_runtime_of(L), 1, TWL_NATIVE);
+    lua_pushstring(L, native ? native->name : NULL);
+    return 1;
+}
+
 static int module_paused(lua_State *L) {
     const twl_runtime *rt = twl_runtime_of(L);
     lua_pushboolean(L, twl_test(L, rt, 1, TWL_WORLD)
@@ -40,8 +46,11 @@ static bool is_the_right_lua(lua_State *L) {
 }
 
 int luaopen_tickwood_core(lua_State *L) {
-    static const luaL_Reg functions[] = {
-        {"type", module_type}, {"paused", module_paused}, {"Memory", module_memory}, {NULL, NULL}};
+    static const luaL_Reg functions[] = {{"type", module_type},
+                                         {"native_name", module_native_name},
+                                         {"paused", module_paused},
+                                         {"Memory", module_memory},
+                                         {NULL, NULL}};
     if (!is_the_right_lua(L)) {
         lua_pushstring(L, "tickwood.core was built for " TWL_LUA_NAME ", and this is another Lua; "
                           "build it again with -Dlua=lua5.4 or -Dlua=luajit to match, or put the "

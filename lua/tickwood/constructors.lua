@@ -1,6 +1,7 @@
 -- Makes the constructors: of the built-in kinds from their table, and of users' own nodes.
 local arguments = require("tickwood.arguments")
 local blame = require("tickwood.blame")
+local core = require("tickwood.core")
 local description = require("tickwood.description")
 local kinds = require("tickwood.kinds")
 local add_list = require("tickwood.node").add_list
@@ -94,7 +95,7 @@ local function build(kind, usage, ...)
   arguments.no_more(description.title(node), usage, select(position, ...))
 
   if kind.family == "leaf" then
-    node.label = blame.label(node.tick or node.start or node.stop)
+    node.label = core.native_name(node.native) or blame.label(node.tick or node.start or node.stop)
   end
   return node
 end

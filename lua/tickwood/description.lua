@@ -46,7 +46,7 @@ end
 function description.wrap(kind, callback)
   local node = description.new(kind)
   description.set_callback(node, callback)
-  node.label = blame.label(callback)
+  node.label = core.native_name(callback) or blame.label(callback)
   return node
 end
 

@@ -67,6 +67,7 @@ static void a_native_leaf_reaches_its_actor_and_the_board(void **state) {
     lua_State *L = ((host *)*state)->L;
     int step = 2, actor = 0;
     tw_node_def def = tw_node_def_default(TW_ACTION);
+    def.name = "add up";
     def.tick = add_to_actor;
     def.data = &step;
     tw_lua_push_leaf(L, &def);
@@ -76,6 +77,7 @@ static void a_native_leaf_reaches_its_actor_and_the_board(void **state) {
     run(L, "local agent = bt.Sequencer():Add(add, bt.Succeed():When(add)):Spawn(actor)\n"
            "agent.blackboard:Watch('total', function(now) heard = now end)\n"
            "assert(agent:Tick() == 'success' and heard == 4)\n"
+           "assert(tostring(bt.Sequencer():Add(add, bt.Do(add))):find('add up.*add up'))\n"
            "agent = bt.Action('adder', add):Spawn({})\n"
            "local _, message = pcall(agent.Tick, agent)\n"
            "assert(message:find('adder.*not a userdata'), message)");
