@@ -14,16 +14,13 @@ typedef struct game {
     uint64_t dice;
     uint64_t directions[TROUPE_SIZE]; /* dice for what happens to each puppet between frames */
     uint64_t trace_dice;
-    tw_tree *trees[2];
     tw_world *world;
     puppet *order[TROUPE_SIZE]; /* by spawn */
 } game;
 
 static void forget_agent(void *context, tw_agent *agent) {
     puppet *self = tw_agent_actor(agent);
-    for (uint32_t node = 0; node < MAX_RANDOM_NODES; node++) {
-        puppet_require(self, !self->open[node], "every run is stopped before the end", node);
-    }
+    puppet_require_no_runs(self);
     self->agent = NULL;
 }
 
@@ -57,7 +54,7 @@ static void spawn(game *self, puppet *actor, uint64_t *dice) {
     } else {
         def.parent = self->all.board;
     }
-    tw_tree *tree = PICK(dice, self->trees);
+    tw_tree *tree = PICK(dice, self->all.trees);
     if (!succeeds(self, self->world ? tw_world_spawn(self->world, tree, &def, &actor->agent)
                                     : tw_agent_create(tree, &def, &actor->agent))) {
         return;
@@ -70,6 +67,11 @@ static void spawn(game *self, puppet *actor, uint64_t *dice) {
                                   tw_key_of(PICK(dice, puppet_keys)), puppet_watch, actor, NULL));
 }
 
+static tw_result make_tree(const tw_host *host, uint64_t seed, size_t which, tw_tree **tree) {
+    return which < 2 ? random_tree(host, seed * 2 + which, tree)
+                     : edited_random_tree(host, seed * 2, tree);
+}
+
 static bool set_up(game *self, uint64_t seed) {
     const tw_host *host = &self->all.host.host;
     if (!succeeds(self, tw_board_create(host, &self->all.board))) return false;
@@ -77,9 +79,9 @@ static bool set_up(game *self, uint64_t seed) {
         tw_key key = tw_key_of(puppet_keys[i]);
         succeeds(self, tw_board_set(self->all.board, key, tw_integer(roll(&self->dice, 4)), NULL));
     }
-    for (size_t i = 0; i < COUNT_OF(self->trees); i++) {
-        if (!succeeds(self, random_tree(host, seed * 2 + i, &self->trees[i]))) return false;
-        assert_in_range(tw_tree_size(self->trees[i]), 1, MAX_RANDOM_NODES);
+    for (size_t i = 0; i < COUNT_OF(self->all.trees); i++) {
+        if (!succeeds(self, make_tree(host, seed, i, &self->all.trees[i]))) return false;
+        assert_in_range(tw_tree_size(self->all.trees[i]), 1, MAX_RANDOM_NODES);
     }
     tw_world_def def = tw_world_def_default();
     def.host = host;
@@ -153,11 +155,11 @@ static void perform(game *self) {
 }
 
 static void tear_down(game *self) {
-    for (size_t i = 0; i < COUNT_OF(self->trees); i++) tw_tree_release(self->trees[i]);
     for (size_t i = 0; i < TROUPE_SIZE; i++) {
         if (self->all.puppets[i].agent) puppet_destroy(&self->all.puppets[i]);
     }
     assert_int_equal(tw_world_destroy(self->world, NULL), TW_OK);
+    for (size_t i = 0; i < COUNT_OF(self->all.trees); i++) tw_tree_release(self->all.trees[i]);
     tw_board_release(self->all.board);
     test_host_assert_clean(&self->all.host);
 }
@@ -168,6 +170,7 @@ review play(uint64_t seed, staging how) {
     troupe *all = &self.all;
     test_host_init(&all->host);
     all->host.host.forget = forget_agent;
+    all->host.host.reloaded = puppet_reloaded;
     all->host.refuse_at = how.refuse_at;
     all->host.keep_failing = how.keep_failing;
     all->seed = seed;
@@ -185,9 +188,9 @@ review play(uint64_t seed, staging how) {
     return (review){all->hash, all->puppets[0].hash, all->starts, all->stops, all->host.requests};
 }
 
-static void print_tree(uint64_t seed) {
+static void print_tree(uint64_t seed, size_t which) {
     tw_tree *tree = NULL;
-    assert_int_equal(random_tree(NULL, seed, &tree), TW_OK);
+    assert_int_equal(make_tree(NULL, seed, which, &tree), TW_OK);
     tw_node_info info;
     int depths[MAX_RANDOM_NODES] = {0};
     for (uint32_t node = 0; tw_tree_node(tree, node, &info); node++) {
@@ -207,8 +210,7 @@ static FILE *transcribe(uint64_t seed, staging how) {
 
 void assert_same_play(uint64_t seed, staging one, staging other) {
     if (play(seed, one).hash == play(seed, other).hash) return;
-    print_tree(seed * 2);
-    print_tree(seed * 2 + 1);
+    for (size_t which = 0; which < 3; which++) print_tree(seed, which);
     FILE *logs[] = {transcribe(seed, one), transcribe(seed, other)};
     char lines[2][100] = {"", ""};
     int number = 0;

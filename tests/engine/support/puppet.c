@@ -65,6 +65,13 @@ void puppet_check_statuses(const puppet *self) {
     }
 }
 
+void puppet_require_no_runs(const puppet *self) {
+    puppet_require(self, !self->carried, "a run that outlasts a reload is stopped", TW_NO_NODE);
+    for (uint32_t node = 0; node < MAX_RANDOM_NODES; node++) {
+        puppet_require(self, !self->open[node], "a halt stops every run", node);
+    }
+}
+
 static void write_key(puppet *self, tw_board *board, uint64_t *dice) {
     const char *key = PICK(dice, puppet_keys);
     tw_value value = puppet_value(dice, key);
@@ -91,9 +98,29 @@ static void request(puppet *self, tw_result (*ask)(tw_agent *, tw_error *)) {
     puppet_note_result(self, ask(self->agent, &error), &error);
     if (busy) return;
     self->stopping = false;
-    for (uint32_t node = 0; node < MAX_RANDOM_NODES; node++) {
-        puppet_require(self, !self->open[node], "a halt stops every run", node);
+    puppet_require_no_runs(self);
+}
+
+static void reload(puppet *self, uint64_t *dice) {
+    tw_error error;
+    bool busy = tw_agent_busy(self->agent);
+    tw_result result = tw_agent_reload(self->agent, PICK(dice, self->troupe->trees), &error);
+    puppet_note_result(self, result, &error);
+    if (result == TW_OK || !busy) self->stopping = busy;
+}
+
+void puppet_reloaded(void *context, tw_agent *agent) {
+    puppet *self = tw_agent_actor(agent);
+    for (uint32_t node = 0; node < MAX_RANDOM_NODES; node++) self->carried += self->open[node];
+    memset(self->open, 0, sizeof self->open);
+}
+
+static bool is_open(puppet *self, uint32_t node) {
+    if (!self->open[node] && self->carried) {
+        self->carried--;
+        self->open[node] = true;
     }
+    return self->open[node];
 }
 
 void puppet_destroy(puppet *self) {
@@ -108,7 +135,7 @@ static void send_event(puppet *self, uint64_t *dice) {
 
 static void disturb_rarely(puppet *target, uint64_t *dice) {
     tw_agent *agent = target->agent;
-    switch (roll(dice, 8)) {
+    switch (roll(dice, 11)) {
     case 0:
     case 1: request(target, tw_agent_halt); break;
     case 2: request(target, tw_agent_reset); break;
@@ -116,8 +143,10 @@ static void disturb_rarely(puppet *target, uint64_t *dice) {
     case 4: tw_agent_set_paused(agent, true); break;
     case 5: puppet_note(target, "draw", 0, tw_agent_random(agent)); break;
     case 6: puppet_note(target, "time", 0, tw_agent_time(agent)); break;
-    default:
+    case 7:
         if (!tw_agent_busy(agent)) puppet_tick(target, 0.25);
+        break;
+    default: reload(target, dice);
     }
 }
 
@@ -162,7 +191,8 @@ static puppet *begin_tick(tw_call *call, const char *what) {
 
 static puppet *begin_leaf(tw_call *call, const char *what, bool hooked) {
     puppet *self = begin_tick(call, what);
-    puppet_require(self, self->open[call->node] == hooked, "a tick follows a start", call->node);
+    puppet_require(self, hooked ? is_open(self, call->node) : !self->open[call->node],
+                   "a tick follows a start", call->node);
     puppet_require(self, !self->stopping, "no leaf is ticked after a request", call->node);
     return self;
 }
@@ -197,7 +227,7 @@ void puppet_stop(tw_call *call, void *data, tw_outcome outcome) {
     puppet *self = begin_callback(call, tw_outcome_name(outcome));
     tw_node_info info;
     tw_tree_node(tw_agent_tree(call->agent), call->node, &info);
-    puppet_require(self, self->open[call->node], "a stop follows a start", call->node);
+    puppet_require(self, is_open(self, call->node), "a stop follows a start", call->node);
     for (uint32_t node = call->node + 1; node < info.end; node++) {
         puppet_require(self, !self->open[node], "children stop first", node);
     }

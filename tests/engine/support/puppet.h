@@ -18,6 +18,7 @@ typedef struct puppet {
     uint64_t turn; /* changes between any two of its ticks */
     bool stopping; /* it has a request that must end the tick under way */
     bool doomed;   /* it has been destroyed, though its last callbacks may still be to come */
+    int carried;   /* open runs that a reload has renumbered, and that have not been called since */
     bool open[MAX_RANDOM_NODES];
     uint64_t ticked_in[MAX_RANDOM_NODES];
 } puppet;
@@ -25,6 +26,7 @@ typedef struct puppet {
 typedef struct troupe {
     puppet puppets[TROUPE_SIZE];
     test_host host;
+    tw_tree *trees[3]; /* the last is an edit of the first */
     tw_board *board;   /* the parent of every puppet's */
     uint32_t stamina;  /* a running leaf ends on one tick in this many */
     uint32_t meddling; /* one callback in this many does more than answer; 0 for none */
@@ -56,7 +58,12 @@ void puppet_disturb(puppet *target, uint64_t *dice);
 void puppet_tick(puppet *self, double dt);
 void puppet_destroy(puppet *self);
 
-/* Whether a tick, halt or destroy has left every start with its stop or a running node. */
+void puppet_require_no_runs(const puppet *self);
+
+/* For the host's `reloaded`. */
+void puppet_reloaded(void *context, tw_agent *agent);
+
+/* Fails the test unless the statuses fit together, and fit the runs that are open. */
 void puppet_check_statuses(const puppet *self);
 
 void puppet_start(tw_call *call, void *data);

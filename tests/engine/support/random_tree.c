@@ -7,6 +7,7 @@ typedef struct gardener {
     tw_builder *builder;
     uint64_t dice;
     int budget;      /* nodes still to make */
+    int edit_in;     /* nodes until an edited tree goes its own way; negative for never */
     uint32_t quiet;  /* in 4: how often a choice keeps to what lets an agent take shortcuts */
     uint32_t gating; /* one node in this many has a modifier */
     tw_node leaf;    /* the latest, which may stand in a second place */
@@ -188,6 +189,7 @@ static void add_children(gardener *self, tw_node node, tw_kind kind, int depth) 
 }
 
 static tw_node grow(gardener *self, int depth) {
+    if (self->edit_in-- == 0) self->dice = scramble(self->dice);
     bool leaf = self->budget-- <= 0 || depth > 6 || (depth && one_in(&self->dice, 3));
     if (leaf && self->leaf != TW_NO_NODE && one_in(&self->dice, 12)) return self->leaf;
     tw_node_def def = tw_node_def_default(leaf ? random_leaf_kind(self) : random_branch_kind(self));
@@ -206,8 +208,8 @@ static tw_node grow(gardener *self, int depth) {
     return node;
 }
 
-tw_result random_tree(const tw_host *host, uint64_t seed, tw_tree **tree) {
-    gardener self = {.dice = scramble(seed), .leaf = TW_NO_NODE};
+static tw_result plant(const tw_host *host, uint64_t seed, int edit_in, tw_tree **tree) {
+    gardener self = {.dice = scramble(seed), .edit_in = edit_in, .leaf = TW_NO_NODE};
     *tree = NULL;
     tw_result result = tw_builder_create(host, &self.builder);
     if (result != TW_OK) return result;
@@ -217,4 +219,12 @@ tw_result random_tree(const tw_host *host, uint64_t seed, tw_tree **tree) {
     result = tw_compile(self.builder, grow(&self, 0), tree, NULL);
     tw_builder_destroy(self.builder);
     return result;
+}
+
+tw_result random_tree(const tw_host *host, uint64_t seed, tw_tree **tree) {
+    return plant(host, seed, -1, tree);
+}
+
+tw_result edited_random_tree(const tw_host *host, uint64_t seed, tw_tree **tree) {
+    return plant(host, seed, 1 + (int)(scramble(seed) % 8), tree);
 }

@@ -9,4 +9,7 @@ enum { MAX_RANDOM_NODES = 256 };
 /* As tw_compile. */
 tw_result random_tree(const tw_host *host, uint64_t seed, tw_tree **tree);
 
+/* The same tree up to some node, and another from there on. */
+tw_result edited_random_tree(const tw_host *host, uint64_t seed, tw_tree **tree);
+
 #endif
