@@ -20,6 +20,7 @@ endif
 
 subdir('engine')
 subdir('expr')
+subdir('hardening')
 subdir('save')
 if with_lua
   subdir('binding')
