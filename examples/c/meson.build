@@ -1,0 +1,31 @@
+check_output = find_program('../../tests/support/check-output')
+
+c_examples = {'smallest': [], 'for_each': []}
+if cc.has_header('pthread.h')
+  c_examples += {'threads': dependency('threads')}
+endif
+
+foreach name, needs : c_examples
+  test(
+    name + ' in C',
+    check_output,
+    args: [
+      files('expected' / name + '.txt'),
+      executable(name, name + '.c', dependencies: [tickwood_dep, needs]),
+    ],
+    suite: name == 'threads' ? ['examples', 'threads'] : 'examples',
+  )
+endforeach
+
+if is_variable('embedded_dep')
+  test(
+    'game in C and Lua',
+    check_output,
+    args: [
+      files('expected/game.txt'),
+      executable('game_loop', 'game/main.c', dependencies: [embedded_dep, lua_dep]),
+      files('game/guards.lua'),
+    ],
+    suite: 'examples',
+  )
+endif
