@@ -17,7 +17,7 @@ foreach name, needs : c_examples
   )
 endforeach
 
-if is_variable('embedded_dep')
+if with_lua
   test(
     'game in C and Lua',
     check_output,
