@@ -45,6 +45,23 @@ for path in program.shell(listing:format(program.quote(program.source))):gmatch(
   end
 end
 
+spec.test("each C block of the page on the C API is part of an example", function()
+  local function without_indents(text)
+    return (("\n" .. text):gsub("\n +", "\n"))
+  end
+  local folder = program.quote(program.source .. "/examples/c")
+  local sources = without_indents(program.shell(("cat %s/*.c %s/*/*.c"):format(folder, folder)))
+  local count = 0
+  for _, block in ipairs(blocks(program.read(program.source .. "/docs/c-api.md"))) do
+    if block.language == "c" then
+      count = count + 1
+      local found = sources:find(without_indents(block.text), 1, true)
+      assert(found, ("docs/c-api.md:%d is in no example"):format(block.line))
+    end
+  end
+  assert(count > 0)
+end)
+
 spec.test("a block that fails, or prints something else, is caught", function()
   check("print(1, 'it\\'s') -- prints: 1 it's\n")
   spec.raises(function()
