@@ -11,7 +11,11 @@ optional.needs = {
   ["tickwood.json"] = { purpose = "JSON", library = "Jansson", debian = "libjansson-dev" },
   ["tickwood.xml"] = { purpose = "XML", library = "Expat", debian = "libexpat1-dev" },
   ["tickwood.editline"] = { purpose = "line editing", library = "libedit", debian = "libedit-dev" },
-  ["tickwood.http"] = { purpose = "the debugger", library = "libevent", debian = "libevent-dev" },
+  ["tickwood.http"] = {
+    purpose = "the debugger",
+    library = "libevent and npm",
+    debian = "libevent-dev and npm",
+  },
 }
 
 ---Returns the module, or nil and a message that names the package to install.

@@ -1,0 +1,52 @@
+if not with_debugger or not jansson.found()
+  subdir_done()
+endif
+
+# These tests talk to the server through LuaSocket, which is on Lua's default path.
+debugger_env = lua_env
+debugger_env.append('LUA_CPATH', ';', separator: ';')
+with_socket = run_command(lua, '-e', 'require "socket"', check: false).returncode() == 0
+
+foreach name : with_socket ? ['literal', 'server', 'session', 'control'] : ['literal']
+  test(
+    name,
+    lua,
+    args: [lua_runner, files(name + '_test.lua')],
+    env: debugger_env,
+    depends: lua_targets,
+    suite: 'debugger',
+    timeout: 120,
+  )
+endforeach
+
+benchmark(
+  'debugger',
+  lua,
+  args: files('bench.lua'),
+  env: debugger_env,
+  depends: lua_targets,
+  suite: 'bench',
+  timeout: 600,
+)
+
+test(
+  'recordings',
+  node,
+  args: files('recording_test.js'),
+  suite: 'debugger',
+)
+
+chromium = find_program('chromium', 'chromium-browser', required: false)
+if chromium.found()
+  test_packages = meson.current_build_dir() / 'packages'
+  run_command(npm_install, files('package-lock.json'), test_packages, check: true)
+  test(
+    'browser',
+    node,
+    args: [files('browser_test.js'), test_packages, chromium.full_path()],
+    env: lua_env,
+    depends: lua_targets,
+    suite: ['debugger', 'browser'],
+    timeout: 600,
+  )
+endif

@@ -1,0 +1,90 @@
+// Starts a game and opens its debugger in Chromium.
+import assert from "node:assert/strict";
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { createRequire } from "node:module";
+import { join } from "node:path";
+import { createInterface } from "node:readline";
+import { setTimeout as sleep } from "node:timers/promises";
+import { fileURLToPath } from "node:url";
+
+const [packages, executablePath] = process.argv.slice(2);
+const { chromium } = createRequire(join(packages, "package.json"))("playwright-core");
+const PATIENCE_MS = 30_000;
+
+export const beside = (name) => fileURLToPath(new URL(name, import.meta.url));
+
+export const launch = () => chromium.launch({ executablePath });
+
+/** Waits until `read` gives a text that matches `expected`, or a value equal to it. */
+export async function eventually(read, expected) {
+  const check = expected instanceof RegExp ? assert.match : assert.deepEqual;
+  for (const deadline = Date.now() + PATIENCE_MS; ; await sleep(25)) {
+    try {
+      return check(await read(), expected);
+    } catch (error) {
+      if (Date.now() > deadline) throw error;
+    }
+  }
+}
+
+function shorthands(page) {
+  const button = (name) => page.getByRole("button", { name, exact: true });
+  const shows = (selector, text) => eventually(() => page.textContent(selector), text);
+  const field = (key) =>
+    page.locator(".entry", { has: page.getByTitle(key, { exact: true }) }).locator("input");
+  return {
+    button,
+    shows,
+    field,
+    node: (name) => page.locator(`.node[aria-label^="${name},"]`),
+    async set(key, text) {
+      await field(key).fill(text);
+      await Promise.all([page.waitForResponse(sent("set")), field(key).press("Enter")]);
+    },
+    async step(count = 1) {
+      for (let done = 0; done < count; done++) {
+        const tick = Number((await page.textContent("#moment")).match(/\d+/)?.[0] ?? 0);
+        await button("Step").click();
+        await shows("#moment", new RegExp(`^Tick ${tick + 1} `));
+        await shows("#state", /^Paused/);
+      }
+    },
+    async order(what) {
+      await page.getByLabel("New key").fill("order");
+      await page.getByLabel("Its value").fill(`"${what}"`);
+      await button("Add").click();
+    },
+  };
+}
+
+const sent = (type) => (response) => response.request().postDataJSON()?.type === type;
+
+/** Also fails if the page raises, opens an alert, or asks for anything but the game's address. */
+export async function withGame(browser, scene, body, options = {}) {
+  const game = spawn(process.env.TICKWOOD_LUA, ["game.lua", scene], {
+    cwd: beside("."),
+    stdio: ["ignore", "pipe", "inherit"],
+  });
+  const page = await browser.newPage({ viewport: { width: 1400, height: 800 }, ...options });
+  const faults = [];
+  try {
+    const [url] = await Promise.race([
+      once(createInterface(game.stdout), "line"),
+      once(game, "exit"),
+    ]);
+    page.setDefaultTimeout(PATIENCE_MS);
+    page.on("pageerror", (error) => faults.push(error.stack));
+    page.on("dialog", (dialog) => faults.push(dialog.message()));
+    page.on("console", (line) => /Security Policy/.test(line.text()) && faults.push(line.text()));
+    page.on("request", (request) => request.url().startsWith(url) || faults.push(request.url()));
+    await page.goto(url);
+    await page.waitForSelector(".node");
+    await body({ page, game, ...shorthands(page) });
+  } finally {
+    game.kill();
+    await page.close();
+    // A fault in the page is the likely cause of any other failure, so it is reported instead.
+    assert.deepEqual(faults, []);
+  }
+}

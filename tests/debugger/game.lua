@@ -1,0 +1,78 @@
+-- Usage: game.lua SCENE. A game for the browser tests. It begins paused, prints the debugger's
+-- address, and obeys what the page writes under the key `order`.
+local bt = require("tickwood")
+local debugger = require("tickwood.debugger")
+local now = require("tickwood.http").now
+
+local FRAME_SECONDS, LIFE_SECONDS = 1 / 60, 300
+
+local function guard(last_branch)
+  local fight = bt.Selector("fight"):While("distance < 12"):Add(
+    bt.Cooldown(2):Add(bt.Do("shoot", function(_, bb)
+      bb.arrows = bb.arrows - 1
+    end):When("arrows > 0")),
+    bt.Wait(0.8):Name("strike"):When("distance < 2"),
+    bt.Action("chase", function(_, bb)
+      bb.distance = bb.distance - 0.25
+      return bb.distance < 2 or bt.RUNNING
+    end)
+  )
+  return bt.ReactiveSelector("guard"):Add(
+    bt.Sequencer("flee"):While("hp < 25"):Add(bt.Wait(2):Name("run home"), bt.Set("hp", 100)),
+    fight,
+    bt.Sequencer("investigate"):Add(bt.Check("alarm"), bt.Wait(1):Name("search")),
+    bt.LoopSequencer(last_branch):Add(bt.Wait(1):Name("walk"), bt.Wait(0.5):Name("look around"))
+  )
+end
+
+-- Every one of its 1,111 nodes is visited in each tick.
+local function crowded_tree(name, depth)
+  if depth == 0 then
+    return bt.Idle():Name(name)
+  end
+  local node = bt.Parallel(name)
+  for index = 0, 9 do
+    node:Add(crowded_tree(name .. index, depth - 1))
+  end
+  return node
+end
+
+local world = bt.World({ blackboard = { alarm = false } })
+local first
+
+if arg[1] == "guards" then
+  local tree = guard("patrol")
+  for index = 1, 240 do
+    local values = { hp = 100, arrows = 3, distance = 40, post = { x = index, y = 7 } }
+    local agent = world:Spawn(tree, nil, { name = "guard " .. index, blackboard = values })
+    first = first or agent
+  end
+elseif arg[1] == "large" then
+  first = world:Spawn(crowded_tree("n", 3), nil, { name = "hive" })
+else
+  local markup = "<img src=x onerror=alert(1)>"
+  local tree = bt.Selector(markup):Add(bt.Idle():Name("</text>" .. markup))
+  first = world:Spawn(tree, nil, { name = markup, blackboard = { [markup] = markup } })
+end
+
+first.blackboard:Watch("order", function(order)
+  if order == "reload" then
+    first:Reload(guard("wander"))
+  elseif order == "destroy" then
+    first:Destroy()
+  end
+end)
+
+world:Pause()
+local server = debugger.Serve(world)
+print(server.url)
+io.stdout:flush()
+
+local began = now()
+while now() < began + LIFE_SECONDS do
+  local due = now() + FRAME_SECONDS
+  world:Tick(0.1)
+  repeat
+    server:Poll(math.max(due - now(), 0))
+  until now() >= due
+end
