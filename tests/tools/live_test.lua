@@ -103,3 +103,31 @@ shell.test(
   end,
   { "http" }
 )
+
+shell.test(
+  "while the debugger holds the world, no tick is counted and no event is lost",
+  function(folder)
+    folder:write(
+      "t.lua",
+      [[
+    local debugger = require("tickwood.debugger")
+    local serve = debugger.Serve
+    function debugger.Serve(world, options)
+      local server, polls = serve(world, options), 0
+      local poll = server.Poll
+      world:Pause()
+      function server.Poll()
+        polls = polls + 1
+        if polls == 10 then world:Resume() end
+        poll(server)
+      end
+      return server
+    end
+    return require("tickwood").WaitFor("go")
+  ]]
+    )
+    local out = folder:run("tickwood run t.lua --debug --dt 0.01 --ticks 2 --send 2:go")
+    spec.contains(out, "tick 2 (0.02 s): success")
+  end,
+  { "http", "json" }
+)

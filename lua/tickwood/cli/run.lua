@@ -1,6 +1,7 @@
 -- tickwood run: ticks a tree, at once or in real time.
 local Session = require("tickwood.cli.session")
 local Watcher = require("tickwood.cli.watcher")
+local core = require("tickwood.core")
 local exit = require("tickwood.cli.exit")
 local printable = require("tickwood.printable")
 local source = require("tickwood.cli.source")
@@ -40,11 +41,13 @@ local function pacer(session, server, watcher)
       if watcher then
         watcher:poll(session.agent)
       end
-      terminal.sleep(math.max(0, math.min(POLL_SECONDS, due - terminal.now())))
+      -- The debugger may pause the world, and then no tick is due or counted.
+      local wait = core.paused(session.world) and POLL_SECONDS or due - terminal.now()
+      terminal.sleep(math.max(0, math.min(POLL_SECONDS, wait)))
       if terminal.interrupted() then
         return false
       end
-    until terminal.now() >= due
+    until terminal.now() >= due and not core.paused(session.world)
     -- After a stall it carries on from now, and does not race to catch up.
     due = math.max(due + session.dt, terminal.now())
     return true
