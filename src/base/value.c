@@ -40,7 +40,7 @@ tw_key tw_key_of_bytes(const char *name, uint32_t length) {
     /* FNV-1a, with the high bits folded into the low ones that tables index by. */
     uint32_t hash = 2166136261U;
     for (uint32_t i = 0; i < length; i++) hash = (hash ^ (unsigned char)name[i]) * 16777619U;
-    return (tw_key){name, length, hash ^ (hash >> 15)};
+    return (tw_key){length ? name : "", length, hash ^ (hash >> 15)};
 }
 
 twi_string *twi_string_create(const tw_host *host, const char *bytes, size_t length) {
