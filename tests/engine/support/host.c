@@ -52,7 +52,12 @@ static double read_clock(void *context) {
 }
 
 void test_host_init(test_host *host) {
-    *host = (test_host){.host = {host, reallocate, retain, release, forget, read_clock}};
+    *host = (test_host){.host = {.context = host,
+                                 .reallocate = reallocate,
+                                 .retain = retain,
+                                 .release = release,
+                                 .forget = forget,
+                                 .now = read_clock}};
 }
 
 bool test_host_refused(const test_host *host) {
