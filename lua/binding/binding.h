@@ -378,7 +378,7 @@ double twl_call_number(tw_call *call, void *data);
 void twl_open_coroutines(lua_State *L, int runtime);
 void twl_open_custom(lua_State *L, int runtime);
 
-/* ---- Reloads and saves (reload.c) ---- */
+/* ---- Reloads and saves (reload.c, save.c) ---- */
 
 /* Raises in a finalizer that has interrupted a write, whose slot a reload would take away. */
 void twl_check_not_holding(lua_State *L, const twl_runtime *rt, const char *method);
@@ -388,6 +388,7 @@ void twl_check_not_holding(lua_State *L, const twl_runtime *rt, const char *meth
 int twl_report(lua_State *L, const twl_runtime *rt, int on_error, const tw_error *error);
 void twl_reloaded(void *context, tw_agent *agent);
 void twl_open_reloads(lua_State *L, int runtime);
+void twl_open_saves(lua_State *L, int runtime);
 
 /* ---- Errors (faults.c) ---- */
 

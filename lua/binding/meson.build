@@ -13,6 +13,7 @@ binding_sources = files(
   'program.c',
   'reload.c',
   'runtime.c',
+  'save.c',
   'spawn.c',
   'trace.c',
   'watch.c',

@@ -71,6 +71,7 @@ int luaopen_tickwood_core(lua_State *L) {
         twl_open_custom(L, runtime);
         twl_open_traces(L, runtime);
         twl_open_reloads(L, runtime);
+        twl_open_saves(L, runtime);
         rt->shared[TWL_MODULE] = luaL_ref(L, LUA_REGISTRYINDEX);
     }
     twl_push_shared(L, rt, TWL_MODULE);

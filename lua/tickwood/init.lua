@@ -103,8 +103,13 @@ bt.Parse = lazy("tickwood.files", "Parse")
 bt.Dump = lazy("tickwood.files", "Dump")
 bt.Template = lazy("tickwood.files", "Template")
 
-core.Agent.Reload = lazy("tickwood.reload", "agent")
-core.World.Reload = lazy("tickwood.reload", "world")
+core.Agent.Reload = lazy("tickwood.saves", "reload_agent")
+core.World.Reload = lazy("tickwood.saves", "reload_world")
+core.Agent.Save = lazy("tickwood.saves", "save")
+core.World.Save = core.Agent.Save
+core.Agent.Restore = lazy("tickwood.saves", "restore")
+core.World.Restore = core.Agent.Restore
+
 core.Agent.Trace = lazy("tickwood.history", "Trace")
 core.Agent.History = lazy("tickwood.history", "History")
 core.Agent.Explain = lazy("tickwood.explain", "Explain")

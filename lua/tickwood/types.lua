@@ -49,6 +49,20 @@ function Agent:Time() end
 ---@return number
 function Agent:Random(m, n) end
 
+---Moves to another tree. Nodes that are found again keep their state, and the rest are halted.
+---@param node tickwood.Node
+function Agent:Reload(node) end
+
+---Its running state, timers, generator, pending events and blackboard.
+---@param codec? tickwood.Codec
+---@return string
+function Agent:Save(codec) end
+
+---Halts, and takes on the state in a save.
+---@param text string
+---@param codec? tickwood.Codec
+function Agent:Restore(text, codec) end
+
 ---Starts or stops recording its recent ticks.
 ---@param on boolean|table
 ---@return tickwood.Agent
@@ -140,6 +154,22 @@ function World:Agents() end
 
 ---@return integer
 function World:Count() end
+
+---Reloads the agents that were spawned from `old` or reloaded to it.
+---@param old tickwood.Node
+---@param new tickwood.Node
+---@return integer count how many
+function World:Reload(old, new) end
+
+---Its agents, every blackboard above them, and its clock.
+---@param codec? tickwood.Codec
+---@return string
+function World:Save(codec) end
+
+---Gives the saved state to agents that were spawned again, matched by name, else by order.
+---@param text string
+---@param codec? tickwood.Codec
+function World:Restore(text, codec) end
 
 ---Until Resume, ticks do nothing and time stands still.
 function World:Pause() end

@@ -112,19 +112,21 @@ tw_result tw_agent_create(tw_tree *tree, const tw_agent_def *def, tw_agent **age
     return result;
 }
 
-void twi_agent_clear(tw_agent *agent) {
+void twi_state_clear(tw_agent *agent, uint8_t *state) {
     const tw_tree *tree = agent->tree;
     for (uint32_t index = 0; tree->holds_values && index < tree->size; index++) {
         const twi_node *node = &tree->nodes[index];
         const char *signature = twi_cells_of(node->spec);
-        twi_cell *cells = twi_cells_at(agent->state, node->cell);
+        twi_cell *cells = twi_cells_at(state, node->cell);
         for (size_t i = 0; signature[i]; i++) {
             if (signature[i] == TWI_CELL_VALUE) twi_cell_clear(agent, &cells[i]);
         }
     }
-    memset(twi_cells_at(agent->state, tree->cell_count), 0,
+    memset(twi_cells_at(state, tree->cell_count), 0,
            tree->cell_count * sizeof(twi_cell) + tree->size);
 }
+
+void twi_agent_clear(tw_agent *agent) { twi_state_clear(agent, agent->state); }
 
 void tw_agent_discard(tw_agent *agent) {
     if (!agent) return;

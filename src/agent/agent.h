@@ -133,6 +133,8 @@ tw_result twi_request(tw_agent *agent, uint8_t request, tw_error *error);
 
 /* Drops what the cells hold, and zeroes all node state. Calls no hook. */
 void twi_agent_clear(tw_agent *agent);
+/* The same, for a state that is laid out as the agent's is. */
+void twi_state_clear(tw_agent *agent, uint8_t *state);
 
 /* Frees an agent that holds no state and that its host has not been given. */
 void twi_agent_release(tw_agent *agent);
@@ -150,6 +152,8 @@ static inline bool twi_event_is(const twi_events *queue, const twi_event *event,
 
 /* The first or the latest event of that name in this tick, or NULL. */
 const twi_event *twi_event_find(const tw_agent *agent, tw_key name, bool latest);
+/* False if out of memory. */
+bool twi_events_add(tw_agent *agent, twi_events *queue, tw_key event, tw_value payload);
 void twi_events_reveal(tw_agent *agent);
 /* Drops the events from number `keep` on. */
 void twi_events_trim(tw_agent *agent, twi_events *queue, uint32_t keep);

@@ -3,23 +3,30 @@
 #include "agent/agent.h"
 #include "trace/trace.h"
 
-tw_result tw_agent_send(tw_agent *agent, tw_key event, tw_value payload) {
-    if (payload.type > TW_OBJECT) return TW_INVALID;
+bool twi_events_add(tw_agent *agent, twi_events *queue, tw_key event, tw_value payload) {
     const tw_host *host = twi_agent_host(agent);
     tw_owner owner = {.agent = agent};
-    if (!twi_agent_extend(agent) || !twi_hold(host, owner, &payload)) return TW_NO_MEMORY;
-    twi_events *queue = &agent->extra->pending;
+    if (!twi_hold(host, owner, &payload)) return false;
     size_t names_size = (size_t)queue->names_size + event.length + 1;
     if (!twi_reserve(host, &queue->items, &queue->capacity, queue->count + 1, sizeof(twi_event)) ||
         !twi_reserve(host, (void *)&queue->names, &queue->names_capacity, names_size, 1)) {
         twi_drop(host, owner, payload);
-        return TW_NO_MEMORY;
+        return false;
     }
     if (event.length) memcpy(queue->names + queue->names_size, event.name, event.length);
     queue->names[names_size - 1] = '\0';
     queue->items[queue->count++] =
         (twi_event){queue->names_size, event.length, event.hash, TW_NO_NODE, payload};
     queue->names_size = (uint32_t)names_size;
+    return true;
+}
+
+tw_result tw_agent_send(tw_agent *agent, tw_key event, tw_value payload) {
+    if (payload.type > TW_OBJECT) return TW_INVALID;
+    if (!twi_agent_extend(agent) ||
+        !twi_events_add(agent, &agent->extra->pending, event, payload)) {
+        return TW_NO_MEMORY;
+    }
     agent->flags |= TWI_HAS_EVENTS;
     twi_agent_wake(agent);
     return TW_OK;

@@ -54,17 +54,25 @@ static void drop_value(tw_board *board, tw_value value) {
     twi_drop(board->host, (tw_owner){.board = board}, value);
 }
 
-static void free_board(tw_board *board) {
-    const tw_host *host = board->host;
+void twi_board_empty(tw_board *board) {
     for (uint32_t slot = 0; board->layout && slot < board->layout->count; slot++) {
         drop_value(board, twi_slot_value(board, slot));
+        *twi_slot_type(board, slot) = TW_NIL;
     }
+    for (uint32_t at = 0; board->extra && at < board->extra->entry_capacity; at++) {
+        drop_value(board, board->extra->entries[at].value);
+        board->extra->entries[at].value = tw_nil();
+    }
+}
+
+static void free_board(tw_board *board) {
+    const tw_host *host = board->host;
+    twi_board_empty(board);
     twi_room_free(host, twi_board_room(board));
     twi_layout_release(board->layout);
     twi_board_extra *extra = board->extra;
     if (extra) {
         for (uint32_t at = 0; at < extra->entry_capacity; at++) {
-            drop_value(board, extra->entries[at].value);
             twi_string_release(extra->entries[at].key);
         }
         twi_free(host, extra->entries, extra->entry_capacity * sizeof(twi_entry));

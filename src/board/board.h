@@ -83,6 +83,9 @@ void twi_board_unreserve(tw_board *board, uint32_t count);
  * drops one that a Scope would hand on. A key without a slot uses room that was set aside. */
 void twi_board_put(tw_board *board, twi_string *key, tw_value value);
 
+/* Drops every value, and tells no one. */
+void twi_board_empty(tw_board *board);
+
 /* room.c */
 
 typedef struct twi_room twi_room;
@@ -116,6 +119,14 @@ void twi_board_remove_sharer(tw_board *board, tw_agent *agent);
 
 /* Wakes the agents and calls the watchers that depend on a key which has just changed. */
 tw_result twi_board_announce(tw_board *board, tw_key key, tw_error *error);
+
+/* Makes room for that many more children. False if out of memory. */
+bool twi_board_expect_children(tw_board *parent, uint32_t count);
+
+/* The two halves of tw_board_set_parent: the change, which tells no one; and waking the agents and
+ * queueing the watchers that depend on any key of the board. */
+tw_result twi_board_adopt(tw_board *board, tw_board *parent, tw_error *error);
+void twi_board_stir(const tw_board *board, tw_watcher **queue);
 
 /* watch.c */
 

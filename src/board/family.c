@@ -77,6 +77,12 @@ static uint32_t family_height(const tw_board *board) {
     return below + 1;
 }
 
+bool twi_board_expect_children(tw_board *parent, uint32_t count) {
+    twi_board_extra *extra = twi_board_extend(parent);
+    return extra && twi_reserve(parent->host, (void *)&extra->children, &extra->child_capacity,
+                                (size_t)extra->child_count + count, sizeof(tw_board *));
+}
+
 static tw_result prepare_adoption(const tw_board *board, tw_board *parent, tw_error *error) {
     if (parent->flags & TWI_BOARD_SCOPE) {
         return twi_fail(error, TW_INVALID,
@@ -93,12 +99,7 @@ static tw_result prepare_adoption(const tw_board *board, tw_board *parent, tw_er
         return twi_fail(error, TW_LIMIT, "a chain of blackboards may be %d long; use fewer parents",
                         TW_MAX_DEPTH);
     }
-    twi_board_extra *extra = twi_board_extend(parent);
-    if (!extra || !twi_reserve(parent->host, (void *)&extra->children, &extra->child_capacity,
-                               extra->child_count + 1, sizeof(tw_board *))) {
-        return twi_no_memory(error);
-    }
-    return TW_OK;
+    return twi_board_expect_children(parent, 1) ? TW_OK : twi_no_memory(error);
 }
 
 static void join_parent(tw_board *board, tw_board *parent) {
@@ -115,7 +116,7 @@ static void join_parent(tw_board *board, tw_board *parent) {
     }
 }
 
-tw_result tw_board_set_parent(tw_board *board, tw_board *parent, tw_error *error) {
+tw_result twi_board_adopt(tw_board *board, tw_board *parent, tw_error *error) {
     if (board->flags & TWI_BOARD_SCOPE) {
         return twi_fail(error, TW_INVALID,
                         "a Scope's blackboard cannot change its parent; change that of the "
@@ -128,10 +129,20 @@ tw_result tw_board_set_parent(tw_board *board, tw_board *parent, tw_error *error
     tw_board *former = twi_board_leave_parent(board);
     if (parent) join_parent(board, parent);
     tw_board_release(former);
+    return TW_OK;
+}
 
+void twi_board_stir(const tw_board *board, tw_watcher **queue) {
     tw_agent *owner = twi_board_owner(board);
     if (owner) twi_agent_wake(owner);
+    spread_change(board, NULL, queue);
+}
+
+tw_result tw_board_set_parent(tw_board *board, tw_board *parent, tw_error *error) {
+    bool changes = parent != board->parent;
+    tw_result result = twi_board_adopt(board, parent, error);
+    if (result != TW_OK || !changes) return result;
     tw_watcher *queue = NULL;
-    spread_change(board, NULL, &queue);
+    twi_board_stir(board, &queue);
     return twi_watchers_call(queue, error);
 }

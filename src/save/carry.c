@@ -7,6 +7,9 @@
 /* Marks a status byte while the running leaves are being traced up to the root. */
 enum { HOLDS_RUNNING_LEAF = 128 };
 
+/* A number for a child is a result in a Parallel, or an OnOffSelector's two flags. */
+enum { MOST_FOR_A_CHILD = 3 };
+
 static bool is_ranked(tw_kind kind) {
     return kind == TW_PRIORITY_SELECTOR || kind == TW_RANDOM_SELECTOR ||
            kind == TW_RANDOM_SEQUENCER;
@@ -97,6 +100,11 @@ typedef struct carrying {
     twi_cell *cells;
 } carrying;
 
+static void limit_cell(twi_cell *cell, int64_t low, int64_t high) {
+    if (cell->integer < low) cell->integer = low;
+    if (cell->integer > high) cell->integer = high;
+}
+
 static void carry_gates(const carrying *self, const twi_form *form) {
     const twi_detail *detail = self->node->detail;
     bool same_gates = form->gate_count == detail->gate_count;
@@ -111,7 +119,7 @@ static void carry_gates(const carrying *self, const twi_form *form) {
     }
     if (!same_gates || !detail->pause_cell) return;
     int64_t passed = twi_cells_at(self->old, form->pause_cell)->integer;
-    if (passed <= detail->gate_count)
+    if (passed >= 0 && passed <= detail->gate_count)
         twi_cells_at(self->state, detail->pause_cell)->integer = passed;
 }
 
@@ -170,6 +178,7 @@ static void carry_child_cells(const carrying *self, const twi_form *form) {
         twi_cell *to = cells_for_child(self->cells, form->kind, plan->shape.forms[heir].place);
         for (size_t i = 0; signature[i]; i++) {
             if (signature[i] != TWI_CELL_SCRATCH) to[i] = from[i];
+            if (signature[i] == TWI_CELL_NUMBER) limit_cell(&to[i], 0, MOST_FOR_A_CHILD);
         }
     }
 }
@@ -192,11 +201,6 @@ static void point_at_running_children(const carrying *self) {
         }
         place++;
     }
-}
-
-static void limit_cell(twi_cell *cell, int64_t low, int64_t high) {
-    if (cell->integer < low) cell->integer = low;
-    if (cell->integer > high) cell->integer = high;
 }
 
 /* Keeps the numbers of a save that was tampered with where the kinds can reckon with them. */

@@ -290,7 +290,7 @@ static const tw_tree *destined_tree(const tw_agent *agent) {
 static tw_result serve_members(tw_world *world, uint32_t members, tw_error *error) {
     tw_result first = TW_OK;
     bool was_busy = world->busy;
-    world->busy = true;
+    if (!was_busy) twi_world_occupy(world);
     for (uint32_t member = 0; member < members; member++) {
         tw_agent *agent = world->members[member].agent;
         if (!agent || agent->busy || !agent->extra || !agent->extra->reload) continue;

@@ -53,6 +53,12 @@ static inline bool twi_saves_state(tw_kind kind, uint8_t hooks) {
     return hooks & TWI_HAS_RESUME || (kind == TW_CUSTOM && !(hooks & TWI_HAS_START));
 }
 
+/* Whether a cell with this letter is an integer that a save holds. */
+static inline bool twi_saves_number(char letter) {
+    return letter == TWI_CELL_NUMBER || letter == TWI_CELL_TIMER || letter == TWI_CELL_DEADLINE ||
+           letter == TWI_CELL_CHILD;
+}
+
 /* The bytes of an agent's cells and statuses, and where among them the statuses begin. */
 static inline size_t twi_state_size(uint32_t cell_count, uint32_t size) {
     return cell_count * sizeof(twi_cell) + size;

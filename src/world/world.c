@@ -41,18 +41,31 @@ void tw_world_discard(tw_world *world) {
     twi_free(host, world, sizeof *world);
 }
 
-tw_result tw_world_destroy(tw_world *world, tw_error *error) {
-    if (!world) return TW_OK;
+tw_result twi_world_check_idle(const tw_world *world, tw_error *error) {
     bool busy = world->busy;
     size_t cursor = 0;
     for (tw_agent *agent; (agent = tw_world_next(world, &cursor)) != NULL;) busy |= agent->busy;
-    if (busy) {
-        return twi_fail(error, TW_BUSY,
-                        "the world or one of its agents is being ticked; destroy it afterwards");
-    }
+    if (!busy) return TW_OK;
+    return twi_fail(error, TW_BUSY,
+                    "the world or one of its agents is being ticked; do this after the tick");
+}
+
+void twi_world_occupy(tw_world *world) {
+    world->busy = true;
+    world->before = world->now;
+}
+
+twi_time twi_world_lag(const tw_agent *agent) {
+    const twi_member *member = &agent->world->members[agent->member];
+    return twi_time_since(agent->world->now, (twi_time){member->last, member->last_fraction});
+}
+
+tw_result tw_world_destroy(tw_world *world, tw_error *error) {
+    if (!world) return TW_OK;
+    if (twi_world_check_idle(world, error) != TW_OK) return TW_BUSY;
     world->busy = world->closing = true;
     tw_result first = TW_OK;
-    cursor = 0;
+    size_t cursor = 0;
     for (tw_agent *agent; (agent = tw_world_next(world, &cursor)) != NULL;) {
         tw_result result = tw_agent_destroy(agent, first == TW_OK ? error : NULL);
         if (first == TW_OK) first = result;

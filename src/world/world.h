@@ -54,6 +54,15 @@ void twi_world_catch_up(tw_agent *agent);
 void twi_world_resume(tw_agent *agent);
 void twi_world_remove(tw_agent *agent);
 
+/* How long ago its last turn was. */
+twi_time twi_world_lag(const tw_agent *agent);
+
+/* Fails with TW_BUSY if the world or any of its agents is busy. */
+tw_result twi_world_check_idle(const tw_world *world, tw_error *error);
+
+/* Makes an idle world busy outside a frame, so that its members keep their places. */
+void twi_world_occupy(tw_world *world);
+
 /* Hands the error of a member, which may be gone, to on_error; else keeps it if it is the first. */
 void twi_world_report(tw_world *world, uint32_t member, const tw_error *fault, tw_result *first,
                       tw_error *error);

@@ -55,4 +55,21 @@ function helpers.started(tree, options)
   return agent
 end
 
+local Entity, entities = {}, {}
+
+-- The game's one entity with this number.
+function helpers.entity(id)
+  entities[id] = entities[id] or setmetatable({ id = id }, Entity)
+  return entities[id]
+end
+
+helpers.codec = {
+  encode = function(entity)
+    return { entity = entity.id }
+  end,
+  decode = function(data)
+    return helpers.entity(data.entity)
+  end,
+}
+
 return helpers

@@ -1,5 +1,5 @@
 if with_lua
-  foreach name : ['reload']
+  foreach name : ['properties', 'reload', 'restore', 'world']
     test(
       name,
       lua,
@@ -7,6 +7,7 @@ if with_lua
       env: lua_env,
       depends: lua_targets,
       suite: 'save',
+      timeout: 120,
     )
   endforeach
 endif

@@ -1,0 +1,88 @@
+/* A save in memory. read.c fills an image and checks it, without a look at any live agent; cast.c
+ * finds who in the world stands for whom; restore.c then moves it in. */
+#ifndef TWI_IMAGE_H
+#define TWI_IMAGE_H
+
+#include "save/map.h"
+#include "save/shape.h"
+
+#define TWI_NO_BOARD UINT32_MAX
+
+/* A key of a board, or an event. Until it is held, a string borrows from the save, and an object
+ * is its number. */
+typedef struct twi_saved_item {
+    twi_string *name;
+    tw_value value;
+} twi_saved_item;
+
+typedef struct twi_saved_board {
+    twi_saved_item *items;
+    uint32_t count;
+    uint32_t parent; /* an earlier board, or TWI_NO_BOARD */
+    uint32_t depth;
+
+    tw_board *live; /* has a reference */
+    tw_board *favourite;
+    uint32_t lead;           /* the votes by which the favourite for `live` is ahead */
+    uint32_t newcomers;      /* the boards that will become children of `live` */
+    uint32_t held, reserved; /* how many items `live` holds, and has set room aside for */
+} twi_saved_board;
+
+typedef struct twi_saved_tree {
+    twi_shape shape;
+    uint32_t scope_count;
+} twi_saved_tree;
+
+typedef struct twi_saved_agent {
+    const twi_string *name; /* may be NULL */
+    uint32_t tree, board, flags, event_count;
+    twi_time now, lag;
+    int64_t due;
+    uint64_t random;
+    uint8_t *state;          /* laid out by its shape; a run that had started is TWI_RESTORED */
+    twi_saved_board *scopes; /* in the order of their nodes */
+    twi_saved_item *events;
+
+    tw_agent *live;
+    uint8_t *staged; /* the state for `live`, which holds its values */
+    twi_events queue;
+} twi_saved_agent;
+
+typedef struct twi_saved_object {
+    tw_value *parts;
+    uint32_t count;
+    tw_value decoded;
+} twi_saved_object;
+
+typedef struct twi_image {
+    twi_arena arena;
+    bool of_world;
+    twi_string **strings;
+    twi_saved_object *objects;
+    twi_saved_tree *trees;
+    twi_saved_board *boards;
+    twi_saved_agent *agents;
+    uint32_t string_count, object_count, tree_count, board_count, agent_count;
+
+    /* Of a world: */
+    uint32_t board, next_turn;
+    twi_time now, settled;
+    uint64_t frames, spawned, seed;
+} twi_image;
+
+/* read.c. Fails with TW_BAD_SAVE or TW_NO_MEMORY. Free the image either way. */
+tw_result twi_image_read(twi_image *image, const tw_host *host, const void *bytes, size_t size,
+                         tw_error *error);
+void twi_image_free(twi_image *image);
+
+/* cast.c. These set `live`, and change nothing in the world. */
+tw_result twi_cast_agents(twi_image *image, const tw_world *world, tw_error *error);
+tw_result twi_cast_boards(twi_image *image, const tw_world *world, const tw_codec *codec,
+                          tw_error *error);
+
+/* stage.c. Makes and holds all that moving in will need, for agents that are cast and busy. False
+ * if out of memory. Unstaging drops whatever has not been moved in. */
+bool twi_image_stage(twi_image *image);
+void twi_image_unstage(twi_image *image);
+
+#endif

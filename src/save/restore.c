@@ -1,0 +1,284 @@
+/* Restoring. All that can fail comes before the first halt. From then to the end the agents count
+ * as busy, so that whatever a stop hook asks of them waits until they have their new state. */
+#include "agent/tick.h"
+#include "save/image.h"
+#include "save/wire.h"
+#include "world/world.h"
+
+typedef struct restorer {
+    twi_image image;
+    tw_world *world; /* NULL when one agent is restored */
+    const tw_codec *codec;
+    tw_result result;
+    tw_error *error;
+} restorer;
+
+/* For the errors after which the restore goes on. */
+static void keep_first_error(restorer *self, const tw_error *fault) {
+    if (self->result != TW_OK) return;
+    self->result = fault->code;
+    if (self->error) *self->error = *fault;
+}
+
+static void report_agent_error(restorer *self, uint32_t member, const tw_error *fault) {
+    if (self->world) {
+        twi_world_report(self->world, member, fault, &self->result, self->error);
+    } else {
+        keep_first_error(self, fault);
+    }
+}
+
+static tw_result decode_objects(restorer *self) {
+    const tw_codec *codec = self->codec;
+    for (uint32_t i = 0; i < self->image.object_count; i++) {
+        twi_saved_object *object = &self->image.objects[i];
+        if (!codec || !codec->decode) {
+            return twi_fail(self->error, TW_INVALID,
+                            "the save has values that a codec encoded; restore it with that codec");
+        }
+        tw_error cause;
+        twi_fail(&cause, TW_INVALID, "%s", "the codec refused it");
+        if (!codec->decode(codec->data, object->parts, object->count, &object->decoded, &cause) ||
+            object->decoded.type > TW_OBJECT) {
+            return twi_fail(self->error, TW_INVALID, "cannot restore a value: %.*s",
+                            (int)sizeof cause.message - 1, cause.message);
+        }
+    }
+    return TW_OK;
+}
+
+static void halt_before_restoring(restorer *self, tw_agent *agent) {
+    twi_run run;
+    if (agent->world) twi_world_catch_up(agent);
+    twi_run_init(&run, 0, 0);
+    twi_run_begin(&run, agent);
+    run.state = agent->state;
+    twi_halt(&run, agent->tree->nodes, NULL);
+    if (!(agent->alert & TWI_FAILED)) return;
+    agent->alert &= ~TWI_FAILED;
+    report_agent_error(self, agent->member, &run.error);
+}
+
+static void move_in_board(twi_saved_board *saved) {
+    if (!saved->live) return;
+    twi_board_empty(saved->live);
+    twi_board_unreserve(saved->live, saved->reserved);
+    for (uint32_t i = 0; i < saved->held; i++) {
+        twi_board_put(saved->live, saved->items[i].name, saved->items[i].value);
+    }
+    saved->held = saved->reserved = 0;
+}
+
+static void move_in_agent(const twi_image *image, twi_saved_agent *saved) {
+    tw_agent *agent = saved->live;
+    const tw_tree *tree = agent->tree;
+    twi_agent_clear(agent);
+    memcpy(twi_cells_at(agent->state, tree->cell_count),
+           twi_cells_at(saved->staged, tree->cell_count),
+           twi_state_size(tree->cell_count, tree->size));
+    saved->staged = NULL;
+    for (uint32_t scope = 1; scope < tree->scope_count; scope++) {
+        twi_board_empty(twi_scope_board(agent, scope));
+    }
+    for (uint32_t scope = 0; scope < image->trees[saved->tree].scope_count; scope++) {
+        move_in_board(&saved->scopes[scope]);
+    }
+    if (agent->extra) {
+        twi_events unwanted = agent->extra->pending;
+        agent->extra->pending = saved->queue;
+        saved->queue = unwanted;
+    }
+    agent->flags &= ~(TWI_PAUSED | TWI_HAS_EVENTS);
+    agent->flags |= (saved->flags & TWI_SAVED_PAUSED ? TWI_PAUSED : 0) |
+                    (saved->event_count ? TWI_HAS_EVENTS : 0);
+    agent->now = saved->now.flicks;
+    agent->fraction = saved->now.fraction;
+    agent->random = saved->random;
+    /* What a stop hook asked for was meant for the run that is now over. */
+    if (!(agent->alert & TWI_DESTROY)) agent->alert &= ~(TWI_HALT | TWI_RESET);
+    if (agent->world) twi_world_wake(agent);
+}
+
+/* Puts a member's last and next turns on the world's new clock. */
+static void reschedule_member(tw_world *world, const tw_agent *agent, twi_time lag, int64_t due) {
+    twi_member *member = &world->members[agent->member];
+    twi_time last =
+        twi_time_before(world->now, lag) ? (twi_time){0} : twi_time_since(world->now, lag);
+    member->last = last.flicks;
+    member->last_fraction = last.fraction;
+    twi_set_awake(world, agent->member, !(agent->flags & TWI_INTERVAL));
+    if (!(agent->flags & TWI_INTERVAL)) return;
+    int64_t latest = twi_deadline(world->now.flicks + 1, agent->extra->interval);
+    agent->extra->due = due < latest ? due : latest;
+    twi_alarm_set(world, agent->member, agent->extra->due);
+}
+
+/* Every member stays as far from its turns as it was. */
+static void set_world_clock(tw_world *world, const twi_image *image) {
+    twi_time former = world->now;
+    for (uint32_t member = 0; member < world->member_count; member++) {
+        tw_agent *agent = world->members[member].agent;
+        if (!agent) continue;
+        world->now = former;
+        twi_world_catch_up(agent);
+        twi_time lag = twi_world_lag(agent);
+        int64_t wait = agent->flags & TWI_INTERVAL ? agent->extra->due - former.flicks : 0;
+        world->now = image->now;
+        reschedule_member(world, agent, lag, twi_deadline(image->now.flicks, wait > 0 ? wait : 0));
+    }
+    world->now = world->before = image->now;
+    world->settled = image->settled;
+}
+
+static void move_in_world(tw_world *world, const twi_image *image) {
+    set_world_clock(world, image);
+    for (uint32_t i = 0; i < image->agent_count; i++) {
+        const twi_saved_agent *saved = &image->agents[i];
+        const tw_agent *agent = saved->live;
+        int64_t own_due = agent->flags & TWI_INTERVAL ? agent->extra->due : 0;
+        reschedule_member(world, agent, saved->lag,
+                          saved->flags & TWI_SAVED_DUE ? saved->due : own_due);
+    }
+    bool in_mid_round = image->next_turn && image->next_turn < image->agent_count;
+    world->next_turn = in_mid_round       ? image->agents[image->next_turn].live->member
+                       : image->next_turn ? world->member_count
+                                          : 0;
+    world->frames = image->frames;
+    world->seed = image->seed;
+    /* Those that the save does not have must not share a seed with a later spawn. */
+    world->spawned = image->spawned + (world->agent_count - image->agent_count);
+}
+
+static tw_board *saved_parent(const twi_image *image, const twi_saved_board *saved) {
+    return saved->parent == TWI_NO_BOARD ? NULL : image->boards[saved->parent].live;
+}
+
+static bool changes_parent(const twi_image *image, const twi_saved_board *saved) {
+    return tw_board_parent(saved->live) != saved_parent(image, saved);
+}
+
+static bool expect_children(twi_image *image) {
+    for (uint32_t i = 0; i < image->board_count; i++) {
+        const twi_saved_board *saved = &image->boards[i];
+        if (saved->parent == TWI_NO_BOARD || !changes_parent(image, saved)) continue;
+        twi_saved_board *parent = &image->boards[saved->parent];
+        if (!twi_board_expect_children(parent->live, ++parent->newcomers)) return false;
+    }
+    return true;
+}
+
+/* All leave before any joins, so no cycle forms on the way. This fails only if a stop hook has
+ * used up the room for children, or a chain that the save does not cover grows too long. */
+static void restore_parents(restorer *self) {
+    const twi_image *image = &self->image;
+    for (int joining = 0; joining < 2; joining++) {
+        for (uint32_t i = 0; i < image->board_count; i++) {
+            const twi_saved_board *saved = &image->boards[i];
+            tw_error fault;
+            if (changes_parent(image, saved) &&
+                twi_board_adopt(saved->live, joining ? saved_parent(image, saved) : NULL, &fault)) {
+                keep_first_error(self, &fault);
+            }
+        }
+    }
+}
+
+/* Returns the watchers that may have something to hear. */
+static tw_watcher *move_in(restorer *self) {
+    twi_image *image = &self->image;
+    for (uint32_t i = 0; i < image->agent_count; i++) {
+        halt_before_restoring(self, image->agents[i].live);
+    }
+    if (self->world) {
+        move_in_world(self->world, image);
+        restore_parents(self);
+    } else if (image->agents->live->world) {
+        twi_world_catch_up(image->agents->live);
+    }
+    for (uint32_t i = 0; i < image->agent_count; i++) move_in_agent(image, &image->agents[i]);
+    tw_watcher *queue = NULL;
+    for (uint32_t i = 0; i < image->board_count; i++) move_in_board(&image->boards[i]);
+    for (uint32_t i = 0; i < image->board_count; i++) {
+        if (image->boards[i].parent == TWI_NO_BOARD) twi_board_stir(image->boards[i].live, &queue);
+    }
+    return queue;
+}
+
+/* Ends the agents' being busy, and serves what was asked of them meanwhile. */
+static void release_agents(restorer *self, bool restored) {
+    for (uint32_t i = 0; i < self->image.agent_count; i++) {
+        tw_agent *agent = self->image.agents[i].live;
+        uint32_t member = agent->member;
+        tw_error fault;
+        agent->busy = false;
+        if (!restored && !(agent->alert & TWI_REQUESTS)) continue;
+        if (twi_request(agent, 0, &fault) != TW_OK) report_agent_error(self, member, &fault);
+    }
+}
+
+/* The agents are cast and busy. `result` says whether the restore is still on. */
+static tw_result finish_restore(restorer *self) {
+    twi_image *image = &self->image;
+    if (self->result == TW_OK &&
+        !(twi_image_stage(image) && (!self->world || expect_children(image)))) {
+        self->result = twi_no_memory(self->error);
+    }
+    bool restored = self->result == TW_OK;
+    tw_watcher *queue = restored ? move_in(self) : NULL;
+    twi_image_unstage(image);
+    release_agents(self, restored);
+    if (self->world) self->world->busy = false;
+    twi_image_free(image);
+    tw_error fault;
+    if (twi_watchers_call(queue, &fault) != TW_OK) {
+        fault.code = TW_RAISED;
+        keep_first_error(self, &fault);
+    }
+    return self->result;
+}
+
+static tw_result open_save(restorer *self, const tw_host *host, const void *bytes, size_t size) {
+    tw_result result = twi_image_read(&self->image, host, bytes, size, self->error);
+    if (result == TW_OK && self->image.of_world != (self->world != NULL)) {
+        const char *subject = self->image.of_world ? "a world" : "an agent";
+        result = twi_fail(self->error, TW_BAD_SAVE, "this is the save of %s; restore it into %s",
+                          subject, subject);
+    }
+    if (result != TW_OK) twi_image_free(&self->image);
+    return result;
+}
+
+tw_result tw_agent_restore(tw_agent *agent, const void *bytes, size_t size, const tw_codec *codec,
+                           tw_error *error) {
+    if (agent->busy) return twi_refuse_busy(error);
+    restorer self = {.codec = codec, .error = error};
+    tw_result result = open_save(&self, twi_agent_host(agent), bytes, size);
+    if (result != TW_OK) return result;
+    self.image.agents->live = agent;
+    self.image.boards->live = agent->board;
+    tw_board_retain(agent->board);
+    agent->busy = true;
+    self.result = decode_objects(&self);
+    return finish_restore(&self);
+}
+
+tw_result tw_world_restore(tw_world *world, const void *bytes, size_t size, const tw_codec *codec,
+                           tw_error *error) {
+    if (twi_world_check_idle(world, error) != TW_OK) return TW_BUSY;
+    restorer self = {.world = world, .codec = codec, .error = error};
+    tw_result result = open_save(&self, world->host, bytes, size);
+    if (result != TW_OK) return result;
+    /* Decoding comes before casting, so that a codec may spawn the entities that it is asked for.
+     */
+    twi_world_occupy(world);
+    result = decode_objects(&self);
+    if (result == TW_OK) result = twi_cast_agents(&self.image, world, error);
+    if (result != TW_OK) {
+        world->busy = false;
+        twi_image_free(&self.image);
+        return result;
+    }
+    for (uint32_t i = 0; i < self.image.agent_count; i++) self.image.agents[i].live->busy = true;
+    self.result = twi_cast_boards(&self.image, world, codec, error);
+    return finish_restore(&self);
+}
