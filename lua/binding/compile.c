@@ -68,6 +68,16 @@ static bool may_give_object(const char *expression) {
            strstr(expression, "or") || strstr(expression, "--");
 }
 
+static void read_options(lua_State *L, int node, tw_node_def *def) {
+    def->fallback = twl_flag_field(L, node, "fallback", def->fallback);
+    def->reactive = twl_flag_field(L, node, "reactive", false);
+    def->step = twl_flag_field(L, node, "step", false);
+    def->resume_after_failure = twl_flag_field(L, node, "resume_after_failure", false);
+    def->resume_after_halt = twl_flag_field(L, node, "resume_after_halt", false);
+    def->stop_on_failure = twl_flag_field(L, node, "stop_on_failure", false);
+    def->after_any = twl_field_is(L, node, "after", "any");
+}
+
 static void read_settings(twl_compilation *c, int node, tw_node_def *def) {
     lua_State *L = c->L;
     switch (def->kind) {
@@ -97,14 +107,9 @@ static void read_settings(twl_compilation *c, int node, tw_node_def *def) {
     default: break;
     }
     def->operand = twl_operand_field(c, node, node, "operand", def->kind == TW_DECORATOR);
-    def->key = twl_text_field(L, node, "key");
-    def->fallback = twl_flag_field(L, node, "fallback", def->fallback);
-    def->reactive = twl_flag_field(L, node, "reactive", false);
-    def->step = twl_flag_field(L, node, "step", false);
-    def->resume_after_failure = twl_flag_field(L, node, "resume_after_failure", false);
-    def->resume_after_halt = twl_flag_field(L, node, "resume_after_halt", false);
-    def->stop_on_failure = twl_flag_field(L, node, "stop_on_failure", false);
-    def->after_any = twl_field_is(L, node, "after", "any");
+    if (def->kind == TW_SET || def->kind == TW_COMPUTE) def->key = twl_text_field(L, node, "key");
+    /* The kinds before this one are leaves, which take no options. */
+    if (def->kind >= TW_SEQUENCER) read_options(L, node, def);
 }
 
 static void add_modifiers(twl_compilation *c, int node, tw_node made) {

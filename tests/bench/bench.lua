@@ -74,11 +74,15 @@ function sections.weigh(form, route)
   print((footprint.bytes(form, route, 100000)))
 end
 
+local function quoted(word)
+  return "'" .. word:gsub("'", [['\'']]) .. "'"
+end
+
 function sections.memory()
   measure.heading("Memory for each Guard agent of 100,000, and garbage in 10,000 ticks")
   for _, form in ipairs(FORMS) do
     for _, route in ipairs({ "each", "world" }) do
-      local command = ("%q %q weigh %s %s"):format(arg[-1], arg[0], form, route)
+      local command = ("%s %s weigh %s %s"):format(quoted(arg[-1]), quoted(arg[0]), form, route)
       local child = assert(io.popen(command))
       local bytes = assert(tonumber(child:read("*a")))
       child:close()
