@@ -86,6 +86,7 @@ tw_key twl_check_key(lua_State *L, int index, const char *what) {
 /* Puts new anchors, which are on top, in the place of a user value. They stay on top. */
 static void displace_user_value(lua_State *L, int owner, int which) {
     twl_getuservalue(L, owner, which);
+    twl_keep_place(L);
     lua_rawseti(L, -2, TWL_DISPLACED);
     lua_pushvalue(L, -1);
     twl_setuservalue(L, owner, which);

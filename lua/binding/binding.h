@@ -213,6 +213,13 @@ enum { TWL_DISPLACED = 1, TWL_ON_ERROR, TWL_NEXT_PROGRAMS };
 void twl_push_agent_anchors(lua_State *L, int agent);
 void twl_push_board_anchors(lua_State *L, const twl_runtime *rt, int board);
 
+/* Turns a nil on top into false. As TWL_DISPLACED is never nil, replacing it never allocates. */
+static inline void twl_keep_place(lua_State *L) {
+    if (!lua_isnil(L, -1)) return;
+    lua_pop(L, 1);
+    lua_pushboolean(L, false);
+}
+
 /* Adds `change` to the holds on the value on top, and pops it. Lowering a count cannot raise. */
 void twl_count_hold(lua_State *L, int anchors, int change);
 

@@ -75,6 +75,7 @@ static void change_parent(lua_State *L, twl_runtime *rt, int board, int parent) 
     /* Watchers will run, so both parents stay alive until the engine is done. */
     lua_rawgeti(L, anchors, TWL_DISPLACED);
     lua_pushvalue(L, parent);
+    twl_keep_place(L);
     lua_rawseti(L, anchors, TWL_DISPLACED);
 
     twl_frame frame;

@@ -189,63 +189,45 @@ static int save_subject_as_text(lua_State *L) {
     return status == LUA_OK ? 1 : lua_error(L);
 }
 
-/* While the parents are anchored anew, the former ones stay in this table. */
-enum { FORMER_PARENTS = 2 };
-
-/* Replaces the value on top, which was the anchor of the board's parent, with what should be.
- * Returns whether that is another. */
-static bool push_true_parent(lua_State *L, const twl_runtime *rt, const tw_board *board) {
-    tw_board *parent = tw_board_parent(board);
-    if (parent) {
-        twl_push_board(L, rt, parent);
-    } else {
-        lua_pushnil(L);
-    }
-    bool changed = !lua_rawequal(L, -1, -2);
-    if (changed && !lua_isnil(L, -2)) {
-        lua_pushvalue(L, -2);
-        lua_pushboolean(L, true);
-        lua_rawset(L, FORMER_PARENTS);
-    }
-    lua_replace(L, -2);
-    return changed;
+static void push_parent_anchor(lua_State *L, const twl_runtime *rt, const tw_board *board) {
+    twl_lookup(L, rt, TWL_OWNERS, tw_board_parent(board));
+    twl_keep_place(L);
 }
 
-/* Goes up from the Blackboard on top, or from nil. */
+/* Goes up from the value on top, for as long as that is a Blackboard. */
 static void anchor_ancestors(lua_State *L, const twl_runtime *rt) {
     int at = lua_gettop(L);
     for (const twl_board *self; (self = twl_test(L, rt, at, TWL_BOARD)) != NULL;) {
         if (self->foreign || self->scope_of || !self->board) return;
-        if (twl_getuservalue(L, at, 1) == LUA_TTABLE) lua_rawgeti(L, -1, TWL_DISPLACED);
-        if (push_true_parent(L, rt, self->board)) {
-            twl_push_board_anchors(L, rt, at);
-            lua_pushvalue(L, -2);
+        push_parent_anchor(L, rt, self->board);
+        bool has_anchors = twl_getuservalue(L, at, 1) == LUA_TTABLE;
+        lua_pushvalue(L, at + 1);
+        if (has_anchors) {
             lua_rawseti(L, -2, TWL_DISPLACED);
-            lua_pop(L, 1);
+        } else {
+            twl_setuservalue(L, at, 1);
         }
+        lua_pop(L, 1);
         lua_replace(L, at);
-        lua_settop(L, at);
     }
 }
 
 static void anchor_agent_ancestors(lua_State *L, const twl_runtime *rt, int agent) {
     const twl_agent *self = lua_touserdata(L, agent);
-    twl_getuservalue(L, agent, TWL_AGENT_BOARD);
-    if (!self->has_board && push_true_parent(L, rt, tw_agent_board(self->agent)) &&
-        !self->has_board) {
-        lua_pushvalue(L, -1);
+    if (!self->has_board) {
+        push_parent_anchor(L, rt, tw_agent_board(self->agent));
         twl_setuservalue(L, agent, TWL_AGENT_BOARD);
     }
+    twl_getuservalue(L, agent, TWL_AGENT_BOARD);
     anchor_ancestors(L, rt);
 }
 
-/* Given the world. A board keeps its parent's Blackboard alive, and a restore changes parents. */
-static int anchor_parents_task(lua_State *L, void *context) {
-    lua_newtable(L);
-    visit_members(L, context, 1, anchor_agent_ancestors);
-    twl_getuservalue(L, 1, TWL_WORLD_BOARD);
-    anchor_ancestors(L, context);
-    return 0;
+/* A board keeps its parent's Blackboard alive, and a restore changes parents. This allocates
+ * nothing, so it cannot fail, and no parent is collected between one child and the next. */
+static void anchor_parents(lua_State *L, const twl_runtime *rt, int world) {
+    visit_members(L, rt, world, anchor_agent_ancestors);
+    twl_getuservalue(L, world, TWL_WORLD_BOARD);
+    anchor_ancestors(L, rt);
 }
 
 static int restore_subject_from_text(lua_State *L) {
@@ -267,8 +249,7 @@ static int restore_subject_from_text(lua_State *L) {
     twl_leave(rt, &frame);
     lua_settop(L, SAVE_KEPT);
     if (subject.world) {
-        lua_pushvalue(L, SAVE_SUBJECT);
-        if (twl_protect(L, rt, anchor_parents_task, rt, 1, 0) != LUA_OK) return lua_error(L);
+        anchor_parents(L, rt, SAVE_SUBJECT);
         lua_settop(L, SAVE_FAULT);
         if (!lua_isnil(L, SAVE_FAULT)) return lua_error(L);
     }

@@ -176,6 +176,37 @@ function sections.spawn()
   end
 end
 
+-- Rows that save, restore and reload a world of Guard agents in mid-run.
+local function save_rows(count)
+  local world, tree = bt.World(), guard.trees.checks
+  for _, actor in ipairs(guard.actors("checks", count)) do
+    guard.spawn("checks", actor, world)
+  end
+  world:Tick()
+  local save = world:Save()
+  local function row(name, method, first, second)
+    local function run()
+      local seconds = measure.time(world[method], world, first, second)
+      return seconds * 1e3, world:Save() == save
+    end
+    return { name = ("%d agents, %s"):format(count, name), expected = true, run = run }
+  end
+  local rows =
+    { row("Save", "Save"), row("Restore", "Restore", save), row("Reload", "Reload", tree, tree) }
+  measure.interleave(rows, 5)
+  measure.line(("%d agents, the save"):format(count), #save, "bytes")
+  return rows
+end
+
+function sections.saves()
+  measure.heading("Saving, restoring and reloading a world of Guard agents with checks")
+  local small, large = save_rows(10000), save_rows(100000)
+  for i, row in ipairs(large) do
+    show(small[i], "ms")
+    show(row, "ms", small[i])
+  end
+end
+
 function sections.frames()
   measure.heading("The worst of 300 frames, for 10,000 Guard agents in a world")
   local by_hand = guard_row("if/else", nil, 10000, 300)

@@ -20,6 +20,7 @@ foreach section : [
   'million',
   'compile',
   'spawn',
+  'saves',
   'frames',
   'tracing',
   'colony',

@@ -3,6 +3,7 @@
 fuzz_targets = {
   'expression': [],
   'files': lua_dep,
+  'save': declare_dependency(sources: files('../save/game.c')),
 }
 
 foreach name, dependencies : fuzz_targets

@@ -1,5 +1,12 @@
+test(
+  'saves in C',
+  executable('save_test', 'save_test.c', 'game.c', dependencies: engine_test_dep),
+  suite: 'save',
+  timeout: 120,
+)
+
 if with_lua
-  foreach name : ['properties', 'reload', 'restore', 'world']
+  foreach name : ['properties', 'reload', 'restore', 'samples', 'world']
     test(
       name,
       lua,
