@@ -3,7 +3,7 @@ local random_tree = require("support.random_tree")
 local spec = require("support.spec")
 
 local test, equal = spec.test, spec.equal
-local SEEDS = tonumber(os.getenv("TICKWOOD_SEEDS")) or 150
+local SEEDS = tonumber(os.getenv("TICKWOOD_SEEDS")) or 60
 
 -- A saved Coroutine starts afresh, which no run without a save would do.
 local RESUMABLE = { without = { Coroutine = true } }

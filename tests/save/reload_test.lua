@@ -276,6 +276,22 @@ test("a leaf that reloads and finishes keeps its outcome", function()
   expect(agent, "next2")
 end)
 
+test("a branch that reloads while it is only probing pre-empts nothing", function()
+  local function tree(version)
+    local poll = bt.Do("poll", function(log)
+      if log.edited then
+        log.edited = nil
+        bt.Self():Reload(tree(2))
+      end
+    end)
+    return bt.ReactiveSelector({ bt.Sequencer({ poll, bt.Fail() }), task("a", version) })
+  end
+  local agent = started(tree(1))
+  agent.actor.edited = true
+  equal({ agent:Tick(), agent:Tick() }, { "waiting", "running" })
+  expect(agent, "tick a2")
+end)
+
 test("a stop hook may halt, reload or destroy the agent that is being reloaded", function()
   local function run(request)
     local function stop()
