@@ -121,7 +121,11 @@ TWI_INLINE bool twi_falls_through(const twi_node *selector, twi_answer answer) {
 /* `child` has given a reactive composite its answer, so the one that ran before is halted. */
 TWI_INLINE void twi_take_over(twi_run *run, const twi_node *node, const twi_node *child,
                               twi_answer answer) {
-    if (answer != TW_WAITING || twi_running(run, child)) twi_halt_children(run, node, child);
+    /* A child that a reload cut short may only have been probing. The reload keeps one of them. */
+    if (answer != TW_WAITING ||
+        (twi_running(run, child) && !(run->call.agent->alert & TWI_RELOAD))) {
+        twi_halt_children(run, node, child);
+    }
 }
 
 /* For a node that has no running child, and goes on in the next tick. */
