@@ -106,6 +106,13 @@ static void a_doubling_subtree_is_refused_before_it_is_expanded(void **state) {
     assert_contains(error.message, "1,000,000 nodes");
 }
 
+static void a_doubling_subtree_with_many_modifiers_is_refused_too(void **state) {
+    tw_node node = DEF(TW_SUCCEED);
+    for (int i = 0; i < 1000; i++) when(TW_WHEN, "ready", node);
+    for (int level = 0; level < 15; level++) node = NODE(TW_SEQUENCER, node, node);
+    assert_refused(node, TW_LIMIT, "8,000,000 modifiers");
+}
+
 static void a_tree_may_have_a_million_nodes(void **state) {
     tw_node row = DEF(TW_SEQUENCER);
     tw_node root = DEF(TW_SEQUENCER);
@@ -181,6 +188,7 @@ int main(void) {
         STAGED(a_tree_may_be_256_deep),
         STAGED(a_shared_subtree_counts_at_its_deepest_place),
         STAGED(a_doubling_subtree_is_refused_before_it_is_expanded),
+        STAGED(a_doubling_subtree_with_many_modifiers_is_refused_too),
         STAGED(a_tree_may_have_a_million_nodes),
         STAGED(later_edits_leave_a_compiled_tree_alone),
         STAGED(nodes_are_numbered_before_their_children),

@@ -86,6 +86,17 @@ static void a_watcher_in_a_scope_hears_its_mapped_key(void **state) {
     assert_diary("2 3");
 }
 
+static void stepping_through_a_scope_includes_its_mapped_keys(void **state) {
+    tw_board *inner = tw_agent_scope(spawn(scope("p", "x", TW_UNMAPPED_PRIVATE, check("p"))), 0);
+    set("x", 1);
+    tw_key key;
+    tw_value value;
+    for (size_t cursor = 0; tw_board_next(inner, &cursor, &key, &value);) {
+        note("%s=%g", key.name, tw_to_number(value, -1));
+    }
+    assert_diary("p=1");
+}
+
 static void a_scope_is_neither_a_parent_nor_an_agents_board(void **state) {
     tw_board *inner = tw_agent_scope(spawn(scope("p", "x", TW_UNMAPPED_PRIVATE, check("p"))), 0);
     assert_int_equal(tw_board_set_parent(inner, make_board(NULL), NULL), TW_INVALID);
@@ -113,6 +124,7 @@ int main(void) {
         STAGED(a_sharing_scope_keeps_only_underscored_keys),
         STAGED(a_halt_from_outside_gives_the_stop_its_own_scope),
         STAGED(a_watcher_in_a_scope_hears_its_mapped_key),
+        STAGED(stepping_through_a_scope_includes_its_mapped_keys),
         STAGED(a_scope_is_neither_a_parent_nor_an_agents_board),
         STAGED(a_retained_scope_outlives_its_agent),
     };

@@ -247,6 +247,18 @@ static void a_world_refuses_a_tick_or_destroy_from_its_own_tick(void **state) {
     assert_string_equal(frame(1), "a b");
 }
 
+static void tick_world(tw_call *call) {
+    assert_int_equal(tw_world_tick(world, 1, NULL, NULL), TW_BUSY);
+}
+
+static void an_agent_that_ticks_its_world_costs_only_itself_the_turn(void **state) {
+    open_world();
+    join_with(plain("b", "R"));
+    join_with(plain("a", "R"));
+    on_word("a", tick_world);
+    assert_tick(TW_RUNNING, "a b");
+}
+
 static void a_paused_world_or_agent_loses_that_time(void **state) {
     open_world_of_three();
     tw_world_set_paused(world, true);
@@ -294,6 +306,7 @@ int main(void) {
         STAGED(the_first_error_is_reported_when_all_have_had_their_tick),
         STAGED(on_error_may_destroy_the_agent),
         STAGED(a_world_refuses_a_tick_or_destroy_from_its_own_tick),
+        STAGED(an_agent_that_ticks_its_world_costs_only_itself_the_turn),
         STAGED(a_paused_world_or_agent_loses_that_time),
         STAGED(destroying_a_world_stops_its_agents_and_discarding_frees_them_of_it),
     };

@@ -1,6 +1,7 @@
 -- Seeded crowds whose leaves, hooks and watchers do all that they should not: they raise, yield,
--- collect garbage, and halt, reload or destroy their own and other agents.
+-- collect garbage, and halt, reload, restore or destroy their own and other agents.
 local bt = require("tickwood")
+local core = require("tickwood.core")
 local random_tree = require("support.random_tree")
 local spec = require("support.spec")
 
@@ -17,6 +18,10 @@ local FAIR_ERRORS = {
   "inside one of its own callbacks",
   "inside its own tick",
   "set itself off",
+  "is being ticked",
+  -- A codec has destroyed an agent, or dropped a table, in the middle of a save.
+  "has no match for agent",
+  "an object that Lua does not know",
 }
 
 local Game = {}
@@ -75,6 +80,7 @@ function Game:spawn(place)
   local agent = in_world and self.world:Spawn(tree, actor, options) or tree:Spawn(actor, options)
   self.agents[place], self.by_hand[place] = agent, not in_world
   agent.blackboard:Watch(random:pick({ "a", "b", "bag" }), actor.meddle)
+  return agent
 end
 
 function Game:destroy(agent)
@@ -113,6 +119,18 @@ local MISCHIEF = {
   function(game, agent)
     game:destroy(agent)
     collectgarbage()
+  end,
+  function(game, agent)
+    game.saves[game.random:between(1, 3)] = agent:Save(game.codec)
+  end,
+  function(game, agent)
+    agent:Restore(game.saves[game.random:between(1, 3)] or agent:Save(game.codec), game.codec)
+  end,
+  function(game)
+    game.world:Restore(game.world:Save(game.codec), game.codec)
+  end,
+  function(game, agent)
+    game.world:Reload(core.program(agent).root, game:tree())
   end,
   function(game, agent)
     agent:Trace(game.random:percent(70))
@@ -187,6 +205,8 @@ function Game:frame(frame)
       end
     end
   end
+  -- Some things, such as saving a world, are allowed only between its ticks.
+  self:try(self.random:pick(MISCHIEF), self, self.agents[1] or self:spawn(1))
   local budget = self.random:percent(20) and { max_agents = 2 } or nil
   self:try(self.world.Tick, self.world, frame.dt, budget)
 end
@@ -217,9 +237,21 @@ local function play(seed)
     agents = {},
     by_hand = {},
     actors = {},
+    saves = {},
     nesting = 0,
     errors = 0,
   }, Game)
+  -- The only value that is not plain data is the agent that owns a bag.
+  game.codec = {
+    encode = function()
+      game:meddle()
+      return "owner"
+    end,
+    decode = function()
+      game:meddle()
+      return print
+    end,
+  }
   for _, frame in ipairs(random_tree.inputs(seed, FRAMES)) do
     if random:percent(30) then
       -- A game may tick from a coroutine of its own, which no leaf's yield may reach.

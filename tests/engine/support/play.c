@@ -107,16 +107,25 @@ static void direct(game *self, uint32_t unrest) {
     }
 }
 
-static void run_frame(game *self, double dt) {
+static void begin_turns(game *self) {
     for (size_t i = 0; i < TROUPE_SIZE; i++) {
         self->all.puppets[i].turn++;
         self->all.puppets[i].stopping = false;
     }
+}
+
+static void run_frame(game *self, double dt) {
+    begin_turns(self);
     if (!self->world) {
         for (size_t i = 0; i < TROUPE_SIZE; i++) {
             if (self->order[i]->agent) puppet_tick(self->order[i], dt);
         }
         return;
+    }
+    if (self->how.scheduled && one_in(&self->dice, 20)) {
+        const tw_tree *old = PICK(&self->dice, self->all.trees);
+        succeeds(self, tw_world_reload(self->world, old, PICK(&self->dice, self->all.trees), NULL));
+        begin_turns(self);
     }
     tw_budget budget = {0};
     if (self->how.scheduled && one_in(&self->dice, 2)) budget.max_agents = 1 + roll(&self->dice, 3);
@@ -158,6 +167,7 @@ static void tear_down(game *self) {
     for (size_t i = 0; i < TROUPE_SIZE; i++) {
         if (self->all.puppets[i].agent) puppet_destroy(&self->all.puppets[i]);
     }
+    for (size_t i = 0; i < TROUPE_SIZE; i++) tw_save_free(&self->all.puppets[i].save);
     assert_int_equal(tw_world_destroy(self->world, NULL), TW_OK);
     for (size_t i = 0; i < COUNT_OF(self->all.trees); i++) tw_tree_release(self->all.trees[i]);
     tw_board_release(self->all.board);

@@ -9,7 +9,7 @@ typedef struct staging {
     bool in_world;     /* else each agent is ticked by hand, in spawn order */
     bool no_shortcuts; /* see tw_agent_def */
     bool traced;       /* traces are started and stopped as the game goes on */
-    bool scheduled;    /* in a world: some agents have intervals, and some frames have budgets */
+    bool scheduled;    /* in a world: there are intervals, budgets and reloads of a whole crowd */
     bool unsociable;   /* no puppet touches another, or their parent board */
     bool solo;         /* only the first puppet is spawned */
     long refuse_at;    /* see test_host */

@@ -8,8 +8,9 @@
 const char *const puppet_keys[6] = {"a", "b", "c", "flag", "note", "_own"};
 const char *const puppet_events[2] = {"ping", "pong"};
 
+static char thing;
+
 tw_value puppet_value(uint64_t *dice, const char *key) {
-    static char thing;
     if (one_in(dice, 5)) return tw_nil();
     if (strcmp(key, "flag") == 0) return tw_boolean(one_in(dice, 2));
     if (strcmp(key, "note") == 0 && !one_in(dice, 3)) {
@@ -133,9 +134,41 @@ static void send_event(puppet *self, uint64_t *dice) {
     puppet_note_result(self, tw_agent_send(self->agent, event, puppet_value(dice, "note")), NULL);
 }
 
+static bool encode_thing(void *data, tw_value object, const tw_value **parts, uint32_t *count,
+                         tw_error *error) {
+    static const tw_value part = {.type = TW_INTEGER, .as.integer = 7};
+    *parts = &part;
+    *count = 1;
+    return true;
+}
+
+static bool decode_thing(void *data, const tw_value *parts, uint32_t count, tw_value *object,
+                         tw_error *error) {
+    *object = tw_object(&thing);
+    return count == 1 && parts->as.integer == 7;
+}
+
+/* A save may be restored many times, into a later agent of the puppet's, or under another tree. */
+static void save_or_restore(puppet *self, uint64_t *dice) {
+    static const tw_codec codec = {.encode = encode_thing, .decode = decode_thing};
+    if (tw_agent_busy(self->agent) || self->restoring) return;
+    tw_error error;
+    tw_result result;
+    if (self->save.size && one_in(dice, 2)) {
+        self->restoring = true;
+        result = tw_agent_restore(self->agent, self->save.bytes, self->save.size, &codec, &error);
+        self->restoring = self->stopping = false;
+    } else {
+        tw_save_free(&self->save);
+        result = tw_agent_save(self->agent, &codec, &self->save, &error);
+    }
+    puppet_require(self, result != TW_INVALID, "every value can be saved", TW_NO_NODE);
+    puppet_note_result(self, result, &error);
+}
+
 static void disturb_rarely(puppet *target, uint64_t *dice) {
     tw_agent *agent = target->agent;
-    switch (roll(dice, 11)) {
+    switch (roll(dice, 15)) {
     case 0:
     case 1: request(target, tw_agent_halt); break;
     case 2: request(target, tw_agent_reset); break;
@@ -146,7 +179,10 @@ static void disturb_rarely(puppet *target, uint64_t *dice) {
     case 7:
         if (!tw_agent_busy(agent)) puppet_tick(target, 0.25);
         break;
-    default: reload(target, dice);
+    case 8:
+    case 9:
+    case 10: reload(target, dice); break;
+    default: save_or_restore(target, dice);
     }
 }
 
@@ -213,10 +249,16 @@ static tw_status answer(puppet *self) {
 }
 
 void puppet_start(tw_call *call, void *data) {
+    puppet_require(call->actor, tw_state(call).type == TW_NIL, "a run starts with no state",
+                   call->node);
+    puppet_resume(call, data);
+}
+
+void puppet_resume(tw_call *call, void *data) {
     puppet *self = begin_callback(call, "start");
     puppet_require(self, !self->open[call->node], "a start follows a stop", call->node);
     puppet_require(self, !self->stopping, "no run starts after a request", call->node);
-    puppet_require(self, tw_state(call).type == TW_NIL, "a run starts with no state", call->node);
+    puppet_note_value(self, "state", tw_state(call));
     self->open[call->node] = true;
     self->troupe->starts++;
     puppet_note_result(self, tw_set_state(call, puppet_value(&self->dice, "note")), NULL);

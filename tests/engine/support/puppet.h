@@ -19,6 +19,8 @@ typedef struct puppet {
     bool stopping; /* it has a request that must end the tick under way */
     bool doomed;   /* it has been destroyed, though its last callbacks may still be to come */
     int carried;   /* open runs that a reload has renumbered, and that have not been called since */
+    bool restoring;
+    tw_save save; /* its latest, or an empty one */
     bool open[MAX_RANDOM_NODES];
     uint64_t ticked_in[MAX_RANDOM_NODES];
 } puppet;
@@ -67,6 +69,7 @@ void puppet_reloaded(void *context, tw_agent *agent);
 void puppet_check_statuses(const puppet *self);
 
 void puppet_start(tw_call *call, void *data);
+void puppet_resume(tw_call *call, void *data);
 void puppet_stop(tw_call *call, void *data, tw_outcome outcome);
 tw_status puppet_action(tw_call *call, void *data);
 tw_status puppet_hooked_action(tw_call *call, void *data);

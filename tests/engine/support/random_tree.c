@@ -10,10 +10,13 @@ typedef struct gardener {
     int edit_in;     /* nodes until an edited tree goes its own way; negative for never */
     uint32_t quiet;  /* in 4: how often a choice keeps to what lets an agent take shortcuts */
     uint32_t gating; /* one node in this many has a modifier */
+    bool plain;      /* mostly the nodes that the engine compiles into jumps */
     tw_node leaf;    /* the latest, which may stand in a second place */
 } gardener;
 
 static bool quietly(gardener *self) { return roll(&self->dice, 4) < self->quiet; }
+
+static bool plainly(gardener *self) { return self->plain && !one_in(&self->dice, 10); }
 
 static tw_operand random_event(gardener *self) {
     const char *name = PICK(&self->dice, puppet_events);
@@ -56,6 +59,8 @@ static tw_operand random_quorum(gardener *self) {
 static tw_kind random_leaf_kind(gardener *self) {
     static const tw_kind calm[] = {TW_CHECK, TW_CHECK, TW_CHECK,  TW_WAIT,   TW_WAIT,
                                    TW_IDLE,  TW_FAIL,  TW_ACTION, TW_ACTION, TW_COROUTINE};
+    static const tw_kind plain[] = {TW_CHECK, TW_CHECK, TW_CONDITION, TW_ACTION, TW_ACTION, TW_DO};
+    if (plainly(self)) return PICK(&self->dice, plain);
     if (quietly(self)) return PICK(&self->dice, calm);
     return one_in(&self->dice, 3) ? TW_ACTION : (tw_kind)roll(&self->dice, TW_SEQUENCER);
 }
@@ -63,7 +68,7 @@ static tw_kind random_leaf_kind(gardener *self) {
 static tw_kind random_branch_kind(gardener *self) {
     static const tw_kind usual[] = {TW_SEQUENCER, TW_SELECTOR, TW_REACTIVE_SEQUENCER,
                                     TW_REACTIVE_SELECTOR};
-    if (one_in(&self->dice, 3)) return PICK(&self->dice, usual);
+    if (plainly(self) || one_in(&self->dice, 3)) return PICK(&self->dice, usual);
     return (tw_kind)(TW_SEQUENCER + roll(&self->dice, TW_KIND_COUNT - TW_SEQUENCER));
 }
 
@@ -71,7 +76,7 @@ static void choose_callbacks(gardener *self, tw_node_def *def) {
     bool hooked = def->kind == TW_COROUTINE || def->kind == TW_CUSTOM;
     switch (def->kind) {
     case TW_ACTION:
-        hooked = one_in(&self->dice, 2);
+        hooked = !plainly(self) && one_in(&self->dice, 2);
         def->tick = hooked ? puppet_hooked_action : puppet_action;
         if (hooked && one_in(&self->dice, 6)) def->tick = NULL;
         break;
@@ -86,6 +91,7 @@ static void choose_callbacks(gardener *self, tw_node_def *def) {
     if (!hooked) return;
     def->start = puppet_start;
     def->stop = puppet_stop;
+    if (one_in(&self->dice, 2)) def->resume = puppet_resume;
 }
 
 static void choose_operands(gardener *self, tw_node_def *def) {
@@ -128,6 +134,7 @@ static void choose_operands(gardener *self, tw_node_def *def) {
 
 static void choose_options(gardener *self, tw_node_def *def) {
     tw_kind kind = def->kind;
+    if (plainly(self)) return;
     def->fallback = !one_in(&self->dice, 5);
     def->reactive = kind == TW_PRIORITY_SELECTOR && one_in(&self->dice, 2);
     def->step = (kind == TW_SEQUENCER || kind == TW_LOOP_SEQUENCER) && one_in(&self->dice, 5);
@@ -215,7 +222,8 @@ static tw_result plant(const tw_host *host, uint64_t seed, int edit_in, tw_tree 
     if (result != TW_OK) return result;
     self.budget = 2 + (int)roll(&self.dice, 30);
     self.quiet = 1 + roll(&self.dice, 4);
-    self.gating = 4 * roll(&self.dice, 4);
+    self.plain = one_in(&self.dice, 4);
+    self.gating = (self.plain ? 12 : 4) * roll(&self.dice, 4);
     result = tw_compile(self.builder, grow(&self, 0), tree, NULL);
     tw_builder_destroy(self.builder);
     return result;
