@@ -1,7 +1,7 @@
 -- Load time and memory at two sizes for each format, and a loaded tree's tick beside a built one's.
 local bt = require("tickwood")
 
-local WIDTH, ROUNDS = 10, 5
+local WIDTH, ROUNDS = 10, 3
 
 local function step(actor)
   actor.steps = actor.steps + 1

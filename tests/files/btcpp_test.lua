@@ -33,6 +33,7 @@ local CASES = {
   { "Sequence resumes, and restarts after failure", "<Sequence><a/><b/></Sequence>", { a = "S", b = "RFS" }, "a b R, b F, a b S" },
   { "Fallback resumes", "<Fallback><a/><b/></Fallback>", { a = "F", b = "RS" }, "a b R, b S" },
   { "AsyncSequence yields after an instant child only", "<AsyncSequence><a/><b/><c/></AsyncSequence>", { a = "S", b = "RS", c = "S" }, "a R, b R, b c S, a R" },
+  { "AsyncSequence forgets its place on a halt", "<ReactiveSequence><g/><AsyncSequence><a/><b/></AsyncSequence></ReactiveSequence>", { g = "SFS", a = "S", b = "S" }, "g a R, g F, g a R" },
   { "AsyncFallback yields", "<AsyncFallback><a/><b/></AsyncFallback>", { a = "F", b = "F" }, "a R, b F" },
   { "SequenceWithMemory keeps its place after failure", "<SequenceWithMemory><a/><b/></SequenceWithMemory>", { a = "S", b = "FS" }, "a R, b F, b S, a R" },
   { "SequenceWithMemory keeps its place after a halt", "<ReactiveSequence><g/><SequenceWithMemory><a/><b/></SequenceWithMemory></ReactiveSequence>", { g = "SSFS", a = "S", b = "R" }, "g a R, g b R, g -b F, g b R" },

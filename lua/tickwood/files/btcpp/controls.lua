@@ -27,18 +27,18 @@ local function run_chain(node, chain, first, last)
   return (node.state or first > 1 and chain.remembers) and chain.goes_on or SKIPPED, 1
 end
 
-local function forget_place(node)
-  if not node.args[1].remembers then
-    node.memory = nil
-  end
+local function place_in(node, chain)
+  local is_new_run = node.state == nil
+  node.state = node.state or false
+  return (chain.remembers or not is_new_run) and node.memory or 1
 end
 
 ---A sequence or a fallback. Its place is in its memory, which with `remembers` outlasts the run.
 controls.Chain = define("Chain", function(node, chain)
-  local status, child = run_chain(node, chain, node.memory or 1, node:Count())
+  local status, child = run_chain(node, chain, place_in(node, chain), node:Count())
   node.memory = child
   return status
-end, forget_place)
+end)
 
 controls.Reactive = define("Reactive", function(node, chain)
   node.state = nil
@@ -50,7 +50,7 @@ controls.Reactive = define("Reactive", function(node, chain)
 end)
 
 controls.TryCatch = define("TryCatch", function(node, chain)
-  local last, status, child = node:Count(), FAILURE, node.memory or 1
+  local last, status, child = node:Count(), FAILURE, place_in(node, chain)
   if child < last then
     status, child = run_chain(node, chain, child, last - 1)
   end
@@ -60,7 +60,7 @@ controls.TryCatch = define("TryCatch", function(node, chain)
     return ended(status) and FAILURE or status
   end
   return status
-end, forget_place)
+end)
 
 ---A threshold below zero counts back from the number of children.
 ---@param value integer
