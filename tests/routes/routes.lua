@@ -11,14 +11,16 @@ local CLEAN = "unset LUA_PATH LUA_CPATH PKG_CONFIG_PATH GIT_DIR GIT_INDEX_FILE G
 
 -- Runs shell commands there, and stops at the first that fails.
 function Place:run(commands)
-	return program.shell(("set -e; %s; cd %s\n%s\n"):format(CLEAN, program.quote(self.path), commands))
+  return program.shell(
+    ("set -e; %s; cd %s\n%s\n"):format(CLEAN, program.quote(self.path), commands)
+  )
 end
 
 -- Calls `body` with a folder that holds `tickwood`, a git repository, and `game`.
 function routes.elsewhere(body)
-	local place = setmetatable({ path = program.shell("mktemp -d"):match("[^\n]*") }, Place)
-	local ok, message = xpcall(function()
-		place:run(([[
+  local place = setmetatable({ path = program.shell("mktemp -d"):match("[^\n]*") }, Place)
+  local ok, message = xpcall(function()
+    place:run(([[
       mkdir tickwood
       tar -C %s --exclude=node_modules --anchored --exclude='./build*' --exclude=./.git -cf - . |
         tar -C tickwood -xf -
@@ -28,23 +30,23 @@ function routes.elsewhere(body)
       git add -A
       git -c user.name=test -c user.email=test@localhost -c commit.gpgsign=false commit -qm test
     ]]):format(program.quote(program.source)))
-		body(place)
-	end, debug.traceback)
-	program.shell("rm -rf " .. program.quote(place.path))
-	assert(ok, message)
+    body(place)
+  end, debug.traceback)
+  program.shell("rm -rf " .. program.quote(place.path))
+  assert(ok, message)
 end
 
 local VERSIONS = { ["lua5.4"] = "5.4", luajit = "5.1" }
 
 local function installed_under(prefix, lua)
-	local folder = ("$PWD/%s/%%s/lua/%s"):format(prefix, VERSIONS[lua])
-	local share, lib = folder:format("share"), folder:format("lib")
-	return ('LUA_PATH="%s/?.lua;%s/?/init.lua" LUA_CPATH="%s/?.so" %s'):format(share, share, lib, lua)
+  local folder = ("$PWD/%s/%%s/lua/%s"):format(prefix, VERSIONS[lua])
+  local share, lib = folder:format("share"), folder:format("lib")
+  return ('LUA_PATH="%s/?.lua;%s/?/init.lua" LUA_CPATH="%s/?.so" %s'):format(share, share, lib, lua)
 end
 
 -- Installs an archive from `meson dist` in `prefix`. A second Lua reuses the engine's objects.
 function routes.install(place, lua)
-	place:run(([[
+  place:run(([[
     if [ ! -d built ]; then
       meson setup packed tickwood -Dlua=none -Dtests=false
       meson dist -C packed --no-tests --formats gztar
@@ -55,22 +57,22 @@ function routes.install(place, lua)
     meson configure built -Dlua=%s
     meson install -C built
   ]]):format(lua, lua))
-	return installed_under("prefix", lua)
+  return installed_under("prefix", lua)
 end
 
 -- After `routes.install`.
 function routes.pkg_config(place, lua)
-	place:run(([[
+  place:run(([[
     export PKG_CONFIG_PATH="$PWD/prefix/lib/pkgconfig"
     cc game/plain.c -o plain $(pkg-config --cflags --libs tickwood)
     cc game/host.c -o host-%s $(pkg-config --cflags --libs tickwood-%s)
   ]]):format(lua, lua))
-	return "./host-" .. lua
+  return "./host-" .. lua
 end
 
 -- The game's Lua is a copy of the system's, which is then hidden, as are the optional libraries.
 function routes.subproject(place)
-	place:run([[
+  place:run([[
     mkdir game/own-lua game/subprojects
     cp "$(pkg-config --cflags-only-I lua5.4 | sed 's/^-I//; s/ .*//')"/*.h game/own-lua
     cp "$(cc -print-file-name=liblua5.4.a)" game/own-lua/libown-lua.a
@@ -85,41 +87,41 @@ END
     PKG_CONFIG_LIBDIR=/nonexistent CMAKE=false meson setup game/build game
     meson compile -C game/build
   ]])
-	return "game/build/host"
+  return "game/build/host"
 end
 
 -- `environment` is put before the command.
 function routes.rock(place, lua, environment)
-	place:run(([[
+  place:run(([[
     cd tickwood
     %s luarocks --lua-version %s --tree ../rocks make
   ]]):format(environment or "", VERSIONS[lua]))
-	return installed_under("rocks", lua)
+  return installed_under("rocks", lua)
 end
 
 function routes.generate_pair(place)
-	place:run("python3 tickwood/packaging/amalgamate.py pair")
+  place:run("python3 tickwood/packaging/amalgamate.py pair")
 end
 
 -- Links the pair, compiled with `flags`, into a host.
 function routes.pair(place, lua, flags)
-	routes.generate_pair(place)
-	local host = "./pair-host" .. (lua .. flags):gsub("%W", ""):sub(-60)
-	place:run(([[
+  routes.generate_pair(place)
+  local host = "./pair-host" .. (lua .. flags):gsub("%W", ""):sub(-60)
+  place:run(([[
     cc -Ipair -DFROM_PAIR game/host.c pair/tickwood.c %s -o %s $(pkg-config --cflags --libs %s) -lm
   ]]):format(flags, host, lua))
-	return host
+  return host
 end
 
 -- Builds the pair as one loadable module.
 function routes.pair_module(place, lua, flags)
-	routes.generate_pair(place)
-	place:run(([[
+  routes.generate_pair(place)
+  place:run(([[
     mkdir -p module-%s
     cc %s -shared -fPIC -fvisibility=hidden -fno-plt pair/tickwood.c -o module-%s/tickwood.so \
       $(pkg-config --cflags %s) -lm
   ]]):format(lua, flags, lua, lua))
-	return ("LUA_PATH=/nonexistent LUA_CPATH='module-%s/?.so' %s"):format(lua, lua)
+  return ("LUA_PATH=/nonexistent LUA_CPATH='module-%s/?.so' %s"):format(lua, lua)
 end
 
 return routes

@@ -8,47 +8,61 @@ local WITH_JSON, WITHOUT_JSON = "with JSON", "libjansson-dev"
 local STRICT = "-std=c11 -pedantic-errors -Wall -Wextra -Werror -DTW_DEBUG"
 
 local function test(name, body)
-	spec.test(name, function()
-		routes.elsewhere(body)
-	end)
+  spec.test(name, function()
+    routes.elsewhere(body)
+  end)
 end
 
 local function expect_script_runs(place, command, json)
-	spec.contains(place:run(command .. " game/script.lua"), "running\trunning\tsuccess\n", json)
+  spec.contains(place:run(command .. " game/script.lua"), "running\trunning\tsuccess\n", json)
 end
 
 local function expect_command_works(place, prefix)
-	local command = prefix .. "/bin/tickwood"
-	spec.contains(place:run(command .. " --version"), VERSION)
-	spec.contains(place:run("echo 'help(Cooldown)' | " .. command), "Cooldown(seconds")
-	place:run(("rm -rf new; mkdir new; cd new; ../%s new boss; ../%s test boss_test.lua"):format(command, command))
+  local command = prefix .. "/bin/tickwood"
+  spec.contains(place:run(command .. " --version"), VERSION)
+  spec.contains(place:run("echo 'help(Cooldown)' | " .. command), "Cooldown(seconds")
+  place:run(
+    ("rm -rf new; mkdir new; cd new; ../%s new boss; ../%s test boss_test.lua"):format(
+      command,
+      command
+    )
+  )
 end
 
 test("install: an archive builds by itself, and serves both Luas and pkg-config", function(place)
-	for _, lua in ipairs({ "lua5.4", "luajit" }) do
-		expect_script_runs(place, routes.install(place, lua), WITH_JSON)
-		expect_script_runs(place, routes.pkg_config(place, lua), WITH_JSON)
-		expect_command_works(place, "prefix")
-	end
-	spec.equal(place:run("./plain"), PLAIN_OUTPUT)
-	spec.equal(place:run("PKG_CONFIG_PATH=prefix/lib/pkgconfig pkg-config --modversion tickwood"), VERSION .. "\n")
-	spec.contains(place:run("meson configure built | grep buildtype"), "buildtype  ", " release ")
-	place:run("test -f prefix/share/lua/5.4/tickwood/types.lua")
+  for _, lua in ipairs({ "lua5.4", "luajit" }) do
+    expect_script_runs(place, routes.install(place, lua), WITH_JSON)
+    expect_script_runs(place, routes.pkg_config(place, lua), WITH_JSON)
+    expect_command_works(place, "prefix")
+  end
+  spec.equal(place:run("./plain"), PLAIN_OUTPUT)
+  spec.equal(
+    place:run("PKG_CONFIG_PATH=prefix/lib/pkgconfig pkg-config --modversion tickwood"),
+    VERSION .. "\n"
+  )
+  spec.contains(place:run("meson configure built | grep buildtype"), "buildtype  ", " release ")
+  place:run("test -f prefix/share/lua/5.4/tickwood/types.lua")
 end)
 
-test("subproject: it uses the game's Lua, is optimised in a debug game, and installs nothing", function(place)
-	expect_script_runs(place, routes.subproject(place), WITHOUT_JSON)
-	spec.equal(place:run("game/build/plain"), PLAIN_OUTPUT)
-	local command = place:run('grep \'"command".*/evaluate\\.c"\' game/build/compile_commands.json')
-	spec.equal(command:match(".* (%-O%d)"), "-O3")
-	spec.equal(place:run("meson introspect game/build --installed"), "{}\n")
-end)
+test(
+  "subproject: it uses the game's Lua, is optimised in a debug game, and installs nothing",
+  function(place)
+    expect_script_runs(place, routes.subproject(place), WITHOUT_JSON)
+    spec.equal(place:run("game/build/plain"), PLAIN_OUTPUT)
+    local command = place:run('grep \'"command".*/evaluate\\.c"\' game/build/compile_commands.json')
+    spec.equal(command:match(".* (%-O%d)"), "-O3")
+    spec.equal(place:run("meson introspect game/build --installed"), "{}\n")
+  end
+)
 
 test("rock: for Lua 5.4 it has every module that Meson builds", function(place)
-	expect_script_runs(place, routes.rock(place, "lua5.4"), WITH_JSON)
-	expect_command_works(place, "rocks")
-	spec.contains(place:run("luarocks --lua-version 5.4 --tree rocks list --porcelain"), "tickwood\t" .. VERSION .. "-")
-	place:run([[
+  expect_script_runs(place, routes.rock(place, "lua5.4"), WITH_JSON)
+  expect_command_works(place, "rocks")
+  spec.contains(
+    place:run("luarocks --lua-version 5.4 --tree rocks list --porcelain"),
+    "tickwood\t" .. VERSION .. "-"
+  )
+  place:run([[
     for module in "$TICKWOOD_BUILD"/lua/tickwood/*.so; do
       ls "rocks/lib/lua/5.4/tickwood/$(basename "$module")"
     done
@@ -56,38 +70,43 @@ test("rock: for Lua 5.4 it has every module that Meson builds", function(place)
 end)
 
 test("rock: for LuaJIT the core installs without the optional libraries", function(place)
-	place:run([[mkdir only-luajit; cp "$(pkg-config --variable=pcfiledir luajit)/luajit.pc" only-luajit]])
-	local command = routes.rock(place, "luajit", "PKG_CONFIG_LIBDIR=$PWD/../only-luajit")
-	expect_script_runs(place, command, WITHOUT_JSON)
-	expect_command_works(place, "rocks")
+  place:run(
+    [[mkdir only-luajit; cp "$(pkg-config --variable=pcfiledir luajit)/luajit.pc" only-luajit]]
+  )
+  local command = routes.rock(place, "luajit", "PKG_CONFIG_LIBDIR=$PWD/../only-luajit")
+  expect_script_runs(place, command, WITHOUT_JSON)
+  expect_command_works(place, "rocks")
 end)
 
 test("pair: it is strict C11, with the Lua parts and the file readers inside", function(place)
-	local flags = STRICT .. " -DTW_WITH_JSON -DTW_WITH_XML $(pkg-config --cflags --libs jansson expat)"
-	expect_script_runs(place, routes.pair(place, "lua5.4", flags), WITH_JSON)
+  local flags = STRICT
+    .. " -DTW_WITH_JSON -DTW_WITH_XML $(pkg-config --cflags --libs jansson expat)"
+  expect_script_runs(place, routes.pair(place, "lua5.4", flags), WITH_JSON)
 end)
 
 test("pair: it builds as one module for LuaJIT, which another Lua refuses", function(place)
-	local command = routes.pair_module(place, "luajit", STRICT)
-	expect_script_runs(place, command .. [[ -e 'require "tickwood"']], WITHOUT_JSON)
-	spec.raises(function()
-		place:run([[LUA_PATH=/nonexistent LUA_CPATH='module-luajit/?.so' lua5.4 -e 'require "tickwood"']])
-	end, "status 1:", "tickwood.so")
+  local command = routes.pair_module(place, "luajit", STRICT)
+  expect_script_runs(place, command .. [[ -e 'require "tickwood"']], WITHOUT_JSON)
+  spec.raises(function()
+    place:run(
+      [[LUA_PATH=/nonexistent LUA_CPATH='module-luajit/?.so' lua5.4 -e 'require "tickwood"']]
+    )
+  end, "status 1:", "tickwood.so")
 end)
 
 test("pair: it needs no Lua for a game in C++", function(place)
-	routes.generate_pair(place)
-	local output = place:run(([[
+  routes.generate_pair(place)
+  local output = place:run(([[
     cc %s -DTW_NO_LUA -c pair/tickwood.c
     c++ -std=c++11 -pedantic-errors -Wall -Wextra -Werror -Ipair -x c++ game/plain.c -x none tickwood.o -o plain
     ./plain
   ]]):format(STRICT))
-	spec.equal(output, PLAIN_OUTPUT)
+  spec.equal(output, PLAIN_OUTPUT)
 end)
 
 test("pair: it cross-compiles with MinGW to a DLL that needs only Lua's", function(place)
-	routes.generate_pair(place)
-	local output = place:run(([[
+  routes.generate_pair(place)
+  local output = place:run(([[
     mkdir lua
     cp "$(pkg-config --cflags-only-I luajit | sed 's/^-I//; s/ .*//')"/*.h lua
     x86_64-w64-mingw32-gcc %s -Ilua -c pair/tickwood.c
@@ -96,13 +115,13 @@ test("pair: it cross-compiles with MinGW to a DLL that needs only Lua's", functi
     x86_64-w64-mingw32-gcc -shared tickwood.o lua51.a -o tickwood.dll
     x86_64-w64-mingw32-objdump -p tickwood.dll
   ]]):format(STRICT))
-	spec.contains(output, "] luaopen_tickwood\n", "DLL Name: lua51.dll")
+  spec.contains(output, "] luaopen_tickwood\n", "DLL Name: lua51.dll")
 end)
 
 test("pair: a file that was not generated is not overwritten", function(place)
-	place:run("mkdir pair; echo mine >pair/tickwood.c")
-	spec.raises(function()
-		routes.generate_pair(place)
-	end, "was not generated")
-	spec.equal(place:run("ls pair; cat pair/tickwood.c"), "tickwood.c\nmine\n")
+  place:run("mkdir pair; echo mine >pair/tickwood.c")
+  spec.raises(function()
+    routes.generate_pair(place)
+  end, "was not generated")
+  spec.equal(place:run("ls pair; cat pair/tickwood.c"), "tickwood.c\nmine\n")
 end)
