@@ -220,8 +220,9 @@ static int json_encode(lua_State *L) {
     guard->root = make_shallow(L, guard);
     guard->pending = NULL;
     fill_json(L, guard, guard->root, 0);
-    for (size_t capacity = 4096;;) {
-        char *text = lua_newuserdata(L, capacity);
+    char small[4096]; /* spares the collector, as the debugger encodes in every frame */
+    for (size_t capacity = sizeof small;;) {
+        char *text = capacity == sizeof small ? small : lua_newuserdata(L, capacity);
         size_t length = json_dumpb(guard->root, text, capacity, flags);
         if (length == 0) return luaL_error(L, "not enough memory");
         if (length <= capacity) {
