@@ -4,8 +4,9 @@ local bt = require("tickwood")
 local debugger = require("tickwood.debugger")
 local measure = require("bench.measure")
 local now = require("tickwood.http").now
+local socket = require("socket")
 
-local AGENTS, FRAMES, STALLED_FRAMES, DT = 10000, 300, 100000, 1 / 60
+local AGENTS, ROUNDS, FRAMES, STALLED_FRAMES, DT = 10000, 2, 400, 100000, 1 / 60
 
 local function busy(npc, bb)
   npc.work = npc.work + 1
@@ -46,14 +47,14 @@ end
 
 -- Frames come at the game's pace, so that the debugger's timed chores take their true share.
 local function play(world, server, client, times)
-  for _ = 1, FRAMES / measure.rounds do
+  for _ = 1, FRAMES do
     local due = now() + DT
     table.insert(times.tick, (measure.time(world.Tick, world, DT)))
     table.insert(times.poll, (measure.time(server.Poll, server)))
     if client then
       client:drain()
     end
-    require("socket").sleep(math.max(due - now(), 0))
+    socket.sleep(math.max(due - now(), 0))
   end
 end
 
@@ -72,7 +73,7 @@ end
 local function watching(world)
   local alone, watched = { tick = {}, poll = {} }, { tick = {}, poll = {} }
   local server = debugger.Serve(world)
-  for _ = 1, measure.rounds do
+  for _ = 1, ROUNDS do
     play(world, server, nil, alone)
     local client = Client.new(server):open()
     client:watch()

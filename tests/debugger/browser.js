@@ -1,18 +1,13 @@
 // Starts a game and opens its debugger in Chromium.
 import assert from "node:assert/strict";
-import { spawn } from "node:child_process";
-import { once } from "node:events";
 import { createRequire } from "node:module";
 import { join } from "node:path";
-import { createInterface } from "node:readline";
 import { setTimeout as sleep } from "node:timers/promises";
-import { fileURLToPath } from "node:url";
+import { startGame } from "./process.js";
 
 const [packages, executablePath] = process.argv.slice(2);
 const { chromium } = createRequire(join(packages, "package.json"))("playwright-core");
 const PATIENCE_MS = 30_000;
-
-export const beside = (name) => fileURLToPath(new URL(name, import.meta.url));
 
 export const launch = () => chromium.launch({ executablePath });
 
@@ -62,23 +57,19 @@ const sent = (type) => (response) => response.request().postDataJSON()?.type ===
 
 /** Also fails if the page raises, opens an alert, or asks for anything but the game's address. */
 export async function withGame(browser, scene, body, options = {}) {
-  const game = spawn(process.env.TICKWOOD_LUA, ["game.lua", scene], {
-    cwd: beside("."),
-    stdio: ["ignore", "pipe", "inherit"],
-  });
+  const { game, url } = await startGame(scene);
   const page = await browser.newPage({ viewport: { width: 1400, height: 800 }, ...options });
   const faults = [];
   try {
-    const [url] = await Promise.race([
-      once(createInterface(game.stdout), "line"),
-      once(game, "exit"),
-    ]);
     page.setDefaultTimeout(PATIENCE_MS);
     page.on("pageerror", (error) => faults.push(error.stack));
     page.on("dialog", (dialog) => faults.push(dialog.message()));
     page.on("console", (line) => /Security Policy/.test(line.text()) && faults.push(line.text()));
-    page.on("request", (request) => request.url().startsWith(url) || faults.push(request.url()));
-    await page.goto(url);
+    page.on(
+      "request",
+      (request) => request.url().startsWith(url.href) || faults.push(request.url()),
+    );
+    await page.goto(url.href);
     await page.waitForSelector(".node");
     await body({ page, game, ...shorthands(page) });
   } finally {

@@ -2,7 +2,8 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { after, before, describe, it } from "node:test";
-import { beside, eventually, launch, withGame } from "./browser.js";
+import { eventually, launch, withGame } from "./browser.js";
+import { beside } from "./process.js";
 
 describe("the page", () => {
   let browser;
@@ -86,7 +87,9 @@ describe("the page", () => {
       await button("Resume").click();
       await shows("#state", "Paused on the start of strike");
       await shows("#moment", "Tick 11 · 1.10 s");
-      for (let back = 0; back < 6; back++) await page.getByRole("slider").press("ArrowLeft");
+      await set("hp", "90");
+      await shows("#moment", "After tick 11 · 1.10 s");
+      for (let back = 0; back < 7; back++) await page.getByRole("slider").press("ArrowLeft");
       await shows("#moment", "Tick 5 · 0.50 s");
       await shows("#explanation", /fight resumed at chase.*and set distance = 3\./);
       assert.equal(await label(node("chase"))(), "chase, running");
@@ -99,6 +102,17 @@ describe("the page", () => {
       await eventually(() => page.locator(".breaks").count(), 0);
     },
   );
+
+  test("shows the tick of a breakpoint that a game has run past", "hasty", async ({ page, button, node, shows }) => {
+    await node("look around").click();
+    const armed = page.waitForResponse((answer) => answer.request().postDataJSON()?.on);
+    await Promise.all([armed, page.getByRole("checkbox", { name: "start" }).check()]);
+    await button("Resume").click();
+    await shows("#state", "Paused on the start of look around");
+    await shows("#moment", /^Tick 11 /);
+    await button("Latest").click();
+    await shows("#moment", /^Tick 14 /);
+  });
 
   test("profiles each node", "guards", async ({ page, button, step }) => {
     await step(3);
@@ -163,7 +177,7 @@ describe("the page", () => {
     await press("t", "ArrowDown", "ArrowRight", "ArrowDown");
     await shows("#node-name", "fight");
     await press("Enter");
-    assert.equal(await node("chase").count(), 0);
+    await eventually(() => node("chase").count(), 0);
     await press("s");
     await shows("#moment", /^Tick 1 /);
     await press("f", "l", "o", "o", "k", "Escape");
@@ -186,12 +200,17 @@ describe("the page", () => {
       const count = () => page.locator(".node").count();
       assert.equal(await count(), 11);
       await node("n4").locator(".toggle").click();
-      assert.equal(await count(), 21);
+      await node("n45").waitFor();
       await button("Expand all").click();
       await button("Resume").click();
-      await eventually(() => page.locator(".node.running").count(), 1111);
+      await button("Fit").click();
+      const blocks = async () =>
+        (await page.getAttribute(".block.running", "d")).split("z").length - 1;
+      await eventually(blocks, 1111);
       await page.getByLabel("Find a node").fill("n987");
       await shows("#explanation", /^n987 is running/);
+
+      assert((await count()) < 40, "only the nodes in view are drawn");
 
       const from = await node("n987").boundingBox();
       const [x, y] = [from.x + 40, from.y + 20];

@@ -40,7 +40,7 @@ end
 local world = bt.World({ blackboard = { alarm = false } })
 local first
 
-if arg[1] == "guards" then
+if arg[1] == "guards" or arg[1] == "hasty" then
   local tree = guard("patrol")
   for index = 1, 240 do
     local values = { hp = 100, arrows = 3, distance = 40, post = { x = index, y = 7 } }
@@ -71,7 +71,9 @@ io.stdout:flush()
 local began = now()
 while now() < began + LIFE_SECONDS do
   local due = now() + FRAME_SECONDS
-  world:Tick(0.1)
+  for _ = 1, arg[1] == "hasty" and 7 or 1 do
+    world:Tick(0.1)
+  end
   repeat
     server:Poll(math.max(due - now(), 0))
   until now() >= due

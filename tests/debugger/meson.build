@@ -6,6 +6,9 @@ endif
 debugger_env = lua_env
 debugger_env.append('LUA_CPATH', ';', separator: ';')
 with_socket = run_command(lua, '-e', 'require "socket"', check: false).returncode() == 0
+if not with_socket
+  warning('Leaving out the tests of the debugger\'s server, which need LuaSocket.')
+endif
 
 foreach name : with_socket ? ['literal', 'server', 'session', 'control'] : ['literal']
   test(
@@ -29,17 +32,25 @@ benchmark(
   timeout: 600,
 )
 
-test(
-  'recordings',
-  node,
-  args: files('recording_test.js'),
-  suite: 'debugger',
-)
+foreach name : ['recording', 'sigpipe']
+  test(
+    name,
+    node,
+    args: files(name + '_test.js'),
+    env: lua_env,
+    depends: lua_targets,
+    suite: 'debugger',
+    timeout: 120,
+  )
+endforeach
 
 chromium = find_program('chromium', 'chromium-browser', required: false)
 if chromium.found()
   test_packages = meson.current_build_dir() / 'packages'
-  run_command(npm_install, files('package-lock.json'), test_packages, check: true)
+  fetched = run_command(npm_install, files('package-lock.json'), test_packages, check: false)
+  if fetched.returncode() != 0
+    warning('npm could not fetch Playwright, so the browser test will fail:\n' + fetched.stderr())
+  endif
   test(
     'browser',
     node,

@@ -98,7 +98,7 @@ with_client("a fifth page is refused until another closes", function(client, ser
   spec.equal(Client.new(server):open().page, 5)
 end)
 
-with_client("browsers that leave before their answers do not end the game", function(client)
+with_client("browsers may leave before their answers", function(client)
   for _ = 1, 50 do
     local connection = client:connect()
     local request = client:request_text({ file = "page.js" }):gsub("HTTP/1.0", "HTTP/1.1")

@@ -1,6 +1,17 @@
-// One node of the drawn tree, with the edge that leads to it.
+// One node of the drawn tree, seen from near enough to read.
 /** @import {OutlineNode} from "./types.js" */
 import { setText, svg } from "./dom.js";
+
+/**
+ * @typedef {object} Place
+ * @property {number} x of the node's left side
+ * @property {number} y of its middle
+ * @property {number} depth
+ * @property {Place} [parent]
+ * @property {boolean} [expanded] missing for a leaf
+ */
+
+/** @typedef {{status: string, order?: number, stale: boolean, selected: boolean, breaks: boolean}} Look */
 
 export const WIDTH = 184;
 export const HEIGHT = 48;
@@ -37,6 +48,8 @@ function caption(node) {
 
 export class Card {
   #look = "";
+  /** @type {Place | undefined} */
+  #place;
 
   /**
    * @param {OutlineNode} node
@@ -44,10 +57,9 @@ export class Card {
    */
   constructor(node, number) {
     this.label = node.label;
-    this.edge = svg("path");
     this.shape = svg("use", { x: 9, y: -8, width: 16, height: 16, class: "mark" });
     this.order = svg("text", { x: WIDTH - 7, y: -13, class: "order" });
-    this.count = svg("text", { x: WIDTH, y: 4 });
+    this.sign = svg("text", { x: WIDTH, y: 4 });
     this.element = svg(
       "g",
       { id: `node-${number}`, role: "treeitem", "data-node": number },
@@ -68,30 +80,23 @@ export class Card {
     );
     if (node.children.length === 0) return;
     const knob = svg("circle", { cx: WIDTH, r: 9 });
-    this.element.append(svg("g", { class: "toggle" }, knob, this.count));
+    this.element.append(svg("g", { class: "toggle" }, knob, this.sign));
   }
 
-  /**
-   * @param {{x: number, y: number}} at the middle of its left side
-   * @param {{x: number, y: number} | undefined} parent
-   * @param {number} depth
-   * @param {boolean | undefined} expanded undefined for a leaf
-   */
-  place(at, parent, depth, expanded) {
-    this.element.setAttribute("transform", `translate(${at.x} ${at.y})`);
+  /** @param {Place} place */
+  place(place) {
+    if (place === this.#place) return;
+    this.#place = place;
+    const { x, y, depth, expanded } = place;
+    this.element.setAttribute("transform", `translate(${x} ${y})`);
     this.element.setAttribute("aria-level", String(depth + 1));
     if (expanded !== undefined) this.element.setAttribute("aria-expanded", String(expanded));
-    setText(this.count, expanded ? "−" : "+");
-    if (!parent) return;
-    const [from, bend] = [parent.x + WIDTH, at.x - 16];
-    const turn = Math.sign(at.y - parent.y) * Math.min(8, Math.abs(at.y - parent.y));
-    const corner = `V${at.y - turn}Q${bend} ${at.y} ${bend + 8} ${at.y}`;
-    this.edge.setAttribute("d", `M${from} ${parent.y}H${bend}${corner}H${at.x}`);
+    setText(this.sign, expanded ? "−" : "+");
   }
 
   /**
    * Touches the document only if something has changed, which is what keeps a large tree quick.
-   * @param {{status: string, order?: number, stale: boolean, selected: boolean, breaks: boolean}} look
+   * @param {Look} look
    */
   paint({ status, order, stale, selected, breaks }) {
     const classes = `${stale ? "stale" : status}${breaks ? " breaks" : ""}`;
@@ -102,10 +107,7 @@ export class Card {
     this.element.setAttribute("class", `node ${classes}`);
     this.element.setAttribute("aria-label", `${this.label}, ${words}`);
     this.element.setAttribute("aria-selected", String(selected));
-    this.edge.setAttribute("class", `edge ${stale ? "stale" : status}`);
     this.shape.setAttribute("href", `#mark-${status}`);
     setText(this.order, String(order ?? ""));
-    // Siblings share a stretch of line, on which the running one's must lie on top.
-    if (status === "running") this.edge.parentNode?.append(this.edge);
   }
 }

@@ -1,7 +1,7 @@
 // All that the page knows, kept up by the game's messages. The views draw it and call its actions.
 /** @import {AgentRow, Breakpoint, Message, OutlineNode} from "./types.js" */
 import { messageOf } from "./dom.js";
-import { Moment, Timeline } from "./timeline.js";
+import { isTick, Moment, Timeline } from "./timeline.js";
 
 const PAYLOAD_TOO_LARGE = 413;
 
@@ -24,6 +24,8 @@ export class Model {
   reveal = false;
   problem = "";
   #query = "";
+  /** @type {number | undefined} Where a breakpoint was hit, until the game says it has paused. */
+  #hitAt;
   /** @type {number | undefined} */
   #page;
   /** @type {number | undefined} The agent to ask for as soon as the list comes. */
@@ -51,7 +53,7 @@ export class Model {
       this.#page = message.page;
       if (this.#query) this.search(this.#query);
     } else if (message.type === "state") {
-      this.state = message.state;
+      [this.state, this.#hitAt] = [message.state, undefined];
     } else if (message.type === "agents") {
       this.roster = message;
       this.#watchFirst(message.agents[0]?.id);
@@ -88,7 +90,7 @@ export class Model {
   #beginWatch(id, name) {
     if (this.watched?.id === id) return;
     this.watched = { id, timeline: new Timeline(name), gone: false };
-    this.breakpoints = [];
+    [this.breakpoints, this.#hitAt] = [[], undefined];
     if (!this.recording) this.held = undefined;
     history.replaceState(null, "", `#${id}`);
   }
@@ -100,9 +102,12 @@ export class Model {
   #addFrame(timeline, frame) {
     timeline.add(frame);
     timeline.trim();
-    if (frame.hit && !this.recording) {
+    if (this.recording) return;
+    if (this.#hitAt !== undefined) {
       // A game may tick several times between two polls, and so run on past the breakpoint.
-      this.held = timeline.last;
+      if (isTick(frame)) this.held = this.#hitAt;
+    } else if (frame.hit) {
+      [this.#hitAt, this.held] = [timeline.last, undefined];
       this.select(frame.hit.node, true);
     }
   }

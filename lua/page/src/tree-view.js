@@ -1,9 +1,11 @@
 // The tree, laid out from left to right: collapsing, finding, and moving about by keyboard.
+/** @import {Place} from "./card.js" */
 /** @import {Model} from "./model.js" */
 /** @import {OutlineNode} from "./types.js" */
 import { hierarchy, tree } from "d3-hierarchy";
-import { Card, HEIGHT, WIDTH } from "./card.js";
-import { byId, html, mark, setChildren } from "./dom.js";
+import { HEIGHT, WIDTH } from "./card.js";
+import { byId, html, mark } from "./dom.js";
+import { Drawing } from "./drawing.js";
 import { Viewport } from "./viewport.js";
 
 /** A tree with more nodes than this opens with only its active branches expanded. */
@@ -17,16 +19,15 @@ const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], Arrow
 
 export class TreeView {
   #frame = byId("tree");
-  #viewport = new Viewport(this.#frame, byId("scene"));
+  #viewport = new Viewport(this.#frame, byId("scene"), () => this.model.changed());
+  #drawing = new Drawing();
   /** @type {OutlineNode[]} */
   #outline = [];
   /** @type {unknown} */
   #timeline;
   /** @type {Set<number>} */
   #collapsed = new Set();
-  /** @type {Map<number, Card>} Made when first shown. */
-  #cards = new Map();
-  /** @type {Map<number, {x: number, y: number}>} The nodes shown, each before its children. */
+  /** @type {Map<number, Place>} The nodes shown, each before its children. */
   #places = new Map();
 
   /** @param {Model} model */
@@ -71,43 +72,28 @@ export class TreeView {
     this.#places = new Map();
     /** @param {number} node */
     const shown = (node) => (this.#collapsed.has(node) ? [] : this.#outline[node - 1].children);
-    /** @type {Card[]} */
-    const cards = [];
     /** @type {import("d3-hierarchy").TreeLayout<number>} */
     const layout = tree();
     layout
       .nodeSize([HEIGHT + 10, WIDTH + 40])
       .separation((a, b) => (a.parent === b.parent ? 1 : 1.25));
-    if (this.#outline.length > 0) {
-      layout(hierarchy(1, shown)).eachBefore(({ data: number, x: y, y: x, depth }) => {
-        const node = this.#outline[number - 1];
-        const card = this.#cards.get(number) ?? new Card(node, number);
-        const expanded = node.children.length > 0 ? !this.#collapsed.has(number) : undefined;
-        card.place({ x, y }, this.#places.get(node.parent), depth, expanded);
-        this.#cards.set(number, card);
-        this.#places.set(number, { x, y });
-        cards.push(card);
-      });
-    }
-    setChildren(
-      byId("nodes"),
-      cards.map((card) => card.element),
-    );
-    setChildren(
-      byId("edges"),
-      cards.map((card) => card.edge),
-    );
-    for (const edge of byId("edges").querySelectorAll(".running")) byId("edges").append(edge);
+    this.#viewport.breadth = WIDTH;
+    if (this.#outline.length === 0) return;
+    layout(hierarchy(1, shown)).eachBefore(({ data: node, x: y, y: x, depth }) => {
+      const { parent, children } = this.#outline[node - 1];
+      const expanded = children.length > 0 ? !this.#collapsed.has(node) : undefined;
+      this.#places.set(node, { x, y, depth, expanded, parent: this.#places.get(parent) });
+      this.#viewport.breadth = Math.max(this.#viewport.breadth, x + WIDTH);
+    });
   }
 
   /** @param {number} [least] */
   #fit(least) {
-    let [top, bottom, right] = [0, 0, 0];
-    for (const { x, y } of this.#places.values()) {
-      [top, bottom, right] = [Math.min(top, y), Math.max(bottom, y), Math.max(right, x)];
-    }
-    const box = { x: 0, y: top - HEIGHT / 2, width: right + WIDTH, height: bottom - top + HEIGHT };
-    this.#viewport.fit(box, least);
+    let [top, bottom] = [0, 0];
+    for (const { y } of this.#places.values())
+      [top, bottom] = [Math.min(top, y), Math.max(bottom, y)];
+    const width = this.#viewport.breadth;
+    this.#viewport.fit({ x: 0, y: top - HEIGHT / 2, width, height: bottom - top + HEIGHT }, least);
   }
 
   /** @param {number} node */
@@ -151,8 +137,10 @@ export class TreeView {
   }
 
   /** @param {MouseEvent} click */
-  #click({ target }) {
+  #click(click) {
+    const { target } = click;
     if (this.#viewport.dragged || !(target instanceof Element)) return;
+    if (this.#viewport.isFar) return this.#viewport.approach(click);
     const node = Number(target.closest(".node")?.getAttribute("data-node"));
     if (node && target.closest(".toggle")) this.#toggle(node);
     else if (node) this.model.select(node, false);
@@ -196,7 +184,7 @@ export class TreeView {
   #adopt(outline) {
     const reloaded = this.#timeline === this.model.timeline && this.#outline.length > 0;
     const folded = new Set([...this.#collapsed].map((node) => this.#outline[node - 1].path));
-    [this.#outline, this.#timeline, this.#cards] = [outline, this.model.timeline, new Map()];
+    [this.#outline, this.#timeline] = [outline, this.model.timeline];
     if (!reloaded) return this.#refold(outline.length > SMALL_TREE ? this.#inactive() : new Set());
     this.#collapsed = new Set(
       outline.flatMap(({ path }, index) => (folded.has(path) ? [index + 1] : [])),
@@ -213,17 +201,17 @@ export class TreeView {
 
     const activity = moment.activity();
     const breaking = new Set(model.isLiveTree ? model.breakpoints.map(({ node }) => node) : []);
-    for (const node of this.#places.keys()) {
+    this.#drawing.draw(this.#outline, this.#places, this.#viewport, (node) => {
       const seen = activity.get(node);
       const status = seen?.status ?? moment.statuses[node - 1];
-      this.#cards.get(node)?.paint({
+      return {
         status,
         order: seen?.order,
         stale: status === "waiting" || (!seen && status !== "running"),
         selected: node === selected,
         breaks: breaking.has(node),
-      });
-    }
+      };
+    });
     this.#frame.setAttribute("aria-activedescendant", selected ? `node-${selected}` : "");
   }
 }

@@ -2,7 +2,10 @@
 
 /** @typedef {{x: number, y: number, width: number, height: number}} Box */
 
-const MIN_SCALE = 0.01;
+const MIN_SCALE = 0.0001;
+/** Below this, words cannot be read. */
+const FAR_SCALE = 0.35;
+const NEAR_SCALE = 0.9;
 const MAX_SCALE = 2.5;
 const MARGIN = 20;
 const DRAG_PIXELS = 4;
@@ -13,16 +16,46 @@ export class Viewport {
   scale = 1;
   /** Whether the press that ended last was a drag, and so no click. */
   dragged = false;
+  /** The drawing's width. */
+  breadth = 1;
 
   /**
    * @param {HTMLElement} frame
    * @param {Element} scene
+   * @param {() => void} moved
    */
-  constructor(frame, scene) {
+  constructor(frame, scene, moved) {
+    this.moved = moved;
     this.frame = frame;
     this.scene = scene;
     frame.addEventListener("pointerdown", (press) => this.#drag(press));
     frame.addEventListener("wheel", (turn) => this.#wheel(turn), { passive: false });
+  }
+
+  get isFar() {
+    return this.scale < FAR_SCALE;
+  }
+
+  /**
+   * A tree is far taller than wide, so from afar it is squeezed across only as much as it must be.
+   * @param {number} scale
+   */
+  #across(scale) {
+    return Math.max(
+      scale,
+      Math.min(FAR_SCALE, (this.frame.clientWidth - 2 * MARGIN) / this.breadth),
+    );
+  }
+
+  /** @returns {Box} the part of the drawing that is in view */
+  visible() {
+    const [across, { x, y, scale, frame }] = [this.#across(this.scale), this];
+    return {
+      x: -x / across,
+      y: -y / scale,
+      width: frame.clientWidth / across,
+      height: frame.clientHeight / scale,
+    };
   }
 
   /** @param {PointerEvent} press */
@@ -58,8 +91,11 @@ export class Viewport {
    */
   #place(x, y, scale) {
     Object.assign(this, { x, y, scale });
-    this.scene.setAttribute("transform", `translate(${x} ${y}) scale(${scale})`);
-    this.scene.classList.toggle("far", scale < 0.3);
+    this.scene.setAttribute(
+      "transform",
+      `translate(${x} ${y}) scale(${this.#across(scale)} ${scale})`,
+    );
+    this.moved();
   }
 
   /**
@@ -76,8 +112,14 @@ export class Viewport {
    */
   zoom(factor, x = this.frame.clientWidth / 2, y = this.frame.clientHeight / 2) {
     const scale = Math.min(Math.max(this.scale * factor, MIN_SCALE), MAX_SCALE);
-    const change = scale / this.scale;
-    this.#place(x - (x - this.x) * change, y - (y - this.y) * change, scale);
+    const [wider, taller] = [this.#across(scale) / this.#across(this.scale), scale / this.scale];
+    this.#place(x - (x - this.x) * wider, y - (y - this.y) * taller, scale);
+  }
+
+  /** @param {MouseEvent} click */
+  approach({ clientX, clientY }) {
+    const { left, top } = this.frame.getBoundingClientRect();
+    this.zoom(NEAR_SCALE / this.scale, clientX - left, clientY - top);
   }
 
   /**
@@ -92,9 +134,9 @@ export class Viewport {
       1.1,
     );
     const scale = Math.max(whole, least);
-    const left = Math.max((width - box.width * scale) / 2, MARGIN);
+    const left = Math.max((width - box.width * this.#across(scale)) / 2, MARGIN);
     const middle = box.height * scale > height ? 0 : box.y + box.height / 2;
-    this.#place(left - box.x * scale, height / 2 - middle * scale, scale);
+    this.#place(left - box.x * this.#across(scale), height / 2 - middle * scale, scale);
   }
 
   /**
@@ -103,7 +145,7 @@ export class Viewport {
    */
   reveal(box) {
     const { clientWidth: width, clientHeight: height } = this.frame;
-    const scale = this.scale < 0.5 ? 0.9 : this.scale;
+    const scale = this.scale < 0.5 ? NEAR_SCALE : this.scale;
     const [left, top] = [this.x + box.x * scale, this.y + box.y * scale];
     const fitsAcross = scale === this.scale && left >= 0 && left + box.width * scale <= width;
     const fitsDown = scale === this.scale && top >= 0 && top + box.height * scale <= height;

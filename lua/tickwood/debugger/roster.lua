@@ -22,7 +22,8 @@ Roster.__index = Roster
 ---@field found any[]
 ---@field matches integer
 
-local AGENTS_A_POLL, MAX_LISTED = 200, 100
+local MAX_LISTED = 100
+local MATCHED_A_POLL, COUNTED_A_POLL = 250, 2000
 
 ---@param subject any
 ---@return tickwood.debugger.Roster
@@ -44,18 +45,22 @@ function Roster:count()
   return Watch.is_alive(self.subject) and 1 or 0
 end
 
----@param agent any
----@return integer number, string name, string tree
-function Roster:identify(agent)
+function Roster:number(agent)
   if not self.numbers[agent] then
     self.issued = self.issued + 1
     self.numbers[agent] = self.issued
   end
-  local program, actor = core.program(agent), agent.actor
+  return self.numbers[agent]
+end
+
+---@param agent any
+---@return integer number, string name, string tree
+function Roster:identify(agent)
+  local number, program, actor = self:number(agent), core.program(agent), agent.actor
   self.titles[program] = self.titles[program] or outline.describe(program.root).label
   local name = agent.name or type(actor) == "table" and rawget(actor, "name") or actor
-  name = type(name) == "string" and printable.line(name) or "agent " .. self.numbers[agent]
-  return self.numbers[agent], name, self.titles[program]
+  name = type(name) == "string" and printable.line(name) or "agent " .. number
+  return number, name, self.titles[program]
 end
 
 ---Begins to look for agents whose name or tree holds each word of the query.
@@ -83,17 +88,19 @@ function Roster:advance(search)
   for word in search.query:lower():gmatch("%S+") do
     words[#words + 1] = word
   end
-  local last = math.min(search.looked_at + AGENTS_A_POLL, #agents)
+  local share = words[1] and MATCHED_A_POLL or COUNTED_A_POLL
+  local last = math.min(search.looked_at + share, #agents)
   for index = search.looked_at + 1, last do
-    local alive, _, name, tree = pcall(self.identify, self, agents[index])
-    if alive and (not words[1] or holds_all((name .. " " .. tree):lower(), words)) then
+    local agent, fits, exact = agents[index], true, false
+    self:number(agent)
+    if words[1] then
+      local alive, _, name, tree = pcall(self.identify, self, agent)
+      fits, exact = alive and holds_all((name .. " " .. tree):lower(), words), name == search.query
+    end
+    if fits then
       search.matches = search.matches + 1
       -- An exact name goes first, or "guard 1" might be lost among "guard 21" and its like.
-      if name == search.query then
-        table.insert(search.found, 1, agents[index])
-      else
-        search.found[#search.found + 1] = agents[index]
-      end
+      table.insert(search.found, exact and 1 or #search.found + 1, agent)
       search.found[MAX_LISTED + 1] = nil
     end
   end

@@ -5,6 +5,8 @@ local printable = require("tickwood.printable")
 
 local wire = {}
 
+local WITHOUT_NUMBER = { visit = true, start = true, result = true, read = true, write = true }
+
 -- JSON lacks NaN and the infinities, and JavaScript would round a large integer.
 local function pack(value)
   if type(value) ~= "number" or (value > -2 ^ 53 and value < 2 ^ 53) then
@@ -20,22 +22,27 @@ local function unpack_number(value)
   return value
 end
 
--- Nearly all records are of the first two shapes, for which a JSON library is several times slower.
 local function encode_record(record)
-  local kind = record.type
-  if kind == "visit" or kind == "start" then
-    return '{"type":"' .. kind .. '","node":' .. record.node .. "}"
-  elseif kind == "result" then
-    return '{"type":"result","node":' .. record.node .. ',"detail":"' .. record.detail .. '"}'
-  end
   return json.encode({
-    type = kind,
+    type = record.type,
     node = record.node,
     detail = record.detail,
     key = record.key,
-    number = pack(record.number),
+    number = not WITHOUT_NUMBER[record.type] and pack(record.number) or nil,
     value = pack(record.value),
   })
+end
+
+-- Nearly all records say no more than a word and a node, and come again in every tick.
+local known = { visit = {}, start = {}, running = {}, success = {}, failure = {} }
+
+local function text_of(record)
+  local by_node = known[record.type == "result" and record.detail or record.type]
+  local text = by_node and by_node[record.node] or encode_record(record)
+  if by_node then
+    by_node[record.node] = text
+  end
+  return text
 end
 
 ---The message that carries one frame.
@@ -44,7 +51,7 @@ end
 function wire.frame(frame)
   local records, rest = {}, { type = "frame" }
   for index, record in ipairs(frame.records) do
-    records[index] = encode_record(record)
+    records[index] = text_of(record)
   end
   for key, value in pairs(frame) do
     rest[key] = key ~= "records" and value or nil
