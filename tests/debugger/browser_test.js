@@ -103,16 +103,20 @@ describe("the page", () => {
     },
   );
 
-  test("shows the tick of a breakpoint that a game has run past", "hasty", async ({ page, button, node, shows }) => {
-    await node("look around").click();
-    const armed = page.waitForResponse((answer) => answer.request().postDataJSON()?.on);
-    await Promise.all([armed, page.getByRole("checkbox", { name: "start" }).check()]);
-    await button("Resume").click();
-    await shows("#state", "Paused on the start of look around");
-    await shows("#moment", /^Tick 11 /);
-    await button("Latest").click();
-    await shows("#moment", /^Tick 14 /);
-  });
+  test(
+    "shows the tick of a breakpoint that a game has run past",
+    "hasty",
+    async ({ page, button, node, shows }) => {
+      await node("look around").click();
+      const armed = page.waitForResponse((answer) => answer.request().postDataJSON()?.on);
+      await Promise.all([armed, page.getByRole("checkbox", { name: "start" }).check()]);
+      await button("Resume").click();
+      await shows("#state", "Paused on the start of look around");
+      await shows("#moment", /^Tick 11 /);
+      await button("Latest").click();
+      await shows("#moment", /^Tick 14 /);
+    },
+  );
 
   test("profiles each node", "guards", async ({ page, button, step }) => {
     await step(3);

@@ -10,6 +10,7 @@ local commands = {}
 local OK, BAD_REQUEST = 200, 400
 local MAX_TEXT = 64 * 1024
 
+---@return any
 local function field(command, name, kind)
   local value = command[name]
   if kind == "whole number" and type(value) == "number" and value >= 0 and value % 1 == 0 then
