@@ -66,14 +66,37 @@ TWL_INLINE void enter_agent(lua_State *L, twl_runtime *rt, twl_agent *self, twl_
     frame->ceiling = top + LUA_MINSTACK / 2;
 }
 
+int twl_call_for_destroyed(lua_State *L, twl_runtime *rt) {
+    const twl_agent *outer = rt->mourned;
+    rt->mourned = lua_touserdata(L, -2);
+    int status = lua_pcall(L, 2, 0, 0);
+    rt->mourned = outer;
+    return status;
+}
+
 /* Hands a node's error to the function at `on_error`, or raises it if that is nil. */
-static void report_node_error(lua_State *L, const twl_runtime *rt, const twl_frame *frame,
-                              int on_error, const tw_error *error) {
+static void report_node_error(lua_State *L, twl_runtime *rt, const twl_frame *frame, int on_error,
+                              const tw_error *error) {
+    const twl_agent *self = lua_touserdata(L, 1);
     lua_pushvalue(L, on_error);
     lua_pushvalue(L, 1);
     twl_push_error(L, rt, frame->program_at, error);
     if (lua_isnil(L, on_error)) lua_error(L);
-    lua_call(L, 2, 0);
+    if (self->agent || frame->agent != self) {
+        lua_call(L, 2, 0);
+        return;
+    }
+    /* It has let go of its actor, which the frame lends back for this one call. */
+    lua_pushvalue(L, frame->actor_at);
+    twl_setuservalue(L, 1, TWL_AGENT_ACTOR);
+    int status = twl_call_for_destroyed(L, rt);
+    lua_pushnil(L);
+    twl_setuservalue(L, 1, TWL_AGENT_ACTOR);
+    if (status != LUA_OK) lua_error(L);
+}
+
+static void drop_all_but_actor(lua_State *L, const twl_frame *frame) {
+    lua_settop(L, frame->agent ? frame->actor_at : frame->floor);
 }
 
 static int agent_tick(lua_State *L) {
@@ -96,13 +119,22 @@ static int agent_tick(lua_State *L) {
     twl_leave(rt, &frame);
     if (TWL_UNLIKELY(result != TW_OK)) {
         if (error.node == TW_NO_NODE && result != TW_RAISED) return twl_raise(L, rt, &error);
-        lua_settop(L, frame.floor);
+        drop_all_but_actor(L, &frame);
         twl_push_on_error(L, rt, 1);
         report_node_error(L, rt, &frame, lua_gettop(L), &error);
         status = TW_ERROR;
     }
     lua_pushvalue(L, lua_upvalueindex(UPVALUE_STATUS + (int)status));
     return 1;
+}
+
+/* Given the agent and its on_error, which may be its world's. It will have left that world by the
+ * time that the call under way reports an error. */
+static void keep_on_error(lua_State *L) {
+    twl_push_agent_anchors(L, 1);
+    lua_pushvalue(L, 2);
+    lua_rawseti(L, -2, TWL_ON_ERROR);
+    lua_settop(L, 2);
 }
 
 /* For Halt, Reset and Destroy, which all run stop hooks. */
@@ -112,14 +144,17 @@ static int stop_agent_with(lua_State *L, tw_result (*stop)(tw_agent *, tw_error 
     lua_settop(L, 1);
     twl_check_nesting(L, rt);
     twl_push_on_error(L, rt, 1);
-    if (stop == tw_agent_destroy) twl_doom_agent(L, rt, 1);
+    if (stop == tw_agent_destroy) {
+        if (tw_agent_busy(self->agent) && !lua_isnil(L, 2)) keep_on_error(L);
+        twl_doom_agent(L, rt, 1);
+    }
     twl_frame frame;
     tw_error error;
     twl_push_shared(L, rt, TWL_TRACEBACK);
     enter_agent(L, rt, self, &frame, 3);
     tw_result result = stop(self->agent, &error);
     twl_leave(rt, &frame);
-    lua_settop(L, frame.floor);
+    drop_all_but_actor(L, &frame);
     if (result != TW_OK) report_node_error(L, rt, &frame, 2, &error);
     return 0;
 }
@@ -231,7 +266,8 @@ static int agent_index(lua_State *L) {
          is_actor = !is_board && strcmp(field, "actor") == 0;
     if (!is_board && !is_actor && strcmp(field, "name") != 0) return 1;
     const twl_agent *self = lua_touserdata(L, 1);
-    if (!is_usable(self)) return refuse_agent(L, self, 1);
+    bool is_lent = is_actor && self == twl_runtime_of(L)->mourned;
+    if (!is_usable(self) && !is_lent) return refuse_agent(L, self, 1);
     if (is_board) {
         twl_push_agent_board(L, twl_runtime_of(L), 1, tw_agent_board(self->agent));
     } else if (is_actor) {

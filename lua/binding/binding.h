@@ -129,7 +129,8 @@ typedef struct twl_runtime {
     uint64_t spawned;
     uint32_t agents, slots, last_slot;
     unsigned faults;
-    unsigned holding; /* how many calls of twl_retain are under way */
+    unsigned holding;         /* how many calls of twl_retain are under way */
+    const twl_agent *mourned; /* a destroyed agent whose on_error is running */
     twl_frame outermost;
 } twl_runtime;
 
@@ -296,6 +297,10 @@ TWL_INLINE void twl_push_program(lua_State *L, const twl_agent *agent, int index
 
 /* Pushes the agent's on_error, else its world's, else nil. */
 void twl_push_on_error(lua_State *L, const twl_runtime *rt, int agent);
+
+/* Given on_error, a destroyed agent and a message: calls it, with `agent.actor` readable meanwhile.
+ * Returns as lua_pcall does. */
+int twl_call_for_destroyed(lua_State *L, twl_runtime *rt);
 
 /* Pushes the Blackboard for the agent's board, or for that of one of its Scopes. */
 void twl_push_agent_board(lua_State *L, const twl_runtime *rt, int agent, tw_board *board);

@@ -34,7 +34,7 @@ bool twl_push_from_world(lua_State *L, const twl_runtime *rt, const tw_agent *ag
 }
 
 typedef struct agent_error {
-    const twl_runtime *rt;
+    twl_runtime *rt;
     const twl_agent *agent;
     const tw_error *error;
 } agent_error;
@@ -55,12 +55,16 @@ static int tell_on_error(lua_State *L, void *context) {
     lua_pushvalue(L, 2);
     twl_push_error(L, report->rt, 3, report->error);
     if (lua_isnil(L, 4)) return lua_error(L);
-    lua_call(L, 2, 0);
+    if (!report->agent->destroyed) {
+        lua_call(L, 2, 0);
+    } else if (twl_call_for_destroyed(L, report->rt) != LUA_OK) {
+        return lua_error(L);
+    }
     return 0;
 }
 
 static void hear_agent_error(void *data, tw_agent *agent, const tw_error *error) {
-    const twl_runtime *rt = ((const twl_world *)data)->rt;
+    twl_runtime *rt = ((const twl_world *)data)->rt;
     lua_State *L = rt->frame->L;
     if (!rt->frame->agents_at || lua_touserdata(L, 1) != data) return;
     agent_error report = {rt, tw_agent_actor(agent), error};

@@ -117,6 +117,47 @@ test("on_error_hears_of_ticks_halts_and_destroys", function()
   equal(bt.Do(boom):Spawn(nil, { on_error = type }):Tick(), "error")
 end)
 
+test("on_error_can_read_the_actor_of_a_destroyed_agent_and_then_it_is_released", function()
+  local doomed = bt.Do(function()
+    bt.Self():Destroy()
+    boom()
+  end)
+  local function tick_agent(_, agent)
+    agent:Tick()
+  end
+  local function tick_world(world)
+    world:Tick()
+  end
+  local function destroy_agent(world, agent)
+    world:Tick()
+    agent:Destroy()
+  end
+  local unstoppable = bt.Action({ stop = boom })
+  for _, case in ipairs({
+    { doomed, tick_agent },
+    { doomed, tick_world },
+    { unstoppable, destroy_agent },
+  }) do
+    for _, then_raises in ipairs({ false, true }) do
+      local heard = setmetatable({}, { __mode = "v" })
+      local world = bt.World({
+        on_error = function(agent)
+          heard.actor, heard.name = agent.actor, agent.actor.name
+          assert(not then_raises)
+        end,
+      })
+      local agent = world:Spawn(case[1], { name = "orc" })
+      equal(pcall(case[2], world, agent), not then_raises)
+      collectgarbage()
+      collectgarbage()
+      equal(heard, { name = "orc" })
+      raises(function()
+        return agent.actor
+      end, "destroyed")
+    end
+  end
+end)
+
 test("a_wrong_argument_is_blamed_on_the_caller_and_harms_nothing", function()
   local agent, world = bt.Succeed():Spawn(), bt.World()
   local board = agent.blackboard
