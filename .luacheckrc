@@ -7,4 +7,6 @@ exclude_files = { "build*/", "**/node_modules/" }
 ignore = { "212/_.*" }
 
 files["examples/love"] = { std = "+love" }
-files["lua/tickwood/types.lua"] = { unused = false }
+-- The test takes the place of some of LÖVE's functions.
+files["tests/love"] = { globals = { "love" } }
+files["lua/tickwood/types"] = { unused = false }

@@ -148,9 +148,6 @@ declare("node", "a node or a function", function(value)
   end
   return description.is_node(value)
 end)
-declare("any", "any value", function()
-  return true
-end)
 declare("action", "a function, or a table of start, tick, stop and resume", function(value)
   return description.is_callback(value) or arguments.is_table(value)
 end)

@@ -15,9 +15,10 @@ end
 blame.exempt()
 
 ---The `file:line` that called the library, or nil if C did, as in `pcall(bt.Wait, -1)`.
+---@param own? integer How many of the callers are known to be ours. Each look at one is costly.
 ---@return string?
-function blame.where()
-  local level = 2
+function blame.where(own)
+  local level = 2 + (own or 0)
   local info = getinfo(level, "Sl")
   while info and own_sources[info.source] do
     level = level + 1

@@ -9,17 +9,11 @@ blame.exempt()
 
 local constructors = {}
 
----Called as `bt.Kind(...)`, `bt.Kind.Create(...)` or `bt.Kind:Create(...)`.
----@class tickwood.Constructor
----@field kind string
----@field Create fun(...: any): tickwood.Node
----@overload fun(...: any): tickwood.Node
-
 local HOOKS = { start = "function", tick = "function", stop = "function", resume = "function" }
 
 ---@param name string
 ---@param build fun(...: any): tickwood.Node
----@return tickwood.Constructor
+---@return tickwood.new.Custom
 local function constructor(name, build)
   local self = { kind = name }
   function self.Create(...)
@@ -66,7 +60,7 @@ local function set_options(node, kind, options)
 end
 
 local function build(kind, usage, ...)
-  local node, position, first = description.new(kind.name), 1, ...
+  local node, position, first = description.new(kind.name, 3), 1, ...
   if kind.children == "states" then
     node.states, node.state_names, node.transitions = {}, {}, {}
   elseif kind.name == "Scope" then
@@ -102,7 +96,7 @@ end
 
 ---The constructor of a built-in kind.
 ---@param name string
----@return tickwood.Constructor
+---@return tickwood.new.Custom
 function constructors.of(name)
   local kind = kinds.by_name[name]
   local usage = "bt." .. kinds.signature(kind)
@@ -127,8 +121,8 @@ end
 ---@field children? "none"|"one"|"any" by default "any"
 ---@field check? fun(...: any): string? says what is wrong with the constructor's arguments
 ---@field start? fun(node: tickwood.Running, actor: any, bb: tickwood.Blackboard)
----@field tick fun(node: tickwood.Running, actor: any, bb: tickwood.Blackboard, dt: number): any
----@field stop? fun(node: tickwood.Running, actor: any, bb: tickwood.Blackboard, outcome: string)
+---@field tick fun(node: tickwood.Running, actor: any, bb: tickwood.Blackboard, dt: number): tickwood.Answer
+---@field stop? fun(node: tickwood.Running, actor: any, bb: tickwood.Blackboard, outcome: tickwood.Outcome)
 ---@field resume? fun(node: tickwood.Running, actor: any, bb: tickwood.Blackboard)
 
 local DEFINITION = { children = "arity", check = "function" }
@@ -139,7 +133,7 @@ end
 ---Makes the constructor of a leaf, decorator or composite of the user's own.
 ---@param type_name string tells this sort of node from others in drawings, reloads and saves
 ---@param definition tickwood.Definition
----@return tickwood.Constructor
+---@return tickwood.new.Custom
 function constructors.define(type_name, definition, ...)
   arguments.check("Define", "the type's name", "text", type_name)
   local place = ('Define "%s"'):format(type_name)
@@ -152,7 +146,7 @@ function constructors.define(type_name, definition, ...)
     if problem then
       blame.raise("%s: %s", type_name, tostring(problem))
     end
-    local node = description.new("Custom")
+    local node = description.new("Custom", 2)
     node.type, node.label, node.args = type_name, type_name, { ... }
     node.arity = checked.children or "any"
     for hook in pairs(HOOKS) do

@@ -22,9 +22,10 @@ function description.is_callback(value)
 end
 
 ---@param kind string
+---@param depth integer How many calls of the library's own lead here, at least.
 ---@return tickwood.Node
-function description.new(kind)
-  local node = { kind = kind, where = blame.where(), children = {}, modifiers = {} }
+function description.new(kind, depth)
+  local node = { kind = kind, where = blame.where(depth + 1), children = {}, modifiers = {} }
   return setmetatable(node, description.metatable)
 end
 
@@ -44,7 +45,7 @@ end
 ---@param callback function|userdata
 ---@return tickwood.Node
 function description.wrap(kind, callback)
-  local node = description.new(kind)
+  local node = description.new(kind, 3)
   description.set_callback(node, callback)
   node.label = core.native_name(callback) or blame.label(callback)
   return node
@@ -77,7 +78,7 @@ end
 ---@return string
 function description.title(node)
   local kind = node.type or node.kind
-  return node.name and ('%s "%s"'):format(kind, node.name) or kind
+  return node.name and kind .. ' "' .. node.name .. '"' or kind
 end
 
 ---Offers each distinct node under `root`, itself included, to `accept` until that returns a true

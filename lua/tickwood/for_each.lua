@@ -1,17 +1,26 @@
 -- ForEach, written as a user would write a node of their own.
+local arguments = require("tickwood.arguments")
 local define = require("tickwood.constructors").define
+require("tickwood.blame").exempt()
 
 return define("ForEach", {
   children = "one",
 
-  check = function(list_key, item_key, extra)
+  check = function(list_key, item_key, options, extra)
     if type(list_key) ~= "string" or type(item_key) ~= "string" or extra ~= nil then
       return 'it takes two blackboard keys, as in bt.ForEach("posts", "post")'
     end
+    arguments.options("ForEach", options, { resume_after_halt = "boolean" })
   end,
 
   start = function(node)
-    node.state = 1
+    node.state = node.memory or 1
+  end,
+
+  stop = function(node, _, _, outcome)
+    local options = node.args[3]
+    node.memory = outcome == "halted" and options and options.resume_after_halt and node.state
+      or nil
   end,
 
   -- With a resume hook, a restored run keeps its place in the list.

@@ -3,9 +3,7 @@ local constructors = require("tickwood.constructors")
 local core = require("tickwood.core")
 local spawn = require("tickwood.spawn")
 
----@alias tickwood.Status "waiting"|"running"|"success"|"failure"|"error"
-
----@class tickwood
+-- types/module.lua declares these members to editors.
 local bt = {
   WAITING = "waiting",
   RUNNING = "running",
@@ -63,6 +61,7 @@ bt.ForEach = require("tickwood.for_each")
 bt.World = spawn.world
 bt.Blackboard = spawn.blackboard
 core.World.Spawn = spawn.in_world
+core.World.Paused, core.Agent.Paused = core.paused, core.paused
 
 bt.Self = core.Self
 bt.Yield = core.Yield
@@ -116,4 +115,4 @@ core.Agent.Explain = lazy("tickwood.explain", "Explain")
 core.Agent.Draw = lazy("tickwood.draw", "Draw")
 core.Blackboard.Draw = lazy("tickwood.draw", "Draw")
 
-return bt
+return bt --[[@as tickwood]]

@@ -147,7 +147,7 @@ function kinds.children(node)
 end
 
 ---Such as `Cooldown(seconds, [options])`.
----@param kind tickwood.Kind
+---@param kind tickwood.Kind|{name: string, parameters: tickwood.Parameter[]}
 ---@return string
 function kinds.signature(kind)
   local parts = { kind.named and "[name]" or nil }

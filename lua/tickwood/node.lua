@@ -7,15 +7,8 @@ local programs = require("tickwood.programs")
 local spawn = require("tickwood.spawn")
 blame.exempt()
 
----@alias tickwood.LeafFn fun(actor: any, bb: tickwood.Blackboard, dt: number): any
----@alias tickwood.Test tickwood.LeafFn|string|tickwood.Node
----@alias tickwood.Number number|string|tickwood.LeafFn
----@alias tickwood.Seconds tickwood.Number|number[]
----@alias tickwood.Child tickwood.Node|tickwood.LeafFn|userdata
-
 ---A description of behaviour. It holds no running state, and its fields are private.
 ---@class tickwood.Node
----@field [string] any
 ---@overload fun(actor?: any, dt?: number): boolean, tickwood.Status
 local Node = {}
 
@@ -93,18 +86,21 @@ function Node:Name(text, ...)
   return copy
 end
 
+local MODIFIER_USAGE = {}
+for kind, parameters in pairs(kinds.modifiers) do
+  MODIFIER_USAGE[kind] = ":" .. kinds.signature({ name = kind, parameters = parameters })
+end
+
 local function modified(node, kind, ...)
   local place, parameters = place_of(node, kind), kinds.modifiers[kind]
-  local modifier, names = { kind = kind }, {}
+  local modifier = { kind = kind }
   for index, parameter in ipairs(parameters) do
     local value = select(index, ...)
     if value ~= nil or not parameter.optional then
       modifier[parameter.field] = arguments.check(place, parameter.name, parameter.type, value)
     end
-    names[index] = parameter.name
   end
-  local usage = (":%s(%s)"):format(kind, table.concat(names, ", "))
-  arguments.no_more(place, usage, select(#parameters + 1, ...))
+  arguments.no_more(place, MODIFIER_USAGE[kind], select(#parameters + 1, ...))
   local copy = description.copy(node)
   copy.modifiers[#copy.modifiers + 1] = modifier
   return copy
@@ -175,7 +171,7 @@ end
 ---Adds a state to a StateMachine, and returns the machine. It starts in its first state.
 ---@param name string
 ---@param node tickwood.Child
----@param options? {final?: boolean}
+---@param options? tickwood.StateOptions
 ---@return tickwood.Node
 function Node:State(name, node, options, ...)
   local place = machine_place(self, "State")
@@ -252,7 +248,7 @@ function Node:Agent()
 end
 
 ---Draws the tree as text, Graphviz DOT or Mermaid.
----@param options? table
+---@param options? tickwood.DrawOptions
 ---@return string
 function Node:Draw(options)
   place_of(self, "Draw")

@@ -14,7 +14,9 @@ local spawn = {}
 ---@field name? string
 ---@field on_error? fun(agent: tickwood.Agent, message: string)
 ---@field shortcuts? boolean false walks the whole tree on every tick, to the same effect
----@field interval? number in a world, the seconds between its ticks
+
+---@class tickwood.WorldSpawnOptions: tickwood.SpawnOptions
+---@field interval? number the seconds between its ticks
 
 ---@class tickwood.WorldOptions
 ---@field blackboard? table|tickwood.Blackboard every agent's parent
@@ -57,7 +59,7 @@ end
 ---@param world tickwood.World
 ---@param node tickwood.Node
 ---@param actor? any
----@param options? tickwood.SpawnOptions
+---@param options? tickwood.WorldSpawnOptions
 ---@return tickwood.Agent
 function spawn.in_world(world, node, actor, options, ...)
   if core.type(world) ~= "world" then

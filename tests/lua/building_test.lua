@@ -4,7 +4,6 @@ local spec = require("support.spec")
 local core = require("tickwood.core")
 local kinds = require("tickwood.kinds")
 local optional = require("tickwood.optional")
-local program = require("support.program")
 local suggest = require("tickwood.suggest")
 
 local test, play, equal = spec.test, scripted.play, spec.equal
@@ -144,6 +143,7 @@ test("a wrong argument is refused with what would be right", function()
   refuses("bt.Idle().Spawn()", "with a colon")
   refuses("bt.Idle()(nil, nil)", "dt must be")
   refuses("bt.ForEach('posts')", "two blackboard keys")
+  refuses("bt.ForEach('posts', 'post', { resume = true })", "resume_after_halt")
 end)
 
 test("an unknown option is refused with near matches", function()
@@ -290,13 +290,12 @@ test("a missing optional module names its package", function()
   assert(optional.require("tickwood.core") == core)
 end)
 
-test("the type definitions list exactly the methods of agents, worlds and blackboards", function()
-  local path = program.source .. "/lua/tickwood/types.lua"
-  local declared = { Agent = {}, World = {}, Blackboard = {} }
-  for class, method in program.read(path):gmatch("\nfunction (%a+):(%a+)%(") do
-    declared[class][method] = true
-  end
-  for class, methods in pairs(declared) do
-    equal(suggest.names(methods), suggest.names(core[class]), class .. " in " .. path)
+test("a node knows the line that built it, in every form", function()
+  local Mine = bt.Define("Mine", { tick = print })
+  local line = debug.getinfo(1, "l").currentline + 2
+  -- stylua: ignore
+  local nodes = { bt.Idle(), bt.Idle.Create(), bt.Idle:Create(), Mine(), Mine:Create(), bt.Race():Add(print).children[1], bt.Race({ print }).children[1] }
+  for _, node in ipairs(nodes) do
+    equal(node.where:match("[%w_.]+:%d+$"), "building_test.lua:" .. line)
   end
 end)

@@ -337,3 +337,19 @@ test("ForEach starts at the first item after a halt, and says when it has no lis
     tree:Spawn():Tick()
   end, "ForEach", '"posts" must hold a list')
 end)
+
+test("ForEach can resume at the interrupted item, until it ends or is reset", function()
+  local tree = bt.ForEach("posts", "post", { resume_after_halt = true })
+    :Add(bt.Do(function(actor, bb)
+      note(actor, bb.post)
+    end))
+  play(tree, {
+    blackboard = { posts = { "a", "b" } },
+    "a > running",
+    call("Halt"),
+    "b > success",
+    "a > running",
+    call("Reset"),
+    "a > running",
+  })
+end)

@@ -9,6 +9,7 @@ foreach name : [
   'pitfalls',
   'properties',
   'time_and_chance',
+  'types',
   'worlds',
 ]
   test(

@@ -41,7 +41,7 @@ test("install: an archive builds by itself, and serves both Luas and pkg-config"
     VERSION .. "\n"
   )
   spec.contains(place:run("meson configure built | grep buildtype"), "buildtype  ", " release ")
-  place:run("test -f prefix/share/lua/5.4/tickwood/types.lua")
+  place:run("test -f prefix/share/lua/5.4/tickwood/types/module.lua")
 end)
 
 test(

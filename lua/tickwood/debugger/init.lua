@@ -63,7 +63,7 @@ end
 Server.__close = Server.Close
 
 ---Starts a server for a world or an agent, on this machine's loopback address only.
----@param subject any A world or an agent.
+---@param subject tickwood.World|tickwood.Agent
 ---@param options? tickwood.DebuggerOptions
 ---@return tickwood.Debugger
 function debugger.Serve(subject, options)

@@ -85,7 +85,9 @@ return function(builder, place, spec)
   local kind = kinds.by_name[kinds.aliases[spec.type] or spec.type]
   local node
   if not kind then
-    node = builder:try(place, bt.ForEach, spec.list, spec.item)
+    local resumes = values.given(spec.resume_after_halt)
+    local options = resumes ~= nil and { resume_after_halt = resumes } or nil
+    node = builder:try(place, bt.ForEach, spec.list, spec.item, options)
   elseif kind.family == "leaf" and kind.named then
     return builder:leaf(place, spec, {})
   else

@@ -179,6 +179,10 @@ function Writer:identity(place, entry, node)
     entry:put("type", '"ForEach"')
     entry:put("list", self:data(place, node.args[1]))
     entry:put("item", self:data(place, node.args[2]))
+    entry:put(
+      "resume_after_halt",
+      node.args[3] and node.args[3].resume_after_halt and "true" or nil
+    )
     return nil, 0
   elseif node.origin then
     self.problems:add(place, "children were added to an imported node; put both in a Sequencer")

@@ -37,7 +37,7 @@ end
 
 ---The fields of each type.
 ---@type table<string, table<string, boolean>>
-fields.of = { ForEach = values.set(COMMON .. PARENT .. "type list item") }
+fields.of = { ForEach = values.set(COMMON .. PARENT .. "type list item resume_after_halt") }
 
 for _, kind in ipairs(kinds.list) do
   local words = { COMMON, "type", kind.children == "states" and "states transitions" or "" }

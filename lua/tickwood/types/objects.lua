@@ -1,5 +1,13 @@
 ---@meta
--- For editors only: the types of the objects that are made in C. It is never loaded.
+-- For editors only, and never loaded: the objects that are made in C.
+
+---@class tickwood.TraceOptions
+---@field capacity? integer How many records to keep.
+---@field profile? boolean Also count each node's calls and time.
+
+---@class tickwood.Budget
+---@field max_agents? integer
+---@field max_seconds? number By the wall clock.
 
 ---One run of a tree, with its own clock, generator and blackboard.
 ---@class tickwood.Agent
@@ -34,6 +42,10 @@ function Agent:Pause() end
 ---Ends a pause.
 function Agent:Resume() end
 
+---Whether it is paused, by the game or by the debugger.
+---@return boolean
+function Agent:Paused() end
+
 ---Makes an event visible throughout the next tick.
 ---@param event string
 ---@param payload? any
@@ -64,12 +76,12 @@ function Agent:Save(codec) end
 function Agent:Restore(text, codec) end
 
 ---Starts or stops recording its recent ticks.
----@param on boolean|table
+---@param on? boolean|tickwood.TraceOptions
 ---@return tickwood.Agent
 function Agent:Trace(on) end
 
 ---The recorded ticks.
----@return table
+---@return tickwood.HistoryTick[]
 function Agent:History() end
 
 ---Says in words why a node did or did not run.
@@ -135,13 +147,13 @@ local World = {}
 ---Makes an agent that is ticked from the next frame on, until it is destroyed.
 ---@param node tickwood.Node
 ---@param actor? any
----@param options? tickwood.SpawnOptions
+---@param options? tickwood.WorldSpawnOptions
 ---@return tickwood.Agent
 function World:Spawn(node, actor, options) end
 
 ---Ticks the agents in spawn order. With a budget, it goes on next time where it stopped.
 ---@param dt? number
----@param budget? {max_agents?: integer, max_seconds?: number}
+---@param budget? tickwood.Budget
 function World:Tick(dt, budget) end
 
 ---Sends an event to every agent.
@@ -176,6 +188,10 @@ function World:Pause() end
 
 ---Ends a pause.
 function World:Resume() end
+
+---Whether it is paused, by the game or by the debugger.
+---@return boolean
+function World:Paused() end
 
 ---Destroys its agents and releases it.
 function World:Destroy() end
