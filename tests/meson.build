@@ -28,6 +28,7 @@ if with_lua
   subdir('files')
   subdir('tools')
   subdir('debugger')
+  subdir('love')
   subdir('bench')
   subdir('routes')
 endif
