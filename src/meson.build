@@ -31,6 +31,7 @@ engine_sources = files(
   'run/fault.c',
   'run/gates.c',
   'run/operands.c',
+  'run/relay.c',
   'run/visit.c',
   'save/carry.c',
   'save/cast.c',

@@ -14,6 +14,8 @@ typedef struct tw_node_info {
     uint32_t parent;   /* TW_NO_NODE for the root */
     uint32_t end;      /* one past its last descendant */
     uint32_t child_count;
+    tw_tick_fn tick; /* as its def gave them */
+    void *data;
     tw_node source; /* the builder's node */
 } tw_node_info;
 

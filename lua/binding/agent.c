@@ -21,6 +21,7 @@ static int refuse_agent(lua_State *L, const twl_agent *self, int index) {
 twl_agent *twl_check_agent(lua_State *L, const twl_runtime *rt, int index) {
     twl_agent *self = twl_test(L, rt, index, TWL_AGENT);
     if (TWL_UNLIKELY(!self || !is_usable(self))) refuse_agent(L, self, index);
+    twl_cut_relay_short(L, rt);
     return self;
 }
 

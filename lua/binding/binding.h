@@ -81,6 +81,7 @@ typedef enum twl_shared {
     TWL_TRACEBACK,                /* the message handler */
     TWL_RUN_TASK,                 /* the function that twl_protect calls */
     TWL_HANDLE,                   /* what a custom node's hooks are given */
+    TWL_RELAY_ANSWERS,            /* how far the relay under way has come; 1 between relays */
     TWL_MODULE,                   /* the table that `require` gives */
     TWL_THREAD,                   /* for callbacks that no call from Lua led to */
     TWL_STATUS,                   /* the names, by tw_status */
@@ -115,9 +116,16 @@ typedef struct twl_frame {
     bool unwinding; /* a child has told the custom node that the tick is over */
 } twl_frame;
 
+/* A relay that is under way. */
+typedef struct twl_relay_call {
+    tw_call *call;
+    uint32_t recorded; /* the answers that it was cut short at, or 0 */
+} twl_relay_call;
+
 /* A userdata with no finalizer, so it outlasts every other finalizer in lua_close. */
 typedef struct twl_runtime {
-    twl_frame *frame; /* never NULL */
+    twl_frame *frame;      /* never NULL */
+    twl_relay_call *relay; /* or NULL; one at a time */
     const char *status[TW_ERROR + 1];
     const void *running; /* what lua_topointer gives for the commonest answer */
     const void *metatable[TWL_CLASS_COUNT];
@@ -245,12 +253,20 @@ typedef struct twl_function {
     int arity; /* how many of the arguments on offer it takes */
 } twl_function;
 
+/* For each node of a tree that has relays. */
+typedef struct twl_relay {
+    twl_function function; /* of the relay that begins there, if one does */
+    uint32_t reach;        /* with less, it could not hand over at all */
+    bool enlisted;         /* the node is in a relay */
+} twl_relay;
+
 /* The `data` of a node or operand whose callbacks are Lua functions. */
 struct twl_hooks {
     twl_runtime *rt;
     const void *program;
     twl_function tick, start, stop, resume;
-    int args; /* a custom node's, among the program's values; or 0 */
+    const twl_relay *relays; /* NULL unless one begins at this leaf, in some place */
+    int args;                /* a custom node's, among the program's values; or 0 */
 };
 
 const twl_tree *twl_check_program(lua_State *L, const twl_runtime *rt, int index);
@@ -260,6 +276,22 @@ uint32_t twl_check_node(lua_State *L, const tw_tree *tree, int index);
 const char *twl_push_path(lua_State *L, const tw_tree *tree, uint32_t node);
 int twl_compile(lua_State *L);
 void twl_open_programs(lua_State *L, int runtime);
+
+/* ---- Relays (relay.c) ---- */
+
+/* A relay returns its answers times this, plus its last leaf's kind; then that leaf's result. */
+enum { TWL_RELAY_KINDS = 4 };
+
+/* Whether this is the callback of an Action, Do or Condition that is one Lua function. */
+bool twl_is_plain_leaf(tw_tick_fn tick);
+void twl_open_relays(lua_State *L, twl_runtime *rt);
+
+/* Tells the engine how far the relay under way has come, and ends it after its current leaf.
+ * Whatever may look at a busy agent, or ask something of it, does this first. */
+void twl_cut_relay_short(lua_State *L, const twl_runtime *rt);
+
+/* After a relay that was cut short. */
+void twl_reset_relay(lua_State *L, const twl_runtime *rt);
 
 /* ---- Agents (agent.c, spawn.c) ---- */
 

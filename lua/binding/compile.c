@@ -250,6 +250,7 @@ static int compile_root(lua_State *L, void *context) {
     if (tw_compile(c->tree->builder, root, &c->tree->tree, &error) != TW_OK) {
         refuse_for_engine(L, TWL_AT_ROOT, &error);
     }
+    twl_add_relays(c);
     return 0;
 }
 

@@ -72,6 +72,9 @@ static inline int twl_push_item(lua_State *L, int node, int list, int position) 
     return lua_gettop(L);
 }
 
+/* relay.c; once the tree has been compiled */
+void twl_add_relays(twl_compilation *c);
+
 /* operands.c */
 
 /* Pops a value into the program's values, and returns its place there. */

@@ -206,19 +206,7 @@ tw_status twl_take_answer(tw_call *call, const twl_hooks *hooks, const char *rem
     return take_answer(hooks->rt->frame, call, hooks, remedy);
 }
 
-static tw_status call_action(tw_call *call, void *data) {
-    twl_frame *frame = call_plainly(call, data, 1);
-    return frame ? take_answer(frame, call, data, ACTION_REMEDY) : TW_ERROR;
-}
-
-static tw_status call_for_effect(tw_call *call, void *data) {
-    return call_plainly(call, data, 0) ? TW_SUCCESS : TW_ERROR;
-}
-
-tw_status twl_call_test(tw_call *call, void *data) {
-    const twl_hooks *hooks = data;
-    twl_frame *frame = call_plainly(call, hooks, 1);
-    if (!frame) return TW_ERROR;
+TWL_INLINE tw_status take_truth(twl_frame *frame, tw_call *call, const twl_hooks *hooks) {
     tw_status status = TW_FAILURE;
     if (lua_toboolean(frame->L, -1)) {
         bool is_string = lua_type(frame->L, -1) == LUA_TSTRING;
@@ -230,6 +218,70 @@ tw_status twl_call_test(tw_call *call, void *data) {
     }
     discard_result(frame);
     return status;
+}
+
+/* The relay that may run in place of this leaf alone, or NULL. */
+TWL_INLINE const twl_relay *relay_for(const tw_call *call, const twl_hooks *hooks,
+                                      uint32_t *reach) {
+    if (!TWL_LUAJIT || !hooks->relays || hooks->rt->relay) return NULL;
+    const twl_relay *relay = &hooks->relays[call->node];
+    *reach = tw_relay_reach(call);
+    return relay->function.index && *reach >= relay->reach ? relay : NULL;
+}
+
+static tw_status call_relay(tw_call *call, const twl_hooks *hooks, const twl_relay *relay,
+                            uint32_t reach) {
+    twl_runtime *rt = hooks->rt;
+    twl_frame *frame = begin_call(call, hooks);
+    int count = relay->function.arity;
+    if (!frame || !push_call(frame, call, hooks, relay->function.index, false, count)) {
+        return TW_ERROR;
+    }
+    lua_State *L = frame->L;
+    lua_pushinteger(L, (lua_Integer)reach);
+    twl_relay_call progress = {call, 0};
+    rt->relay = &progress;
+    bool failed = lua_pcall(L, count + 1, 2, frame->traceback_at) != LUA_OK;
+    if (TWL_UNLIKELY(failed)) twl_cut_relay_short(L, rt);
+    rt->relay = NULL;
+    if (TWL_UNLIKELY(progress.recorded)) twl_reset_relay(L, rt);
+    if (TWL_UNLIKELY(failed)) return twl_fail(call, hooks);
+
+    uint32_t outcome = (uint32_t)lua_tointeger(L, -2);
+    frame->top++;
+    if (progress.recorded <= 1) (void)tw_relay_record(call, outcome / TWL_RELAY_KINDS);
+    switch (outcome % TWL_RELAY_KINDS) {
+    case TW_ACTION: return take_answer(frame, call, hooks, ACTION_REMEDY);
+    case TW_CONDITION: return take_truth(frame, call, hooks);
+    default: discard_result(frame); return TW_SUCCESS;
+    }
+}
+
+TWL_INLINE tw_status call_plain_leaf(tw_call *call, const twl_hooks *hooks, tw_kind kind) {
+    uint32_t reach = 0;
+    const twl_relay *relay = relay_for(call, hooks, &reach);
+    if (relay) return call_relay(call, hooks, relay, reach);
+    twl_frame *frame = call_plainly(call, hooks, kind != TW_DO);
+    if (!frame) return TW_ERROR;
+    if (kind == TW_DO) return TW_SUCCESS;
+    return kind == TW_ACTION ? take_answer(frame, call, hooks, ACTION_REMEDY)
+                             : take_truth(frame, call, hooks);
+}
+
+static tw_status call_action(tw_call *call, void *data) {
+    return call_plain_leaf(call, data, TW_ACTION);
+}
+
+static tw_status call_for_effect(tw_call *call, void *data) {
+    return call_plain_leaf(call, data, TW_DO);
+}
+
+tw_status twl_call_test(tw_call *call, void *data) {
+    return call_plain_leaf(call, data, TW_CONDITION);
+}
+
+bool twl_is_plain_leaf(tw_tick_fn tick) {
+    return tick == call_action || tick == call_for_effect || tick == twl_call_test;
 }
 
 double twl_call_number(tw_call *call, void *data) {

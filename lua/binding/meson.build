@@ -11,6 +11,7 @@ binding_sources = files(
   'module.c',
   'operands.c',
   'program.c',
+  'relay.c',
   'reload.c',
   'runtime.c',
   'save.c',

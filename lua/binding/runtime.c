@@ -86,6 +86,7 @@ static void make_runtime(lua_State *L) {
                          .reloaded = twl_reloaded};
     share_metatables(L, rt);
     share_names(L, rt);
+    twl_open_relays(L, rt);
     share_weak_table(L, rt, TWL_AGENTS);
     share_weak_table(L, rt, TWL_OWNERS);
     share_weak_table(L, rt, TWL_OBJECTS);

@@ -14,6 +14,7 @@ twl_world *twl_check_world(lua_State *L, const twl_runtime *rt, int index) {
     } else if (!self->world) {
         luaL_error(L, "this world has been destroyed; make another with bt.World()");
     }
+    twl_cut_relay_short(L, rt);
     return self;
 }
 

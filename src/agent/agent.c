@@ -126,7 +126,10 @@ void twi_state_clear(tw_agent *agent, uint8_t *state) {
            tree->cell_count * sizeof(twi_cell) + tree->size);
 }
 
-void twi_agent_clear(tw_agent *agent) { twi_state_clear(agent, agent->state); }
+void twi_agent_clear(tw_agent *agent) {
+    agent->leaf = 0;
+    twi_state_clear(agent, agent->state);
+}
 
 void tw_agent_discard(tw_agent *agent) {
     if (!agent) return;

@@ -25,6 +25,7 @@ enum {
     TWI_DESTROY = 16,
     TWI_TRACING = 32,
     TWI_REPLAYING = 64, /* the walk is on its way down to a leaf that has already answered */
+    TWI_RELAYED = 128,  /* a callback has taken a sprint on to the node in its call */
     TWI_REQUESTS = TWI_HALT | TWI_RESET | TWI_RELOAD | TWI_DESTROY,
     TWI_STOPPING = TWI_FAILED | TWI_REQUESTS
 };

@@ -21,7 +21,6 @@ static void serve_requests(twi_run *run) {
 /* Ends a run that was stopped by an error or a request. */
 static tw_status end_stopped(twi_run *run) {
     tw_agent *agent = run->call.agent;
-    agent->leaf = 0;
     serve_requests(run);
     twi_agent_wake(agent);
     bool failed = agent->alert & TWI_FAILED;

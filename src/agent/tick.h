@@ -17,6 +17,7 @@ TWI_INLINE void twi_run_init(twi_run *run, double dt, int64_t step) {
     run->call.dt = dt;
     run->step = step;
     run->custom = NULL;
+    run->clear = 0;
     run->catching = false;
 }
 
@@ -51,7 +52,7 @@ TWI_INLINE tw_status twi_sprint_or_walk(twi_run *run, tw_agent *agent) {
     twi_open_walk(run, agent);
     if (!tree->entry || TWI_UNLIKELY(twi_walk_is_unusual(agent))) return twi_walk(run);
     tw_status answer;
-    twi_track track = {tree->end, agent->leaf};
+    twi_track track = {tree->end, run->state[0] & TWI_OPEN ? agent->leaf : tree->size};
     const twi_node *last = twi_sprint(run, agent, tree->entry, track, &answer);
     if (!twi_still_running(run, agent, last, answer)) return twi_walk_on(run, last, answer);
     twi_choose_mode(run, agent, last);

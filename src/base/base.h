@@ -21,13 +21,23 @@
 #define TWI_PRINTF(text, first)
 #endif
 
-/* The place of the lowest bit that is set; `bits` is not 0. */
+/* The places of the lowest and the highest bit that is set; `bits` is not 0. */
 TWI_INLINE uint32_t twi_lowest_bit(uint64_t bits) {
 #ifdef __GNUC__
     return (uint32_t)__builtin_ctzll(bits);
 #else
     uint32_t place = 0;
     while (!(bits >> place & 1)) place++;
+    return place;
+#endif
+}
+
+TWI_INLINE uint32_t twi_highest_bit(uint32_t bits) {
+#ifdef __GNUC__
+    return 31 - (uint32_t)__builtin_clz(bits);
+#else
+    uint32_t place = 0;
+    while (bits >>= 1) place++;
     return place;
 #endif
 }

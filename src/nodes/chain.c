@@ -55,7 +55,9 @@ TWI_INLINE const twi_node *pass_up(twi_run *run, const twi_node *top, const twi_
 /* With `returned`, `node` is where a sprint ended; without, it has yet to be ticked. */
 TWI_INLINE twi_answer walk_chain(twi_run *run, const twi_node *top, const twi_node *node,
                                  const tw_status *returned) {
-    const tw_agent *agent = run->call.agent;
+    tw_agent *agent = run->call.agent;
+    /* Nothing is open below a node that is not running. */
+    twi_track track = {top->next, twi_running(run, top) ? 0 : top->index + top->size - 1};
     twi_answer answer = TW_WAITING;
     if (returned) {
         uint8_t before = run->state[node->index];
@@ -69,7 +71,7 @@ TWI_INLINE twi_answer walk_chain(twi_run *run, const twi_node *top, const twi_no
         bool sprints = node->route == TWI_ROUTE_LEAF && !agent->alert;
         tw_status last = TW_WAITING;
         if (sprints) {
-            node = twi_sprint(run, agent, node, (twi_track){top->next, 0}, &last);
+            node = twi_sprint(run, agent, node, track, &last);
             if (twi_still_running(run, agent, node, last)) {
                 run->leaf = node;
                 return TW_RUNNING;

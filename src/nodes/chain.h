@@ -34,10 +34,8 @@ TWI_INLINE bool twi_take_jump(const tw_agent *agent, uint8_t *state, const twi_n
     return true;
 }
 
-/* Ticks plain leaves from `node` on, for as long as it can jump. Returns the last, whose raw
- * `answer` has not been recorded. There must be no alert when it begins. */
-TWI_INLINE const twi_node *twi_sprint(twi_run *run, const tw_agent *agent, const twi_node *node,
-                                      twi_track track, tw_status *answer) {
+TWI_INLINE const twi_node *twi_jump_along(twi_run *run, const tw_agent *agent, const twi_node *node,
+                                          twi_track track, tw_status *answer) {
     uint8_t *state = run->state;
     for (;;) {
         if (TWI_UNLIKELY(!node->tick)) {
@@ -55,6 +53,18 @@ TWI_INLINE const twi_node *twi_sprint(twi_run *run, const tw_agent *agent, const
             return node;
         }
     }
+}
+
+/* Ticks plain leaves from `node` on, for as long as it can jump. Returns the last, whose raw
+ * `answer` has not been recorded. There must be no alert when it begins. */
+TWI_INLINE const twi_node *twi_sprint(twi_run *run, tw_agent *agent, const twi_node *node,
+                                      twi_track track, tw_status *answer) {
+    run->clear = track.clear;
+    node = twi_jump_along(run, agent, node, track, answer);
+    run->clear = 0;
+    if (!TWI_UNLIKELY(agent->alert & TWI_RELAYED)) return node;
+    agent->alert &= ~TWI_RELAYED;
+    return &agent->tree->nodes[run->call.node];
 }
 
 /* Whether a sprint ended at the action that was running already. Then no status changes. */

@@ -24,6 +24,7 @@ typedef struct twi_run {
     const twi_node *leaf;   /* the one whose function answered running */
     const twi_node *custom; /* the innermost custom node whose tick is being called */
     int64_t step;           /* how far this tick moved the clock */
+    uint32_t clear;         /* that of the sprint under way, or 0 */
     bool catching;
     tw_error error; /* set with TWI_FAILED */
 } twi_run;

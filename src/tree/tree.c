@@ -38,6 +38,8 @@ bool tw_tree_node(const tw_tree *tree, uint32_t index, tw_node_info *info) {
                            .parent = node->parent ? node->parent->index : TW_NO_NODE,
                            .end = index + node->size,
                            .child_count = node->detail->child_count,
+                           .tick = node->tick,
+                           .data = node->data,
                            .source = node->spec->source};
     return true;
 }

@@ -88,7 +88,7 @@ struct twi_node {
     uint32_t scope;    /* of its own gates and operands */
     const twi_spec *spec;
     const twi_detail *detail;
-    bool chained; /* it has ancestors, and all are chains without gates */
+    bool chained;   /* it has ancestors, and all are chains without gates */
     bool contested; /* below a selector that pre-empts */
 };
 
@@ -100,7 +100,7 @@ typedef struct twi_scope {
 struct tw_tree {
     twi_node *nodes;
     const twi_node *entry; /* the plain leaf that every tick begins at, or NULL */
-    const twi_node *end; /* past the last node */
+    const twi_node *end;   /* past the last node */
     twi_scope *scopes;
     uint32_t size, cell_count, scope_count, scope_capacity;
     bool holds_values; /* whether any cell must be dropped */

@@ -1,4 +1,4 @@
-foreach name : ['errors', 'gc', 'reentry', 'values']
+foreach name : ['errors', 'gc', 'reentry', 'relay', 'values']
   test(
     name,
     lua,
