@@ -31,6 +31,8 @@ void twi_preempt(twi_run *run, const twi_node *node) {
     for (; node->contested; node = node->parent) {
         const twi_node *above = node->parent;
         if (!twi_preempts(above) || !(run->state[above->index] & TWI_OPEN)) continue;
+        /* Its running branch is this one, and a tick that finds it still running writes no byte. */
+        if (twi_running(run, node)) continue;
         twi_halt_children(run, above, node);
         /* It has no old branch now. It is being ticked, so it will write its byte again. */
         run->state[above->index] &= ~TWI_OPEN;

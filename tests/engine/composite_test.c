@@ -71,6 +71,15 @@ static void a_reactive_selector_stops_the_old_branch_before_starting_the_new(voi
     assert_tick(TW_RUNNING, "c -b:halted +a a");
 }
 
+static void a_start_inside_the_running_branch_leaves_it_open_to_pre_emption(void **state) {
+    tw_node branch = NODE(TW_REACTIVE_SEQUENCER, act("a", "S"), plain("b", "R"));
+    spawn(NODE(TW_SELECTOR, NODE(TW_REACTIVE_SELECTOR, cond("c", "FFS"), branch)));
+    assert_tick(TW_RUNNING, "c +a a -a:success b");
+    assert_tick(TW_RUNNING, "c +a a -a:success b");
+    assert_tick(TW_SUCCESS, "c");
+    assert_int_equal(status_of("b"), TW_WAITING);
+}
+
 static void a_probing_leaf_halts_nothing_until_it_takes_over(void **state) {
     spawn(NODE(TW_REACTIVE_SELECTOR, plain("a", "FFR"), act("b", "R")));
     assert_tick(TW_RUNNING, "a +b b");
@@ -237,6 +246,7 @@ int main(void) {
         STAGED(without_fallback_the_first_eligible_child_is_final),
         STAGED(a_reactive_sequencer_halts_the_later_child_after_the_earlier_answers),
         STAGED(a_reactive_selector_stops_the_old_branch_before_starting_the_new),
+        STAGED(a_start_inside_the_running_branch_leaves_it_open_to_pre_emption),
         STAGED(a_probing_leaf_halts_nothing_until_it_takes_over),
         STAGED(a_halt_reaches_through_every_kind_of_parent),
         STAGED(a_priority_selector_scores_once_and_breaks_ties_in_order),
