@@ -5,6 +5,7 @@
 #include "tickwood.h"
 
 #include <stdatomic.h>
+#include <stdio.h>
 #include <string.h>
 
 #ifdef __GNUC__
@@ -12,7 +13,12 @@
 #define TWI_INLINE static inline __attribute__((always_inline))
 #define TWI_NOINLINE __attribute__((noinline))
 #define TWI_PREFETCH(address) __builtin_prefetch(address)
+#ifdef __MINGW_PRINTF_FORMAT
+/* There `printf` means Microsoft's old formats, which lack %zu. */
+#define TWI_PRINTF(text, first) __attribute__((format(__MINGW_PRINTF_FORMAT, text, first)))
+#else
 #define TWI_PRINTF(text, first) __attribute__((format(printf, text, first)))
+#endif
 #else
 #define TWI_UNLIKELY(condition) (condition)
 #define TWI_INLINE static inline
