@@ -50,7 +50,8 @@ controls.Reactive = define("Reactive", function(node, chain)
 end)
 
 controls.TryCatch = define("TryCatch", function(node, chain)
-  local last, status, child = node:Count(), FAILURE, place_in(node, chain)
+  local last, child = node:Count(), place_in(node, chain)
+  local status = FAILURE ---@type string
   if child < last then
     status, child = run_chain(node, chain, child, last - 1)
   end
