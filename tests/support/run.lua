@@ -1,5 +1,5 @@
 -- Usage: run.lua FILE [PATTERN]. Runs the file's tests, or those whose names contain PATTERN.
-local spec = require "support.spec"
+local spec = require("support.spec")
 
 dofile(arg[1])
 

@@ -45,7 +45,7 @@ function spec.equal(actual, expected, note)
 end
 
 local function expect_parts(text, ...)
-  for _, part in ipairs { ... } do
+  for _, part in ipairs({ ... }) do
     if not text:find(part, 1, true) then
       error(("expected %q in:\n%s"):format(part, text), 3)
     end
