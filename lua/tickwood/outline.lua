@@ -3,6 +3,7 @@ local blame = require("tickwood.blame")
 local core = require("tickwood.core")
 local printable = require("tickwood.printable")
 local programs = require("tickwood.programs")
+local suggest = require("tickwood.suggest")
 blame.exempt()
 
 local outline = {}
@@ -23,7 +24,7 @@ local outline = {}
 
 ---@class tickwood.OutlineNode
 ---@field kind string
----@field type? string A custom node's type.
+---@field type? string A custom or imported node's type.
 ---@field name? string Its own name, else that of the state that it is.
 ---@field label string What to call it; never missing.
 ---@field text string The whole node on one line.
@@ -102,6 +103,26 @@ local function settings_text(node)
   return table.concat(parts, ", ")
 end
 
+-- An imported node's type and settings as its file has them. What it is made of, such as the
+-- closures of its scripts, would mean nothing to the file's author.
+local function as_imported(node)
+  local spec = node.origin and node.origin.spec or {}
+  local written = spec.type and spec.type:match("^%w+%.(.*)")
+  if not written then
+    local part = node.type and node.type:match("^import%.(.*)")
+    return part and (node.label or part), part and ""
+  end
+  local parts = {}
+  for _, name in ipairs(suggest.names(spec.args or {})) do
+    parts[#parts + 1] = printable.line(name) .. " = " .. printable.value(spec.args[name])
+  end
+  for _, field in ipairs({ "input", "output" }) do
+    local keys = table.concat(spec[field] or {}, ", ")
+    parts[#parts + 1] = keys ~= "" and ("%s = {%s}"):format(field, printable.line(keys)) or nil
+  end
+  return written, table.concat(parts, ", ")
+end
+
 local function describe_modifier(modifier)
   local operand, expression = operand_text(modifier.operand)
   local held = modifier.seconds and ", " .. operand_text(modifier.seconds) or ""
@@ -133,15 +154,16 @@ end
 ---@param state? {name: string, final: boolean?} The state of a machine that it is.
 ---@return tickwood.OutlineNode
 function outline.describe(node, state)
+  local imported_type, imported_settings = as_imported(node)
   local entry = {
     kind = node.kind,
-    type = optional_line(node.type),
+    type = optional_line(imported_type or node.type),
     name = optional_line(node.name or state and state.name),
     state = optional_line(state and state.name),
     where = optional_line(node.where),
     event = optional_line(node.event),
     fallback = node.fallback,
-    settings = settings_text(node),
+    settings = imported_settings or settings_text(node),
     modifiers = map(node.modifiers, describe_modifier),
     transitions = node.transitions and map(node.transitions, describe_transition),
   }

@@ -263,3 +263,21 @@ test("what cannot be kept is refused by name", function()
   refuses(xml('<Parallel success_count="3"><a/></Parallel>'), "only 1 children")
   refuses(xml("<Inverter><a/><b/></Inverter>"), "takes exactly one child, and has 2")
 end)
+
+spec.test("drawings and explanations show an imported node as its file has it", function()
+  local agent = bt.Parse([[<root BTCPP_format="4"><BehaviorTree ID="T"><Sequence>
+    <Script code="hp := 60"/><AlwaysSuccess name="heal" _skipIf="hp > 50"/>
+  </Sequence></BehaviorTree></root>]]):Spawn()
+  agent:Trace(true):Tick()
+  spec.equal(
+    agent:Draw(),
+    table.concat({
+      "1. SkippedIsSuccess [success]",
+      "└─ 2. Sequence [success]",
+      '   ├─ 3. Script(code = "hp := 60") [success]',
+      '   └─ 4. Conditions(_skipIf = "hp > 50") [failure]',
+      '      └─ Succeed "heal"',
+    }, "\n")
+  )
+  spec.contains(agent:Explain("heal"), 'never reached, because `Conditions(_skipIf = "hp > 50")`')
+end)
