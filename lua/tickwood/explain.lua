@@ -89,7 +89,8 @@ function explain.Explain(agent, name)
   if #ticks == 0 and #records > 0 and records[#records].type == "result" then
     return "The trace is too small to hold one tick; give agent:Trace a larger capacity."
   end
-  return explain.explain(nodes, ticks, number)
+  local note = core.paused(agent) and "\nThe agent is paused, so its ticks do nothing." or ""
+  return explain.explain(nodes, ticks, number) .. note
 end
 
 return explain

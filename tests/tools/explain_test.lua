@@ -237,7 +237,7 @@ spec.test("a machine names its state and the transition taken", function()
   says(
     ticked(machine, { hour = 9 }),
     "night",
-    "`night` was never reached, because `m` is in the state `day`."
+    "`night` was never reached, because `m` is in the state `day`, and `hour > 20` was false, with hour = 9."
   )
   says(
     ticked(machine, { hour = 9 }, { hour = 22 }),
@@ -246,12 +246,64 @@ spec.test("a machine names its state and the transition taken", function()
   )
 end)
 
+spec.test("a machine says what stands between it and another state", function()
+  local function machine(first)
+    return bt.StateMachine("m"):State("a", first):State("b", bt.Idle()):State("c", bt.Idle())
+  end
+  local waiting = ticked(machine(bt.Idle()):OnSuccess("a", "b"), 1)
+  spec.contains(waiting:Explain("b"), "state `a`, and it goes to `b` on success.")
+  spec.contains(waiting:Explain("c"), "state `a`, and no transition leads from there to `c`.")
+  local moved = ticked(machine(bt.Succeed()):OnSuccess("a", "b"), 1)
+  spec.contains(moved:Explain("b"), "has just gone to its state, which starts in the next tick.")
+  says(moved, "c", "`c` was never reached, because `m` is in the state `b`.")
+  local held = machine(bt.Idle()):Transition("*", "a", "true"):Transition("a", "b", "true")
+  says(ticked(held, 1), "b", "`b` was never reached, because `m` is in the state `a`.")
+end)
+
+spec.test("a branch that was outscored is told both scores", function()
+  for _, eat in ipairs({ idle("eat"), bt.Action("eat", { start = function() end }) }) do
+    local tree = bt.PrioritySelector({ reactive = true })
+      :Add(bt.Sequencer():Add(idle("nap")):Priority(2), eat:Priority("hunger"))
+    local agent = ticked(tree, { hunger = 1 }, { hunger = 7 })
+    says(agent, "nap", "`nap` was pre-empted by `eat`, with priority 7 against 2.")
+  end
+end)
+
+spec.test("a decorator's own result is not put down to its child's", function()
+  for decorator, words in pairs({
+    [bt.Repeater(1)] = "succeeded, because that was its last pass",
+    [bt.Retry(1)] = "failed, because that was its last attempt",
+    [bt.AlwaysSucceeder()] = "succeeded, as it does whenever its child finishes",
+  }) do
+    says(ticked(decorator:Add(no("a")):Name("d"), 1), "d", "`d` " .. words .. ".")
+  end
+end)
+
+spec.test("a child that an earlier tick dealt with is told why it was left out", function()
+  says(
+    ticked(bt.Parallel():Add(ok("a"), bt.Wait(1)), 1, 1),
+    "a",
+    "`a` was not visited again, because `a` had finished already."
+  )
+  says(
+    ticked(bt.Sequencer("s", { resume_after_failure = true }):Add(ok("a"), no("b")), 1, 1),
+    "a",
+    "`a` was not visited again, because `s` resumed at `b`, where its last run ended."
+  )
+end)
+
+spec.test("a paused agent says so", function()
+  local agent = ticked(idle("a"), 1)
+  agent:Pause()
+  spec.equal(agent:Explain(), "`a` is running.\nThe agent is paused, so its ticks do nothing.")
+end)
+
 spec.test("an error is traced to its leaf", function()
   local faulty = bt.Do("b", function()
     error("no path", 0)
   end)
   local agent = ticked(bt.Parallel():Add(idle("a"), faulty), 1)
-  spec.contains(agent:Explain(), "`b` ended with an error: ", "no path")
+  spec.contains(agent:Explain(), "`b` ended with an error: no path.")
   spec.contains(agent:Explain("a"), "`a` was halted, because", "no path")
 end)
 

@@ -23,6 +23,11 @@ local function is_selector(node)
   return node.kind:find("Selector$") ~= nil
 end
 
+local function score(facts, number)
+  local record = facts:of(number).score
+  return record and printable.number(record.number)
+end
+
 -- Why the node's own modifier, cooldown or limit held it back, and whether that only pauses it.
 local function refusal(facts, number)
   local own = facts:of(number)
@@ -63,6 +68,15 @@ local function timed_out(facts, number)
     or "its time limit ran out" .. facts:with(number, node)
 end
 
+local function pre_empted(facts, number, rival)
+  local ours, theirs = facts:branch(facts.nodes[rival].parent, number), score(facts, rival)
+  ours = ours
+    and facts.nodes[facts.nodes[rival].parent].kind == "PrioritySelector"
+    and score(facts, ours)
+  local scores = ours and theirs and (", with priority %s against %s"):format(theirs, ours)
+  return "was pre-empted by " .. facts:name(rival) .. (scores or ""), rival
+end
+
 -- What follows the name of a node that was halted, and the node that says more.
 local function halted(facts, number)
   local cause = facts:of(number).halt.detail
@@ -76,7 +90,7 @@ local function halted(facts, number)
     end
     local parent = facts.nodes[cause].parent
     if facts:status(cause) ~= "failure" and parent > 0 and is_selector(facts.nodes[parent]) then
-      return "was pre-empted by " .. facts:name(cause), cause
+      return pre_empted(facts, number, cause)
     end
     return "was halted, because " .. did(facts, cause), cause
   end
@@ -99,7 +113,7 @@ local function halted(facts, number)
     end
   end
   if rival and is_selector(facts.nodes[cause]) then
-    return "was pre-empted by " .. facts:name(rival), rival
+    return pre_empted(facts, number, rival)
   end
   local last = facts:last_visit(cause)
   if last and last ~= branch then
@@ -128,12 +142,22 @@ local function leaf_cause(facts, number)
   return written
 end
 
+-- The results of decorators that do not follow from their child's.
+local OWN_RESULTS = {
+  Repeater = { success = ", because that was its last pass" },
+  Retry = { failure = ", because that was its last attempt" },
+  AlwaysSucceeder = { success = ", as it does whenever its child finishes" },
+  AlwaysFailer = { failure = ", as it does whenever its child finishes" },
+}
+
 -- What follows a visited parent's name and verb, and the children that say more.
 local function parent_cause(facts, number)
   local node, own, status = facts.nodes[number], facts:of(number), facts:status(number)
   local last = facts:last_visit(number) --[[@as integer]]
   if own.transition then
     return "; " .. changed_state(facts, number), { last }
+  elseif OWN_RESULTS[node.kind] and OWN_RESULTS[node.kind][status] then
+    return OWN_RESULTS[node.kind][status], own.visits
   elseif is_selector(node) and status == "failure" and #own.visits == #node.children then
     return ", because no child succeeded", own.visits
   elseif status == "running" and facts:status(last) ~= "running" then
@@ -149,7 +173,8 @@ local function visited(facts, number)
   local refused, paused = refusal(facts, number)
   local opening = verb(facts, number)
   if own.error and status ~= "failure" then
-    return ("%s: %s"):format(VERBS.error, printable.line(tostring(own.error.value):match("[^\n]*")))
+    local line = tostring(own.error.value):match("[^\n]*")
+    return VERBS.error .. ": " .. printable.line(line:match("^.- raised an error: (.*)") or line)
   elseif refused then
     local form = paused and "is paused" or own.halt and "was halted" or "did not start"
     return form .. ", because " .. refused
@@ -180,9 +205,30 @@ local function wraps(facts, ancestor, number)
   return not facts.nodes[ancestor].name
 end
 
-local function score(facts, number)
-  local record = facts:of(number).score
-  return record and printable.number(record.number)
+-- What kept a machine that took no transition from going to the state `to`.
+local function stayed(facts, machine, from, to)
+  local ways = {}
+  for _, transition in ipairs(facts.nodes[machine].transitions or {}) do
+    if transition.from == "*" and transition.to == from then
+      -- If this one held, the later ones were not tested, and the trace does not tell.
+      return ""
+    elseif transition.to == to and (transition.from == from or transition.from == "*") then
+      ways[#ways + 1] = transition.on and ("it goes to `%s` on %s"):format(to, transition.on)
+        or facts:tested(machine, transition, false)
+    end
+  end
+  local none = ("no transition leads from there to `%s`"):format(to)
+  return ", and " .. (ways[1] and table.concat(ways, "; and ") or none)
+end
+
+local function in_other_state(facts, machine, branch)
+  local name, transition = facts:name(machine), facts:of(machine).transition
+  if transition and transition.detail == branch then
+    return name .. " has just gone to its state, which starts in the next tick"
+  end
+  local state = facts.nodes[transition and transition.detail or facts:last_visit(machine)].state
+  local why = transition and "" or stayed(facts, machine, state, facts.nodes[branch].state)
+  return ("%s is in the state `%s`%s"):format(name, state, why)
 end
 
 -- Why a visited parent went to other children than `branch`; the node that says more; and whether
@@ -191,7 +237,7 @@ local function passed_over(facts, parent, branch)
   local node, own, name = facts.nodes[parent], facts:of(parent), facts:name(parent)
   local last = facts:last_visit(parent)
   if node.kind == "StateMachine" and last then
-    return ("%s is in the state `%s`"):format(name, facts.nodes[last].state), parent
+    return in_other_state(facts, parent, branch), parent
   elseif node.kind:find("^Random") and score(facts, branch) == "0" then
     return ("the weight of %s was 0"):format(facts:name(branch))
   elseif not last then
@@ -206,6 +252,11 @@ local function passed_over(facts, parent, branch)
     return ("%s has finished, and %s waits for its other children"):format(facts:name(branch), name),
       nil,
       true
+  elseif (node.kind == "Parallel" or node.kind == "Race") and branch < last then
+    return facts:name(branch) .. " had finished already", nil, true
+  elseif branch < own.visits[1] and own.start and node.kind == "Sequencer" then
+    local form = "%s resumed at %s, where its last run ended"
+    return form:format(name, facts:name(own.visits[1])), last, true
   elseif branch < own.visits[1] or node.kind == "PrioritySelector" then
     local form = "%s resumed at %s, and a %s does not look back while a child runs"
     local text = form:format(name, facts:name(own.visits[1]), node.kind)
