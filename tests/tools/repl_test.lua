@@ -69,7 +69,18 @@ shell.test("piped input goes on after an error, and then exits with 1", function
     folder:run("tickwood", 1, "x = 5\nWait(-1)\nx = = 1\nerror { code = 7 }\nx\nif x then")
   spec.equal(out, "5\n")
   spec.contains(err, "stdin:1: Wait", "unexpected symbol", "{code = 7}", "'end' expected")
-  assert(not err:find("repl.lua"), err)
+  assert(not err:find("repl.lua") and not err:find("chunk"), err)
+end)
+
+shell.test("a pasted constant outlasts its line", function(folder)
+  spec.equal((folder:run("tickwood", 0, "local near <const>, far = 3, 9\nnear + far")), "12\n")
+end)
+
+shell.test("help declares the functions and methods that are not nodes", function(folder)
+  local out = folder:run("tickwood", 0, "help(World)\nhelp(Load)\nhelp 'Tick'\nhelp 'Spawn'")
+  spec.contains(out, "bt.World(options)\n  ", "bt.Load(path", "agent:Tick(dt)\n  Adds `dt`")
+  spec.contains(out, "world:Tick(", "node:Spawn(actor, options)", "world:Spawn(")
+  spec.contains(select(2, folder:run("tickwood", 1, "help 'Explian'")), 'did you mean "Explain"')
 end)
 
 shell.test("help gives the entry of every constructor and modifier, and no other", function(folder)

@@ -18,6 +18,7 @@ local function is_noise(frame)
   return module and package.loaded[module:gsub("[/\\]init$", ""):gsub("[/\\]", ".")]
     or frame:find("^[[(]")
     or frame:find("^stdin:%d+: in main chunk")
+    or frame:find("^stdin:%d+: in %a+ 'chunk'")
     or frame:find("tickwood:%d+: in main chunk")
 end
 

@@ -1,4 +1,4 @@
--- help(), which prints entries of the node reference.
+-- help(), which prints entries of the node reference, and the declarations of other functions.
 local bt = require("tickwood")
 local description = require("tickwood.description")
 local kinds = require("tickwood.kinds")
@@ -15,14 +15,19 @@ Type Lua. The constructors need no `bt.`, and `_` is the last value.
   agent                  draws it, as tree and agent.blackboard do
   agent:Explain()        says why
   help(Selector)         or help("When"), prints a reference entry
+  help(World)            or help("Tick"), declares a function or method
 
 Tab completes, Ctrl-R searches the history, and Ctrl-C stops what runs.]]
 
+local FOLDER = debug.getinfo(1, "S").source:match("^@(.*)repl[/\\]help%.lua$") or ""
+local DECLARED_IN = { "types/module.lua", "node.lua", "types/objects.lua" }
+local OWNERS =
+  { bt = "bt.", Node = "node:", Agent = "agent:", Blackboard = "bb:", World = "world:" }
+
 -- It is installed beside the module; in a checkout it is under docs/.
 local function reference()
-  local folder = debug.getinfo(1, "S").source:match("^@(.*)repl[/\\]help%.lua$") or ""
-  local text = script.contents(folder .. "nodes.md")
-    or script.contents(folder .. "../../docs/nodes.md")
+  local text = script.contents(FOLDER .. "nodes.md")
+    or script.contents(FOLDER .. "../../docs/nodes.md")
   return text or error("the reference is not installed; read docs/nodes.md in the source", 0)
 end
 
@@ -38,6 +43,29 @@ local function entries()
       end
     elseif lines then
       lines[#lines + 1] = in_code and line ~= "" and "    " .. line or line
+    end
+  end
+  return by_name
+end
+
+-- What editors are told of each function and method, by name. An agent and a world share some.
+local function declarations()
+  local by_name, comment = {}, {}
+  for _, file in ipairs(DECLARED_IN) do
+    for line in (script.contents(FOLDER .. file) or ""):gmatch("([^\r\n]*)\r?\n") do
+      local owner, name, parameters = line:match("^function (%w+)[.:](%u%w*)(%b())")
+      if OWNERS[owner] then
+        -- A last `...` after others is only there to refuse extra arguments.
+        parameters = parameters:gsub(", %.%.%.", "")
+        by_name[name] = by_name[name] or {}
+        table.insert(by_name[name], OWNERS[owner] .. name .. parameters .. table.concat(comment))
+      end
+      local text = line:match("^%-%-%-(.*)")
+      if text then
+        comment[#comment + 1] = "\n  " .. text:gsub("^@param ", ""):gsub("^@return", "returns")
+      else
+        comment = {}
+      end
     end
   end
   return by_name
@@ -59,16 +87,6 @@ local function name_of(subject)
   return printable.value(subject, 0)
 end
 
--- A function such as bt.Sleep is described under the node that uses it.
-local function entry_that_mentions(by_name, name)
-  for _, heading in ipairs(suggest.names(by_name)) do
-    if table.concat(by_name[heading], " "):find("`bt." .. name .. "(", 1, true) then
-      return by_name[heading]
-    end
-  end
-  return nil
-end
-
 ---@param ... any A constructor, a node, or a name.
 return function(...)
   if select("#", ...) == 0 then
@@ -78,9 +96,11 @@ return function(...)
     error('help was given nil; put the name in quotes, as in help("When")', 0)
   end
   local by_name, name = entries(), name_of(...)
-  local lines = by_name[kinds.aliases[name] or name] or entry_that_mentions(by_name, name)
+  local declared = declarations()
+  local lines = by_name[kinds.aliases[name] or name] or declared[name]
   if not lines then
     local hint = suggest.hint(name, by_name)
+    hint = hint ~= "" and hint or suggest.hint(name, declared)
     local all = "; the entries are " .. table.concat(suggest.names(by_name), ", ")
     error(('there is no entry for "%s"%s'):format(name, hint ~= "" and hint or all), 0)
   end

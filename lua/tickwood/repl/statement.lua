@@ -9,6 +9,16 @@ local function is_unfinished(message)
   return message:find("<eof>'?$") ~= nil
 end
 
+-- A global cannot be <const>.
+local function as_global(text)
+  local rest = text:match("^%s*local%s(.*)")
+  if not rest then
+    return text
+  end
+  local names, values = rest:match("^([%w_%s,<>]*)(=.*)$")
+  return names and names:gsub("<%s*const%s*>", "") .. values or rest
+end
+
 ---A `local` at the start makes a global, since a local would end with its statement. Text that
 ---begins with a colon carries on the chain of calls in the statement before.
 ---@param text string
@@ -29,7 +39,7 @@ function statement.compile(text, subject)
     return chunk, is_empty and subject or "_"
   end
 
-  local global = text:gsub("^%s*local%s", "", 1)
+  local global = as_global(text)
   local message
   chunk, message = compile(global)
   if not chunk and global ~= text then
