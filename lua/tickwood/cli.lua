@@ -7,12 +7,12 @@ local suggest = require("tickwood.suggest")
 local cli = {}
 
 local function find_command(name)
-  local names = {}
-  for index, command in ipairs(commands) do
+  local names = { "--help", "--version" }
+  for _, command in ipairs(commands) do
     if command.name == name then
       return command
     end
-    names[index] = command.name
+    names[#names + 1] = command.name
   end
   local hint = name:find(".[./]") and "; to run a file, write: tickwood run " .. name
   exit.usage('there is no command "%s"%s', name, hint or suggest.hint(name, names))

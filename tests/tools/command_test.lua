@@ -24,6 +24,7 @@ shell.test("a wrong command line exits with 2 and the remedy", function(folder)
   folder:write("nap.lua", NAP)
   for words, remedy in pairs({
     ["rnu nap.lua"] = 'did you mean "run"',
+    ["--verison"] = 'did you mean "--version"',
     ["nap.lua"] = "tickwood run nap.lua",
     ["run"] = "tickwood run FILE",
     ["run nap.lua more.lua"] = '"more.lua"',
@@ -232,3 +233,13 @@ shell.test(
     folder:run(command .. " new boss && " .. command .. " test boss_test.lua")
   end
 )
+
+shell.test("a file of several trees is answered with the option that picks one", function(folder)
+  folder:write("both.json", '{"tickwood": 1, "trees": {"a": "x", "b": "y"}}')
+  folder:refuses("tickwood show both.json", 1, "(a, b) with --tree ID")
+end)
+
+shell.test("convert names an output that it cannot replace", function(folder)
+  folder:write("nap.lua", NAP)
+  folder:refuses("mkdir out && tickwood convert nap.lua out --force", 1, "cannot replace out")
+end)

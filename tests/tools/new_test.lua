@@ -11,6 +11,7 @@ for name, edit in pairs({
     local run, test = out:match("Try:\n  (.-)\n  (.-)\n")
     spec.contains((folder:run(run)), "tick 12 ")
     spec.contains((folder:run(test)), "passed")
+    folder:run(("tickwood convert it*/npc/%s.lua"):format(name))
     folder:run(
       ("cd it*/npc && sed '%s' %s.lua >edited && mv edited %s.lua"):format(edit, name, name)
     )

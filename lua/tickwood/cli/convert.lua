@@ -14,6 +14,7 @@ local function write(path, text, force)
     ok, message = terminal.write_new(draft, text)
     if ok then
       ok, message = os.rename(draft, path)
+      message = not ok and ("cannot replace %s (%s)"):format(path, message) or nil
       os.remove(draft)
     end
   end

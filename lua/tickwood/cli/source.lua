@@ -47,6 +47,7 @@ local function read_tree(path, content, leaves, settings)
       "add it to the leaves, or load with stub = true",
       "give it in --leaves FILE, or add --stub"
     )
+    node = node:gsub("(pick one[^\n]*) with `tree`", "%1 with --tree ID")
     node = ("\n" .. node):gsub("\n%(text%)", "\n" .. script.title("-")):sub(2)
   end
   return ok and node or error(node, 0), info

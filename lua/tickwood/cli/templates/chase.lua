@@ -23,6 +23,8 @@ local choose = bt.ReactiveSelector("wolf")
   :Add(bt.Idle():Name("rest"))
 
 -- The senses write to the blackboard, and the conditions above only read it.
-return bt.Service(0, function(wolf, bb)
+local function sense(wolf, bb)
   bb.distance = wolf:distance_to_prey()
-end):Add(choose)
+end
+
+return bt.Service(0, sense):Name("sense"):Add(choose)
