@@ -29,7 +29,8 @@ static void agents_do_not_disturb_each_other(void **state) {
     EACH_SEED(seed) {
         staging crowd = {.in_world = seed % 2, .unsociable = true};
         staging alone = {.in_world = seed % 2, .unsociable = true, .solo = true};
-        assert_int_equal(play(seed, crowd).first_hash, play(seed, alone).first_hash);
+        if (play(seed, crowd).first_hash == play(seed, alone).first_hash) continue;
+        fail_msg("seed %lu differs", (unsigned long)seed);
     }
 }
 

@@ -76,7 +76,7 @@ static void choose_callbacks(gardener *self, tw_node_def *def) {
     bool hooked = def->kind == TW_COROUTINE || def->kind == TW_CUSTOM;
     switch (def->kind) {
     case TW_ACTION:
-        hooked = !plainly(self) && one_in(&self->dice, 2);
+        hooked = one_in(&self->dice, self->plain ? 3 : 2);
         def->tick = hooked ? puppet_hooked_action : puppet_action;
         if (hooked && one_in(&self->dice, 6)) def->tick = NULL;
         break;
@@ -222,7 +222,7 @@ static tw_result plant(const tw_host *host, uint64_t seed, int edit_in, tw_tree 
     if (result != TW_OK) return result;
     self.budget = 2 + (int)roll(&self.dice, 30);
     self.quiet = 1 + roll(&self.dice, 4);
-    self.plain = one_in(&self.dice, 4);
+    self.plain = one_in(&self.dice, 3);
     self.gating = (self.plain ? 12 : 4) * roll(&self.dice, 4);
     result = tw_compile(self.builder, grow(&self, 0), tree, NULL);
     tw_builder_destroy(self.builder);
