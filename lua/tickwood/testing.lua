@@ -74,14 +74,14 @@ end
 
 local IS_TEST = require("tickwood.kinds").tests
 
-local function stand_in(original, replacement)
+local function stand_in(original, name, replacement)
   local kind, node = IS_TEST[original.kind] and "Condition" or "Action", replacement
   if type(replacement) == "function" then
     node = bt[kind](replacement)
   elseif not description.is_node(replacement) then
-    node = scripted(kind, original.name, replacement)
+    node = scripted(kind, name, replacement)
   end
-  node = node:Name(original.name)
+  node = node:Name(name)
   for index, modifier in ipairs(original.modifiers) do
     table.insert(node.modifiers, index, modifier)
   end
@@ -92,6 +92,10 @@ end
 local function with_replacements(root, replacements)
   local copies, names = {}, {}
   local visit
+  local function replaced(node, name)
+    names[name] = true
+    return replacements[name] ~= nil and stand_in(node, name, replacements[name]) or node
+  end
   local function visit_field(list, field)
     for index, item in ipairs(list or {}) do
       if description.is_node(item[field]) then
@@ -111,14 +115,11 @@ local function with_replacements(root, replacements)
     visit_field(copy.transitions, "test")
     copy.operand = description.is_node(copy.operand) and visit(copy.operand) or copy.operand
     for index, child in ipairs(copy.children) do
-      copy.children[index] = visit(child)
+      local state = node.states and not child.name and node.states[index]
+      copy.children[index] = state and replaced(visit(child), state.name) or visit(child)
     end
-    if node.name then
-      names[node.name] = true
-      copy = replacements[node.name] ~= nil and stand_in(copy, replacements[node.name]) or copy
-    end
-    copies[node] = copy
-    return copy
+    copies[node] = node.name and replaced(copy, node.name) or copy
+    return copies[node]
   end
 
   local tree = visit(root)

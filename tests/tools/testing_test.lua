@@ -168,3 +168,9 @@ spec.test("a run that began before Clear or a reload is still seen to stop", fun
   run:Tick():AssertNotRan("a"):Clear().agent:Halt()
   run:AssertHalted("a", 1)
 end)
+
+spec.test("a state is replaced by the name that assertions know it by", function()
+  local machine = bt.StateMachine():State("hunt", bt.Idle()):State("rest", bt.Idle())
+  local run = testing.Start(machine:OnFailure("hunt", "rest"), { replace = { hunt = false } })
+  spec.equal(run:Tick(2):Log(), { "hunt started", "hunt failed", "rest started" })
+end)
