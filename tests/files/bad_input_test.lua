@@ -249,3 +249,10 @@ test("a missing library is named by its package", function()
   package.loaded["tickwood.xml"], package.cpath = loaded, cpath
   spec.contains(message, "libexpat1-dev")
 end)
+
+spec.test("a call with its arguments mixed up is told the right form", function()
+  local text = '{"tickwood": 1, "root": "walk"}'
+  spec.contains(select(2, pcall(bt.Parse, text, { stub = true })), "stub is an option")
+  spec.contains(select(2, pcall(bt.Load, text)), "use bt.Parse")
+  spec.contains(select(2, pcall(bt.Parse, "trees/guard.json")), "use bt.Load")
+end)

@@ -101,7 +101,9 @@ local function open(load, path, content)
   if not content then
     local reason
     content, reason = source.read(path)
-    if not content then
+    if not content and path:find("^%s*[{<]") then
+      blame.raise("Load: this is the text of a tree, not a path; use bt.Parse")
+    elseif not content then
       load.problems:fatal(name, "cannot read the file: %s", reason)
     end
   end
@@ -122,10 +124,28 @@ local function check_dialect(load, file, format)
   end
 end
 
-local function read(caller, path, content, bound, options)
+local function check_leaves(caller, bound)
   if bound ~= nil and not arguments.is_table(bound) then
     local got = arguments.show(bound)
     blame.raise("%s: leaves must be a table of functions by name, got %s", caller, got)
+  end
+end
+
+-- A boolean or a string cannot be a leaf, so under an option's name it is that option, misplaced.
+local function check_no_options(caller, bound)
+  for _, name in ipairs(values.keys(OPTIONS)) do
+    local kind = type(rawget(bound, name))
+    if kind == "boolean" or kind == "string" then
+      local form = "%s: %s is an option; those follow the leaves, as in %s(..., {}, {%s = ...})"
+      blame.raise(form, caller, name, caller, name)
+    end
+  end
+end
+
+local function read(caller, path, content, bound, options)
+  check_leaves(caller, bound)
+  if bound and options == nil then
+    check_no_options(caller, bound)
   end
   options = arguments.options(caller, options, OPTIONS)
   ---@type tickwood.Load
@@ -203,6 +223,9 @@ end
 function files.Parse(text, bound, options, ...)
   check_content("Parse", text)
   arguments.no_more("Parse", "bt.Parse(text, [leaves], [options])", ...)
+  if type(text) == "string" and not text:find("[{<[%c]") and text:find("%.%w+$") then
+    blame.raise("Parse: %s is a path, not the text of a tree; use bt.Load", arguments.show(text))
+  end
   return (read("Parse", nil, text, bound, options))
 end
 
@@ -214,9 +237,8 @@ end
 function files.Dump(node, bound, ...)
   if not description.is_node(node) then
     blame.raise("Dump: expected a node, got %s", arguments.show(node))
-  elseif bound ~= nil and not arguments.is_table(bound) then
-    blame.raise("Dump: leaves must be a table of functions by name, got %s", arguments.show(bound))
   end
+  check_leaves("Dump", bound)
   arguments.no_more("Dump", "bt.Dump(node, [leaves])", ...)
   programs.of(node)
   return (dump(node, bound or {}))
