@@ -91,7 +91,7 @@ end
 
 ---Makes the function that flattens each value of one save. What they share is written once.
 ---@param codec? tickwood.Codec
----@return fun(value: any): (boolean|number|string)[]
+---@return fun(value: any): table
 function flatten.encoder(codec)
   local numbers, count = {}, 0
   local unfinished, nesting = {}, 0
@@ -220,7 +220,8 @@ function flatten.decoder(codec)
   end
 
   return function(parts, size)
-    local frames, at, value = {}, 1, nil
+    local frames, at = {}, 1
+    local value
     repeat
       at, value = begin(parts, at, size, frames)
       while value ~= nil and frames[1] do

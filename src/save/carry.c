@@ -49,11 +49,11 @@ static bool carries_children(const twi_node *node, uint8_t byte) {
 }
 
 /* Of several children that would run on, the one to keep is the first with work under way. */
-static const twi_node *chosen_child(const twi_node *node, const uint8_t *state) {
-    const twi_node *chosen = NULL;
+static uint32_t chosen_child(const twi_node *node, const uint8_t *state) {
+    uint32_t chosen = 0;
     TWI_EACH_CHILD(child, node) {
-        if (state[child->index] & HOLDS_RUNNING_LEAF) return child;
-        if (!chosen && twi_is_running(state[child->index])) chosen = child;
+        if (state[child->index] & HOLDS_RUNNING_LEAF) return child->index;
+        if (!chosen && twi_is_running(state[child->index])) chosen = child->index;
     }
     return chosen;
 }
@@ -61,9 +61,9 @@ static const twi_node *chosen_child(const twi_node *node, const uint8_t *state) 
 static void prune_children(const twi_node *node, uint8_t *state) {
     bool carries = carries_children(node, state[node->index]);
     bool any_number = has_quorum(node->kind) || node->kind == TW_CUSTOM;
-    const twi_node *chosen = chosen_child(node, state);
+    uint32_t chosen = chosen_child(node, state);
     TWI_EACH_CHILD(child, node) {
-        bool kept = carries && (any_number || child == chosen);
+        bool kept = carries && (any_number || child->index == chosen);
         if (!kept && twi_is_running(state[child->index])) state[child->index] = TW_WAITING;
     }
 }

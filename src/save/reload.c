@@ -313,8 +313,8 @@ tw_result tw_world_reload_if(tw_world *world, tw_outdated_fn outdated, void *dat
         if (agent && outdated(data, destined_tree(agent))) ready = prepare_member(&self, agent);
     }
     for (uint32_t member = 0; self.reloads && member < members; member++) {
-        if (!self.reloads[member]) continue;
         tw_agent *agent = world->members[member].agent;
+        if (!agent || !self.reloads[member]) continue;
         if (ready) {
             hand_over(agent, self.reloads[member]);
             moving++;

@@ -42,7 +42,7 @@ typedef struct twi_reader {
 } twi_reader;
 
 /* Checks the envelope, and sets the reader on the body. Fails with TW_BAD_SAVE. */
-tw_result twi_unseal(const void *save, size_t size, twi_reader *in, tw_error *error);
+tw_result twi_unseal(const void *bytes, size_t size, twi_reader *in, tw_error *error);
 
 void twi_reject(twi_reader *in, const char *fault);
 

@@ -228,12 +228,12 @@ static void save_events(saver *self, const tw_agent *agent) {
 static void save_agent(saver *self, tw_agent *agent) {
     twi_writer *out = &self->lists[LIST_AGENTS];
     const tw_world *world = self->world;
-    const twi_string *name = agent->extra ? agent->extra->name : NULL;
+    const char *name = tw_agent_name(agent);
     bool due = world && agent->flags & TWI_INTERVAL;
     if (agent->world) twi_world_catch_up(agent);
     self->counts[LIST_AGENTS]++;
     self->place.agent = world ? self->counts[LIST_AGENTS] : 0;
-    uint32_t number = name && world ? name_number(self, twi_string_key(name)) : 0;
+    uint32_t number = name && world ? name_number(self, tw_key_of(name)) : 0;
     self->place.agent_name = interned_text(self->strings, number);
     twi_put_count(out, number);
     twi_put_count(out, tree_number(self, agent->tree));

@@ -19,6 +19,8 @@ local FAIR_ERRORS = {
   "inside its own tick",
   "set itself off",
   "is being ticked",
+  "has no match",
+  "is being ticked",
   -- A codec has destroyed an agent, or dropped a table, in the middle of a save.
   "has no match for agent",
   "an object that Lua does not know",
@@ -99,6 +101,9 @@ local function method(name, ...)
   end
 end
 
+-- An agent on a blackboard comes back as a stand-in.
+local CODEC = { encode = tostring, decode = tostring }
+
 local MISCHIEF = {
   method("Halt"),
   method("Reset"),
@@ -146,6 +151,11 @@ local MISCHIEF = {
   end,
   function(game)
     game.world.blackboard.a = game.random:between(0, 3)
+  end,
+  function(game, agent)
+    local earlier = game.agent_save
+    game.agent_save = agent:Save(CODEC)
+    agent:Restore(earlier or game.agent_save, CODEC)
   end,
   function(game)
     game.world:Tick(0.25)
@@ -209,6 +219,11 @@ function Game:frame(frame)
   self:try(self.random:pick(MISCHIEF), self, self.agents[1] or self:spawn(1))
   local budget = self.random:percent(20) and { max_agents = 2 } or nil
   self:try(self.world.Tick, self.world, frame.dt, budget)
+  if self.random:percent(10) then
+    self.world_save = self.world:Save(CODEC)
+  elseif self.world_save and self.random:percent(10) then
+    self:try(self.world.Restore, self.world, self.world_save, CODEC)
+  end
 end
 
 local function count_starts(actor)
