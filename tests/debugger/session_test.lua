@@ -274,3 +274,9 @@ spec.test("nothing piles up for a page that does not read, and it then gets the 
     spec.equal({ frame.gap, board_of(frame)["0 hunger"] }, { true, "1.5" })
   end)
 end)
+
+spec.test("a tree under unnamed decorators is listed by its own name", function()
+  Client.serving(bt.Catch():Add(bt.Repeater():Add(animal())):Spawn(), function(client)
+    spec.equal(client:expect("agents").agents[1].tree, "wolf")
+  end)
+end)

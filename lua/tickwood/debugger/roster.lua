@@ -53,11 +53,20 @@ function Roster:number(agent)
   return self.numbers[agent]
 end
 
+-- Unnamed decorators at the top, such as those that an import adds, do not tell trees apart.
+local function title(root)
+  local node = root
+  while not node.name and #node.children == 1 do
+    node = node.children[1]
+  end
+  return outline.describe(node.name and node or root).label
+end
+
 ---@param agent any
 ---@return integer number, string name, string tree
 function Roster:identify(agent)
   local number, program, actor = self:number(agent), core.program(agent), agent.actor
-  self.titles[program] = self.titles[program] or outline.describe(program.root).label
+  self.titles[program] = self.titles[program] or title(program.root)
   local name = agent.name or type(actor) == "table" and rawget(actor, "name") or actor
   name = type(name) == "string" and printable.line(name) or "agent " .. number
   return number, name, self.titles[program]
