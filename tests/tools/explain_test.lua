@@ -292,6 +292,11 @@ spec.test("a child that an earlier tick dealt with is told why it was left out",
   )
 end)
 
+spec.test("a node deep in a branch that is behind is not said to have been visited", function()
+  local tree = bt.Selector():Add(bt.Sequencer():Add(no("a"), ok("b")), idle("c"))
+  spec.contains(ticked(tree, 1, 1):Explain("b"), "`b` was not visited, because")
+end)
+
 spec.test("a paused agent says so", function()
   local agent = ticked(idle("a"), 1)
   agent:Pause()
@@ -432,7 +437,7 @@ spec.test("on random trees every node has an explanation that agrees with its st
         local allowed = openings[statuses[number]]
           or {
             "was never reached",
-            "was not visited again",
+            "was not visited",
             "did not start",
             "has not started",
             "is paused",

@@ -288,8 +288,9 @@ local function unvisited(facts, number)
     return ("has not started, because %s has %s left"):format(facts:name(parent), left)
   end
   local cause, more, is_behind = passed_over(facts, parent, branch)
-  return (is_behind and "was not visited again, because " or "was never reached, because ") .. cause,
-    more
+  -- A branch that is behind was visited earlier in the run, but perhaps not all of its nodes.
+  local behind = number == branch and "was not visited again" or "was not visited"
+  return (is_behind and behind or "was never reached") .. ", because " .. cause, more
 end
 
 ---Also returns the nodes whose own sentences give the causes behind this one.
