@@ -82,6 +82,7 @@ static tw_result conclude_run(const twi_run *run, tw_status status, tw_error *er
     if (run->call.agent->alert & TWI_DESTROY) tw_agent_discard(run->call.agent);
     if (status != TW_ERROR) return TW_OK;
     if (error) *error = run->error;
+    /* NOLINTNEXTLINE(clang-analyzer-core.*): whatever gives TW_ERROR has filled the error */
     return run->error.code;
 }
 

@@ -64,6 +64,7 @@ TWI_INLINE const twi_node *twi_sprint(twi_run *run, tw_agent *agent, const twi_n
     run->clear = 0;
     if (!TWI_UNLIKELY(agent->alert & TWI_RELAYED)) return node;
     agent->alert &= ~TWI_RELAYED;
+    /* NOLINTNEXTLINE(clang-analyzer-core.*): only a callback relays, and it has set the node */
     return &agent->tree->nodes[run->call.node];
 }
 

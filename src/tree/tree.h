@@ -109,8 +109,10 @@ struct tw_tree {
     twi_pool *pool;
 };
 
+/* NOLINTBEGIN(bugprone-macro-parentheses): `child` is a name to declare */
 #define TWI_EACH_CHILD(child, node)                                                                \
     for (const twi_node *child = (node) + 1; child < (node)->next; child = child->next)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 /* Whether the node is a selector that moves to a higher branch. */
 static inline bool twi_preempts(const twi_node *node) {
