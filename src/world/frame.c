@@ -61,6 +61,9 @@ static void plan_next_turn(tw_world *world, const tw_agent *agent) {
     if (agent->flags & TWI_INTERVAL) {
         /* Turns that it was too late for are dropped, and it keeps its phase. */
         twi_agent_extra *extra = agent->extra;
+        /* One that was due as it was spawned takes its phase from its first turn, or its second
+         * would come a frame early. */
+        if (extra->due == world->before.flicks) extra->due = now;
         int64_t late = now + 1 - extra->due;
         extra->due =
             twi_deadline(now + 1, extra->interval - (late > 0 ? late : 0) % extra->interval);

@@ -99,6 +99,20 @@ test(
   end
 )
 
+test("an agent's second tick comes a whole interval after its first", function()
+  local steps = {}
+  local frame = crowd(12, function(number, dt)
+    steps[number] = steps[number] or {}
+    table.insert(steps[number], dt)
+  end, { interval = 1 })
+  for _ = 1, 30 do
+    frame(0.1)
+  end
+  for number = 1, 12 do
+    equal({ #steps[number], steps[number][2], steps[number][3] }, { 3, 1, 1 }, number)
+  end
+end)
+
 test("a budget goes on where it stopped, and loses no time", function()
   local elapsed = { 0, 0, 0, 0, 0, 0 }
   local frame = crowd(6, function(number, dt)
