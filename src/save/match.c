@@ -9,17 +9,22 @@ typedef struct matcher {
 } matcher;
 
 static bool can_pair(const matcher *self, uint32_t old, uint32_t fresh) {
-    /* Equal keys all but prove equal kinds, but the safety of the cells must not rest on a hash. */
+    /* Equal sorts all but prove equal kinds, but the cells' safety must not rest on a hash. */
     return self->plan->links[old].to == TW_NO_NODE && self->plan->sources[fresh] == TW_NO_NODE &&
-           self->old[old].key == self->fresh[fresh].key &&
+           self->old[old].sort == self->fresh[fresh].sort &&
            self->old[old].kind == self->fresh[fresh].kind;
 }
 
-static void pair_nodes(void *context, uint32_t old, uint32_t fresh) {
+static void pair_by_kind(void *context, uint32_t old, uint32_t fresh) {
     const matcher *self = context;
     if (!can_pair(self, old, fresh)) return;
     self->plan->links[old].to = fresh;
     self->plan->sources[fresh] = old;
+}
+
+static void pair_nodes(void *context, uint32_t old, uint32_t fresh) {
+    const matcher *self = context;
+    if (self->old[old].key == self->fresh[fresh].key) pair_by_kind(context, old, fresh);
 }
 
 static void match_by_path(matcher *self, bool unique) {
@@ -54,32 +59,48 @@ static void match_by_descendants(matcher *self) {
     }
 }
 
+/* With `renamed`, it pairs those of which only one has a name, and else those that are alike. */
+static void match_opposites(matcher *self, uint32_t old_parent, uint32_t fresh_parent,
+                            bool renamed) {
+    if (self->old[old_parent].child_count != self->fresh[fresh_parent].child_count) return;
+    uint32_t opposite = fresh_parent + 1;
+    TWI_EACH_FORM_BELOW(child, self->plan->old, old_parent) {
+        const twi_form *old = &self->old[child], *fresh = &self->fresh[opposite];
+        if (renamed ? old->named != fresh->named : old->own == fresh->own) {
+            pair_by_kind(self, child, opposite);
+        }
+        opposite += fresh->size;
+    }
+}
+
 static void match_children(matcher *self, uint32_t old_parent, uint32_t fresh_parent) {
     const twi_plan *plan = self->plan;
-    if (self->old[old_parent].child_count == self->fresh[fresh_parent].child_count) {
-        uint32_t opposite = fresh_parent + 1;
-        TWI_EACH_FORM_BELOW(child, plan->old, old_parent) {
-            pair_nodes(self, child, opposite);
-            opposite += self->fresh[opposite].size;
-        }
-    }
+    match_opposites(self, old_parent, fresh_parent, false);
     twi_keyed_list old = {self->old_items, 0}, fresh = {self->fresh_items, 0};
     TWI_EACH_FORM_BELOW(child, plan->old, old_parent) {
         if (plan->links[child].to != TW_NO_NODE) continue;
-        old.items[old.count++] = (twi_keyed){self->old[child].key, child};
+        old.items[old.count++] = (twi_keyed){self->old[child].own, child};
     }
     TWI_EACH_FORM_BELOW(child, &plan->shape, fresh_parent) {
         if (plan->sources[child] != TW_NO_NODE) continue;
-        fresh.items[fresh.count++] = (twi_keyed){self->fresh[child].key, child};
+        fresh.items[fresh.count++] = (twi_keyed){self->fresh[child].own, child};
     }
-    twi_pair_by_key(old, fresh, false, pair_nodes, self);
+    twi_pair_by_key(old, fresh, false, pair_by_kind, self);
 }
 
-static void match_by_position(matcher *self) {
+static void match_by_position(matcher *self, bool renamed) {
     for (uint32_t old = 0; old < self->plan->old->size; old++) {
         uint32_t fresh = self->plan->links[old].to;
-        if (fresh != TW_NO_NODE) match_children(self, old, fresh);
+        if (fresh == TW_NO_NODE) continue;
+        match_children(self, old, fresh);
+        if (renamed) match_opposites(self, old, fresh, true);
     }
+}
+
+/* The last resort. Two names in one place are two nodes, unless they are the titles of a tree. */
+static void match_renamed(matcher *self) {
+    if (self->old->size > 1 || self->old->named != self->fresh->named) pair_by_kind(self, 0, 0);
+    match_by_position(self, true);
 }
 
 static bool goes_in_order(tw_kind kind) {
@@ -173,8 +194,9 @@ bool twi_plan_make(twi_arena *arena, const twi_shape *old, const tw_tree *tree, 
     for (int round = 0; round < 2; round++) {
         match_by_path(&self, round == 0);
         match_by_descendants(&self);
-        match_by_position(&self);
+        match_by_position(&self, false);
     }
+    match_renamed(&self);
     /* This leaves the anchors up to date. */
     match_by_descendants(&self);
     for (uint32_t i = 0; i < old->size; i++) {

@@ -26,6 +26,8 @@ void twi_shape_attach(twi_shape *shape, uint32_t index, uint32_t parent,
     if (names->name.length) form->path = twi_hash_text(form->path, names->name);
     form->named = names->state.length || names->name.length;
     form->key = twi_hash_text(form->path + (uint64_t)form->kind * 2 + form->named, names->type);
+    form->sort = twi_hash_text(form->kind, names->type);
+    form->own = twi_hash_text(twi_hash_text(form->sort, names->state), names->name);
 }
 
 static tw_key key_or_empty(const char *text) { return tw_key_of(text ? text : ""); }

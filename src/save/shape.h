@@ -10,7 +10,9 @@ enum { TWI_HAS_START = 1, TWI_HAS_STOP = 2, TWI_HAS_RESUME = 4, TWI_ALL_HOOKS = 
 /* One node. The members that twi_node and twi_detail also have mean the same here. */
 typedef struct twi_form {
     uint64_t path;     /* a hash of the names from the root down to it */
-    uint64_t key;      /* the same with its kind and type: only equal keys can match */
+    uint64_t key;      /* the same with its kind and type */
+    uint64_t own;      /* the same without the names above it */
+    uint64_t sort;     /* of its kind and type alone */
     uint64_t identity; /* of a Coroutine's code */
     const twi_gate *gates;
     uint32_t parent, size, child_count, place; /* `place` is among its siblings */

@@ -92,6 +92,19 @@ test("an unnamed branch is found by the names in it, wherever it has moved", fun
   equal(across(old, bt.Selector({ branch("c"):When("false"), branch("a"), branch("b") })), "b")
 end)
 
+test("naming a node, or renaming the root, disturbs nothing", function()
+  local function day(title, branch, version)
+    return bt.Sequencer(title, { mark("wake"), bt.Selector(branch, { task("walk", version) }) })
+  end
+  equal(across(day("v1", "go", 1), day("v2", "go", 2)), "tick walk2")
+  equal(across(day(nil, nil, 1), day("day", "go", 2)), "tick walk2")
+  equal(across(day("day", "go", 1), day("day", nil, 2)), "tick walk2")
+  equal(
+    across(day("day", "go", 1), day("day", "flee", 2)),
+    "stop walk1 halted, start walk2, tick walk2"
+  )
+end)
+
 test("a node whose kind has changed is another node", function()
   equal(across(task("walk"), mark("walk")), "stop walk halted, walk")
 end)
