@@ -47,6 +47,10 @@ TW_API tw_result tw_set_memory(tw_call *call, tw_value memory);
  * its result, which is TW_RUNNING, or TW_ERROR if it raised. */
 TW_API tw_status tw_sleep(tw_call *call, double seconds);
 
+/* The same, for the seconds that an expression gives over the call's board. It compiles the
+ * expression each time, and so it allocates. */
+TW_API tw_status tw_sleep_expression(tw_call *call, const char *source, size_t length);
+
 /* For a Coroutine node's tick: takes the first visible `event` that the node has not taken yet.
  * If there is none it returns false: answer TW_RUNNING, and ask again when next called, which
  * is when such an event may have come. */

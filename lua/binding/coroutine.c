@@ -175,8 +175,27 @@ static bool to_seconds(lua_State *L, int index, double *seconds) {
     return lua_type(L, index) == LUA_TNUMBER && *seconds >= 0;
 }
 
+/* Replaces the arguments with what the function at 1 gives for (actor, bb, dt). */
+static void ask_for_seconds(lua_State *L, const tw_call *call) {
+    const twl_runtime *rt = twl_runtime_of(L);
+    lua_settop(L, 1);
+    if (!twl_push_agent(L, rt, call->actor)) luaL_error(L, "this agent is being collected");
+    twl_getuservalue(L, 2, TWL_AGENT_ACTOR);
+    twl_push_agent_board(L, rt, 2, call->board);
+    lua_remove(L, 2);
+    lua_pushnumber(L, call->dt);
+    lua_call(L, 3, 1);
+}
+
 static int coroutine_sleep(lua_State *L) {
     tw_call *call = check_suspendable(L, "Sleep");
+    if (lua_type(L, 1) == LUA_TSTRING) {
+        size_t length = 0;
+        const char *source = lua_tolstring(L, 1, &length);
+        (void)tw_sleep_expression(call, source, length);
+        return lua_yield(L, 0);
+    }
+    if (lua_isfunction(L, 1)) ask_for_seconds(L, call);
     double seconds = 0;
     if (lua_istable(L, 1)) {
         double most = 0;
@@ -188,7 +207,9 @@ static int coroutine_sleep(lua_State *L) {
         }
         seconds += (most - seconds) * tw_agent_random(call->agent);
     } else if (!to_seconds(L, 1, &seconds)) {
-        return luaL_error(L, "bt.Sleep: seconds must be a number from 0 up, or {min, max}, got %s",
+        return luaL_error(L,
+                          "bt.Sleep: seconds must be a number from 0 up, {min, max}, an "
+                          "expression or a function, got %s",
                           twl_push_shown(L, 1));
     }
     /* If the engine refuses the time, it has raised, and the yield ends the run. */

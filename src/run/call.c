@@ -1,4 +1,5 @@
 /* What a callback may ask of the tick that called it. */
+#include "expr/expr.h"
 #include "nodes/kinds.h"
 
 static twi_run *run_of_call(const tw_call *call) { return (twi_run *)call; }
@@ -67,6 +68,34 @@ tw_status tw_sleep(tw_call *call, double seconds) {
         twi_deadline(call->agent->now, twi_duration(seconds));
     begin_waiting(call, TWI_SLEEPING);
     return TW_RUNNING;
+}
+
+typedef struct sleep_reader {
+    const tw_board *board;
+    twi_expr *expr;
+} sleep_reader;
+
+static tw_value read_sleep_key(void *context, uint32_t key) {
+    const sleep_reader *reader = context;
+    return tw_board_get(reader->board, twi_string_key(twi_expr_key(reader->expr, key)));
+}
+
+tw_status tw_sleep_expression(tw_call *call, const char *source, size_t length) {
+    sleep_reader reader = {call->board, NULL};
+    tw_error error;
+    tw_value value = tw_nil();
+    bool known =
+        twi_expr_compile(twi_agent_host(call->agent), source, length, &reader.expr, &error) ==
+            TW_OK &&
+        twi_expr_evaluate(reader.expr, read_sleep_key, &reader, &value, &error);
+    if (known && value.type != TW_INTEGER && value.type != TW_FLOAT) {
+        known = false;
+        twi_fail(&error, TW_INVALID, "'%.120s' gave no number; it needs %s",
+                 twi_expr_source(reader.expr), twi_role_wants(TWI_SECONDS));
+    }
+    if (reader.expr) twi_expr_destroy(reader.expr);
+    if (known) return tw_sleep(call, tw_to_number(value, 0));
+    return twi_fault(run_of_call(call), node_of_call(call), error.code, "Sleep: %s", error.message);
 }
 
 bool tw_await(tw_call *call, tw_key event, tw_value *payload) {

@@ -117,6 +117,39 @@ test("Yield returns the next dt, and Sleep always yields", function()
   play(body, { "running", { 0.25, "0.25 > running" }, "woke > running", "running", "success" })
 end)
 
+test("Sleep takes an expression or a function, as Wait does", function()
+  local function sleeper(seconds)
+    local body = bt.Coroutine("nap", function()
+      bt.Sleep(seconds)
+    end)
+    local tree = bt.Scope({ rest = "hours" }):Add(body)
+    return tree:Spawn({ speed = 2 }, { blackboard = { hours = 4 } })
+  end
+  local function halved(actor, bb, dt)
+    return bb.rest / actor.speed * dt
+  end
+  for _, seconds in ipairs({ "rest / 2", halved }) do
+    local agent = sleeper(seconds)
+    equal({ agent:Tick(), agent:Tick(), agent:Tick() }, { "running", "running", "success" })
+  end
+  local faults = {
+    ["rest +"] = "column 7",
+    ["typo"] = "gave no number",
+    ["typo * 2"] = "'typo' is not set",
+    ["-rest"] = "not -4",
+    [function() end] = "got nil",
+    [function()
+      bt.Yield()
+    end] = "",
+  }
+  for seconds, cause in pairs(faults) do
+    local agent = sleeper(seconds)
+    spec.raises(function()
+      agent:Tick()
+    end, "nap", cause)
+  end
+end)
+
 test("a coroutine's deferred functions run last first, however it ends", function()
   local body = bt.Coroutine(function(actor, bb)
     for _, name in ipairs({ "first", "second" }) do

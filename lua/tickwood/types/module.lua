@@ -91,7 +91,7 @@ function bt.Self() end
 function bt.Yield() end
 
 ---In a Coroutine, waits that long, and at least for the next tick.
----@param seconds number|number[] `{min, max}` draws a value.
+---@param seconds number|number[]|string|function `{min, max}` draws a value.
 function bt.Sleep(seconds) end
 
 ---In a Coroutine, waits for an event.
