@@ -30,6 +30,8 @@ local function constructor(name, build)
   })
 end
 
+local function do_nothing() end
+
 local function set_parameter(node, parameter, value)
   local place = description.title(node)
   value = arguments.check(place, parameter.name, parameter.type, value)
@@ -37,6 +39,11 @@ local function set_parameter(node, parameter, value)
     node[parameter.field] = value
   elseif description.is_callback(value) then
     description.set_callback(node, value)
+  elseif next(value) == nil and getmetatable(value) then
+    blame.raise("%s: a metatable is not searched for hooks; put them in the table itself", place)
+  elseif next(value) == nil then
+    -- Every hook is optional, but the engine takes an action without any for a mistake.
+    node.stop = do_nothing
   else
     for hook, fn in pairs(arguments.options(place, value, HOOKS)) do
       node[hook] = fn
@@ -88,7 +95,7 @@ local function build(kind, usage, ...)
   end
   arguments.no_more(description.title(node), usage, select(position, ...))
 
-  if kind.family == "leaf" then
+  if kind.family == "leaf" and node.stop ~= do_nothing then
     node.label = core.native_name(node.native) or blame.label(node.tick or node.start or node.stop)
   end
   return node
