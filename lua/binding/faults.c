@@ -148,6 +148,8 @@ void twl_push_error(lua_State *L, const twl_runtime *rt, int program, const tw_e
     const char *where = lua_tostring(L, -1);
     const char *path = twl_push_path(L, tree, error->node);
     const char *rest = strncmp(text, where, strlen(where)) == 0 ? text + strlen(where) : text;
+    /* An unnamed leaf's path may read the same as its place. */
+    if (strncmp(rest, path, strlen(path)) != 0) rest = text;
     if (strncmp(rest, path, strlen(path)) == 0) {
         lua_pushfstring(L, "%s%s", where, rest);
     } else {

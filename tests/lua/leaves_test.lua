@@ -115,6 +115,15 @@ test("an action with no hooks runs until it is halted", function()
   end, "leaves_test.lua", "in the table itself")
 end)
 
+test("an error gives an unnamed leaf's place and label once each", function()
+  local message
+  local leaf = load("return ((...).Action(function() return 'error' end))", "=x")(bt)
+  bt.Catch(function(_, _, caught)
+    message = caught
+  end):Add(leaf)()
+  equal(message, "x:1: x:1: answered error")
+end)
+
 test("Yield returns the next dt, and Sleep always yields", function()
   local body = bt.Coroutine(function(actor)
     note(actor, ("%g"):format(bt.Yield()))
