@@ -112,6 +112,16 @@ static int board_create(lua_State *L) {
     return 2;
 }
 
+/* Lua 5.4 copies a long string each time that it is pushed, unless its cache of C strings has it.
+ * A board's strings end with a zero byte, so they can use that cache. */
+static void push_board_value(lua_State *L, tw_value value) {
+    if (!TWL_LUAJIT && value.type == TW_STRING && strlen(value.as.string) == value.length) {
+        lua_pushstring(L, value.as.string);
+    } else {
+        twl_push_value(L, twl_runtime_of(L), value);
+    }
+}
+
 static int board_index(lua_State *L) {
     const twl_board *self = lua_touserdata(L, 1);
     tw_key key = twl_check_key(L, 2, BOARD_KEY);
@@ -127,7 +137,7 @@ static int board_index(lua_State *L) {
     } else if (value.type == TW_FLOAT) {
         lua_pushnumber(L, value.as.number);
     } else {
-        twl_push_value(L, twl_runtime_of(L), value);
+        push_board_value(L, value);
     }
     return 1;
 }
@@ -155,7 +165,7 @@ static int board_get(lua_State *L) {
     const tw_board *board = first_board(L);
     tw_value value = tw_board_get(board, twl_check_key(L, 2, BOARD_KEY));
     lua_settop(L, 3);
-    if (value.type != TW_NIL) twl_push_value(L, twl_runtime_of(L), value);
+    if (value.type != TW_NIL) push_board_value(L, value);
     return 1;
 }
 

@@ -138,6 +138,20 @@ test("destroy_lets_go_of_the_actor_while_the_handle_is_kept", function()
   equal(tostring(agent), "Agent (destroyed)")
 end)
 
+test("reading_a_long_string_makes_no_garbage", function()
+  local line = ("long "):rep(100)
+  local board = bt.Blackboard({ line = line, bytes = line .. "\0!" })
+  collectgarbage("stop")
+  local before = collectgarbage("count")
+  for _ = 1, 1000 do
+    assert(board.line == line and board:Get("line") == line)
+  end
+  local kilobytes = collectgarbage("count") - before
+  collectgarbage("restart")
+  assert(kilobytes < 5, kilobytes)
+  equal(board.bytes, line .. "\0!")
+end)
+
 test("a_blackboard_outlives_its_agent", function()
   local board = apart(function()
     local options = { blackboard = { own = { 1 } }, parent = bt.Blackboard({ far = { 2 } }) }
