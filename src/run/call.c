@@ -84,10 +84,9 @@ tw_status tw_sleep_expression(tw_call *call, const char *source, size_t length) 
     sleep_reader reader = {call->board, NULL};
     tw_error error;
     tw_value value = tw_nil();
-    bool known =
-        twi_expr_compile(twi_agent_host(call->agent), source, length, &reader.expr, &error) ==
-            TW_OK &&
-        twi_expr_evaluate(reader.expr, read_sleep_key, &reader, &value, &error);
+    bool known = twi_expr_compile(twi_agent_host(call->agent), source, length, &reader.expr,
+                                  &error) == TW_OK &&
+                 twi_expr_evaluate(reader.expr, read_sleep_key, &reader, &value, &error);
     if (known && value.type != TW_INTEGER && value.type != TW_FLOAT) {
         known = false;
         twi_fail(&error, TW_INVALID, "'%.120s' gave no number; it needs %s",
