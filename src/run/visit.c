@@ -2,6 +2,7 @@
 #include "nodes/kinds.h"
 
 void twi_halt_children(twi_run *run, const twi_node *node, const twi_node *spared) {
+    /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): `spared` may be NULL, but no child */
     TWI_EACH_CHILD(child, node) {
         if (child != spared && twi_running(run, child)) twi_halt(run, child, node);
     }
