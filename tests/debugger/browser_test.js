@@ -93,7 +93,9 @@ describe("the page", () => {
       await shows("#moment", "Tick 5 · 0.50 s");
       await shows("#explanation", /fight resumed at chase.*and set distance = 3\./);
       assert.equal(await label(node("chase"))(), "chase, running");
-      assert.equal(await field("distance").inputValue(), "3.0");
+      // Only Lua 5.4 tells a whole float from an integer.
+      const three = process.env.TICKWOOD_LUA?.endsWith("luajit") ? "3" : "3.0";
+      assert.equal(await field("distance").inputValue(), three);
       assert.equal(await field("distance").isEditable(), false);
       await button("Latest").click();
       await eventually(label(node("strike")), "strike, running");
