@@ -22,6 +22,7 @@
 #pragma weak lua_newuserdata
 #pragma weak lua_objlen
 #pragma weak lua_pcall
+#pragma weak lua_remove
 #pragma weak lua_replace
 #pragma weak lua_setfenv
 #pragma weak lua_tointeger
@@ -42,7 +43,9 @@
 #pragma weak lua_rawlen
 #pragma weak lua_rawsetp
 #pragma weak lua_resetthread
+#if LUA_VERSION_RELEASE_NUM >= 50406
 #pragma weak lua_closethread
+#endif
 #pragma weak lua_rotate
 #pragma weak lua_setiuservalue
 #pragma weak lua_yieldk

@@ -31,7 +31,7 @@ bt.Inverter(node) -- flagged: redundant-parameter
 bt.Check(print) -- flagged: param-type-mismatch
 bt.Action("walk", 5) -- flagged: param-type-mismatch
 bt.Load(5) -- flagged: param-type-mismatch
-bt.Sleep("long") -- flagged: param-type-mismatch
+bt.Sleep(true) -- flagged: param-type-mismatch
 node:Add("walk") -- flagged: param-type-mismatch
 node:While(5) -- flagged: param-type-mismatch
 agent:Tick("fast") -- flagged: param-type-mismatch
