@@ -38,7 +38,7 @@ return function(text)
   local loaded, tree = pcall(bt.Parse, text, nil, OPTIONS)
   if not loaded then
     check_message(tree)
-    assert(tree:find("^%(text%)"), tree)
+    assert(tree:find("^%(text%)") or tree:find("is a path, not the text", 1, true), tree)
     return
   end
   local dumped, converted = pcall(bt.Dump, tree)
