@@ -101,3 +101,18 @@ test("an expression that only one runtime can read picks that runtime", function
   equal(editor(nil)("!zero"), true)
   equal(editor(nil)("not zero"), false)
 end)
+
+test("a remainder by zero is what each language makes it, and blames no line of ours", function()
+  equal(editor("ts")("n % zero != n % zero"), true)
+  for _, code in ipairs({ "n % zero", "math.fmod(n, zero)" }) do
+    local finished, outcome = pcall(editor("lua"), code)
+    if rawget(math, "type") then
+      equal(finished, false)
+      local message = outcome:match("[^\n]*")
+      spec.contains(message, "zero")
+      equal(message:find("%.lua:%d"), nil, message)
+    else
+      equal(outcome ~= outcome, true)
+    end
+  end
+end)

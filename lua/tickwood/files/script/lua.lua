@@ -4,6 +4,7 @@ local compile = require("tickwood.files.script.compile")
 local values = require("tickwood.files.values")
 
 local unpack = table.unpack or unpack
+local number_type = rawget(math, "type") or type
 
 local function to_number(value, setting)
   local number = type(value) == "number" and value or values.number(value)
@@ -24,7 +25,11 @@ binary["=="] = function(a, b)
   return a == b
 end
 binary["%"] = function(a, b, setting)
-  return to_number(a, setting) % to_number(b, setting)
+  a, b = to_number(a, setting), to_number(b, setting)
+  if b == 0 and number_type(a) == "integer" and number_type(b) == "integer" then
+    error("an expression takes a remainder by zero; check the number after % first", 0)
+  end
+  return a % b
 end
 binary["^"] = function(a, b, setting)
   return to_number(a, setting) ^ to_number(b, setting)
@@ -94,7 +99,12 @@ function forms.call(syntax, descend, setting)
     for index, operand in ipairs(operands) do
       numbers[index] = to_number(operand(bb), setting)
     end
-    return (fn(unpack(numbers)))
+    local called, result = pcall(fn, unpack(numbers))
+    if not called then
+      local cause = tostring(result):gsub("^.-%.lua:%d+: ", "")
+      error(("math.%s in an expression: %s"):format(syntax[1][2].value, cause), 0)
+    end
+    return result
   end
 end
 
