@@ -16,6 +16,8 @@ enum {
     TWI_RESTORED = 32 /* running but not open: its next tick resumes a saved run */
 };
 
+TWI_INLINE bool twi_is_running(uint8_t byte) { return (byte & TWI_STATUS) == TW_RUNNING; }
+
 /* Whatever takes the walk off its short path, so that one test covers them all. */
 enum {
     TWI_FAILED = 1, /* the tick is unwinding from an error */

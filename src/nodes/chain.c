@@ -5,12 +5,9 @@
 #include "nodes/chain.h"
 #include "nodes/kinds.h"
 
-TWI_INLINE bool was_running(uint8_t byte) { return (byte & TWI_STATUS) == TW_RUNNING; }
-
 TWI_INLINE const twi_node *first_child(uint8_t *state, const twi_node *node) {
     if (!node->resumes || !(state[node->index] & TWI_OPEN)) return node + 1;
-    int64_t cursor = twi_cells_at(state, node->cell)->integer;
-    return node + (cursor ? cursor : 1);
+    return twi_child_at(node, twi_cells_at(state, node->cell));
 }
 
 TWI_INLINE twi_answer settle_leaf(twi_run *run, const twi_node *node, tw_status returned) {
@@ -40,7 +37,7 @@ TWI_INLINE const twi_node *pass_up(twi_run *run, const twi_node *top, const twi_
         uint8_t parent_before = run->state[parent->index];
         if (parent->resumes) {
             twi_cells(run, parent)->integer = node->index - parent->index;
-        } else if (parent_before & TWI_OPEN && !was_running(before)) {
+        } else if (parent_before & TWI_OPEN && !twi_is_running(before)) {
             twi_take_over(run, parent, node, *answer);
         }
         *answer &= TWI_STATUS;

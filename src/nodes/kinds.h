@@ -113,6 +113,11 @@ static inline bool twi_is_plain_sequencer(const twi_spec *spec) {
     return !spec->step && !spec->resume_after_failure && !spec->resume_after_halt;
 }
 
+/* The child that a cursor cell points at; the first while it points at none. */
+TWI_INLINE const twi_node *twi_child_at(const twi_node *node, const twi_cell *cursor) {
+    return node + (cursor->integer ? cursor->integer : 1);
+}
+
 /* Whether a selector goes on to another child after this answer. */
 TWI_INLINE bool twi_falls_through(const twi_node *selector, twi_answer answer) {
     return answer == TWI_REFUSAL || (answer == TW_FAILURE && selector->spec->fallback);

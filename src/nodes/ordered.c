@@ -1,13 +1,9 @@
 /* A Sequencer with options, LoopSequencer and OnOffSelector. */
 #include "nodes/kinds.h"
 
-static const twi_node *child_at(const twi_node *node, const twi_cell *cursor) {
-    return node + (cursor->integer ? cursor->integer : 1);
-}
-
 twi_answer twi_tick_in_sequence(twi_run *run, const twi_node *node, twi_cell *cursor) {
     const twi_node *end = node + node->size;
-    for (const twi_node *child = child_at(node, cursor); child < end;) {
+    for (const twi_node *child = twi_child_at(node, cursor); child < end;) {
         cursor->integer = child - node;
         twi_answer answer = twi_visit(run, child);
         if (answer != TW_SUCCESS) return child == node + 1 ? answer : answer & TWI_STATUS;

@@ -44,7 +44,7 @@ TWI_INLINE bool twi_finished(twi_answer answer) {
 }
 
 TWI_INLINE bool twi_running(const twi_run *run, const twi_node *node) {
-    return (run->state[node->index] & TWI_STATUS) == TW_RUNNING;
+    return twi_is_running(run->state[node->index]);
 }
 
 TWI_INLINE twi_cell *twi_cells(const twi_run *run, const twi_node *node) {

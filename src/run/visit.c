@@ -66,7 +66,7 @@ twi_answer twi_settle(twi_run *run, const twi_node *node, twi_answer answer, uin
         *state = TW_RUNNING | TWI_OPEN;
         return answer;
     }
-    bool was_running = (before & TWI_STATUS) == TW_RUNNING;
+    bool was_running = twi_is_running(before);
     run->noise |= was_running;
     if (was_running || kind->family != TWI_DECORATOR) answer &= TWI_STATUS;
     *state = (uint8_t)answer;

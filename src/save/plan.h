@@ -33,7 +33,6 @@ void twi_carry_statuses(const twi_plan *plan, const uint8_t *old, uint8_t *state
 /* Then fills the new cells, which were zero. The values that it takes become nil in `old`. */
 void twi_carry_cells(const twi_plan *plan, uint8_t *old, uint8_t *state, int64_t now);
 
-static inline bool twi_is_running(uint8_t byte) { return (byte & TWI_STATUS) == TW_RUNNING; }
 static inline bool twi_has_started(uint8_t byte) { return byte & (TWI_OPEN | TWI_RESTORED); }
 
 #endif

@@ -223,12 +223,9 @@ local function split(text, item_type)
   return items
 end
 
-for suffix, item_type in pairs({
-  Int = "integer",
-  Bool = "boolean",
-  Double = "number",
-  String = "string",
-}) do
+local TYPE_OF_SUFFIX = { Int = "integer", Bool = "boolean", Double = "number", String = "string" }
+
+for suffix, item_type in pairs(TYPE_OF_SUFFIX) do
   declare("Loop" .. suffix, 1, 1, "queue value if_empty", function(use)
     local if_empty, known = reader(use, "if_empty", "status", SUCCESS)
     if (use.args.value or "") ~= "" and not ports.key(use.args.value) then
@@ -287,12 +284,7 @@ declare("Precondition", 1, 1, "if else", function(use)
   return gate(use, test(use, "if"), "else", false)
 end)
 
-for suffix, value_type in pairs({
-  Int = "integer",
-  Bool = "boolean",
-  Double = "number",
-  String = "string",
-}) do
+for suffix, value_type in pairs(TYPE_OF_SUFFIX) do
   declare("BlackboardCheck" .. suffix, 1, 1, "value_A value_B return_on_mismatch", function(use)
     local convert, a, b = ports.convert[value_type], use.args.value_A, use.args.value_B
     return gate(use, function(bb)
