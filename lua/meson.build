@@ -8,14 +8,15 @@ lua_dir = get_option('datadir') / 'lua' / lua_version
 # Each folder adds {name, sources, dependencies}, which becomes `tickwood.<name>`.
 lua_modules = []
 subdir('binding')
-subdir('json')
-subdir('xml')
+subdir('native/json')
+subdir('native/xml')
 if standalone
+  subdir('native/terminal')
   subdir('repl')
 endif
 # The debugger's page needs the network to build, which a subproject should not assume.
 if standalone or get_option('debugger').enabled()
-  subdir('http')
+  subdir('native/http')
 endif
 
 # Each is compiled once, for both the loadable module and the static library.

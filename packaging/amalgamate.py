@@ -61,8 +61,8 @@ def generate():
         sources("lua/binding"),
         sources("lua/embedded"),
         parts_as_c(),
-        f"\n#ifdef TW_WITH_JSON\n{sources('lua/json')}#endif\n",
-        f"\n#ifdef TW_WITH_XML\n{sources('lua/xml')}#endif\n",
+        f"\n#ifdef TW_WITH_JSON\n{sources('lua/native/json')}#endif\n",
+        f"\n#ifdef TW_WITH_XML\n{sources('lua/native/xml')}#endif\n",
         "#endif\n",
     ]
     return {"tickwood.h": banner + header, "tickwood.c": banner + "".join(source)}

@@ -40,17 +40,17 @@ folder:
 core:
 	$(COMPILE) -DTW_LUA_MODULE -Isrc $(wildcard src/*.c src/*/*.c lua/binding/*.c) -lm
 terminal:
-	$(COMPILE) $(POSIX) lua/repl/terminal.c
+	$(COMPILE) $(POSIX) lua/native/terminal/terminal.c
 json:
-	$(COMPILE) $(wildcard lua/json/*.c) $(call flags_of,jansson) -lm
+	$(COMPILE) $(wildcard lua/native/json/*.c) $(call flags_of,jansson) -lm
 xml:
-	$(COMPILE) $(wildcard lua/xml/*.c) $(call flags_of,expat)
+	$(COMPILE) $(wildcard lua/native/xml/*.c) $(call flags_of,expat)
 editline:
-	$(COMPILE) lua/repl/editline.c $(call flags_of,libedit)
+	$(COMPILE) lua/native/terminal/editline.c $(call flags_of,libedit)
 http:
-	if node lua/page/tools/install.js npm lua/page/package-lock.json build-rock/packages; then \
-	  node lua/page/tools/bundle.js build-rock/packages $(OUT)/page.c $(OUT)/page.d && \
-	  $(COMPILE) $(POSIX) -pthread -Ilua/http $(wildcard lua/http/*.c) $(OUT)/page.c \
+	if node web/tools/install.js npm web/package-lock.json build-rock/packages; then \
+	  node web/tools/bundle.js build-rock/packages $(OUT)/page.c $(OUT)/page.d && \
+	  $(COMPILE) $(POSIX) -pthread -Ilua/native/http $(wildcard lua/native/http/*.c) $(OUT)/page.c \
 	    $(call flags_of,libevent); \
 	else echo "npm could not fetch the page's packages. Building without the debugger."; fi
 

@@ -1,4 +1,4 @@
-/* Reloading agents and worlds. lua/tickwood/saves.lua has checked the arguments. */
+/* Reloading agents and worlds. lua/tickwood/run/saves.lua has checked the arguments. */
 #include "binding.h"
 
 /* The stack of a reload. A world's first error waits at 2, as it does in a tick. OUTDATED is the

@@ -1,5 +1,5 @@
-/* Saving and restoring agents and worlds. lua/tickwood/saves.lua has checked the arguments, and
- * gives a function of lua/tickwood/flatten.lua to turn tables into parts or back. */
+/* Saving and restoring agents and worlds. lua/tickwood/run/saves.lua has checked the arguments, and
+ * gives a function of lua/tickwood/run/flatten.lua to turn tables into parts or back. */
 #include "binding.h"
 
 #include <math.h>

@@ -1,14 +1,3 @@
-posix_terminal = declare_dependency(
-  compile_args: '-D_POSIX_C_SOURCE=200809L',
-  include_directories: include_directories('../../include'),
-)
-lua_modules += {'name': 'terminal', 'sources': files('terminal.c'), 'dependencies': posix_terminal}
-
-libedit = dependency('libedit', required: get_option('repl'))
-if libedit.found()
-  lua_modules += {'name': 'editline', 'sources': files('editline.c'), 'dependencies': libedit}
-endif
-
 interpreters = luajit ? ['luajit'] : ['lua5.4', 'lua54', 'lua']
 interpreter = find_program(interpreters, required: false)
 shebang = interpreter.found() ? interpreter.full_path() : '/usr/bin/env ' + interpreters[0]

@@ -2,7 +2,7 @@
 local commands = require("tickwood.cli.commands")
 local exit = require("tickwood.cli.exit")
 local options = require("tickwood.cli.options")
-local suggest = require("tickwood.suggest")
+local suggest = require("tickwood.base.suggest")
 
 local cli = {}
 

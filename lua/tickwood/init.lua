@@ -1,7 +1,7 @@
 -- Tickwood: behaviour trees for games. docs/nodes.md describes each node.
-local constructors = require("tickwood.constructors")
+local constructors = require("tickwood.tree.constructors")
 local core = require("tickwood.core")
-local spawn = require("tickwood.spawn")
+local spawn = require("tickwood.run.spawn")
 
 -- types/module.lua declares these members to editors.
 local bt = {
@@ -56,7 +56,7 @@ bt.Catch = constructors.of("Catch")
 bt.Scope = constructors.of("Scope")
 
 bt.Define = constructors.define
-bt.ForEach = require("tickwood.for_each")
+bt.ForEach = require("tickwood.tree.for_each")
 
 bt.World = spawn.world
 bt.Blackboard = spawn.blackboard
@@ -102,17 +102,17 @@ bt.Parse = lazy("tickwood.files", "Parse")
 bt.Dump = lazy("tickwood.files", "Dump")
 bt.Template = lazy("tickwood.files", "Template")
 
-core.Agent.Reload = lazy("tickwood.saves", "reload_agent")
-core.World.Reload = lazy("tickwood.saves", "reload_world")
-core.Agent.Save = lazy("tickwood.saves", "save")
+core.Agent.Reload = lazy("tickwood.run.saves", "reload_agent")
+core.World.Reload = lazy("tickwood.run.saves", "reload_world")
+core.Agent.Save = lazy("tickwood.run.saves", "save")
 core.World.Save = core.Agent.Save
-core.Agent.Restore = lazy("tickwood.saves", "restore")
+core.Agent.Restore = lazy("tickwood.run.saves", "restore")
 core.World.Restore = core.Agent.Restore
 
-core.Agent.Trace = lazy("tickwood.history", "Trace")
-core.Agent.History = lazy("tickwood.history", "History")
-core.Agent.Explain = lazy("tickwood.explain", "Explain")
-core.Agent.Draw = lazy("tickwood.draw", "Draw")
-core.Blackboard.Draw = lazy("tickwood.draw", "Draw")
+core.Agent.Trace = lazy("tickwood.inspect.history", "Trace")
+core.Agent.History = lazy("tickwood.inspect.history", "History")
+core.Agent.Explain = lazy("tickwood.inspect.explain", "Explain")
+core.Agent.Draw = lazy("tickwood.inspect.draw", "Draw")
+core.Blackboard.Draw = lazy("tickwood.inspect.draw", "Draw")
 
 return bt --[[@as tickwood]]

@@ -1,11 +1,11 @@
 -- For testing trees: scripted leaves, and a run that advances time and asserts what happened.
 -- A failed assertion raises an ordinary error, so any test framework will do.
 local Run = require("tickwood.testing.run")
-local arguments = require("tickwood.arguments")
-local blame = require("tickwood.blame")
+local arguments = require("tickwood.base.arguments")
+local blame = require("tickwood.base.blame")
 local bt = require("tickwood")
-local description = require("tickwood.description")
-local suggest = require("tickwood.suggest")
+local description = require("tickwood.tree.description")
+local suggest = require("tickwood.base.suggest")
 blame.exempt()
 
 local testing = {}
@@ -72,7 +72,7 @@ function testing.Condition(name, answers)
   return (scripted("Condition", name, answers))
 end
 
-local IS_TEST = require("tickwood.kinds").tests
+local IS_TEST = require("tickwood.tree.kinds").tests
 
 local function stand_in(original, name, replacement)
   local kind, node = IS_TEST[original.kind] and "Condition" or "Action", replacement

@@ -1,5 +1,5 @@
 local bt = require("tickwood")
-local description = require("tickwood.description")
+local description = require("tickwood.tree.description")
 local random_tree = require("support.random_tree")
 local spec = require("support.spec")
 local support = require("files.support")

@@ -2,9 +2,9 @@ local bt = require("tickwood")
 local scripted = require("support.scripted")
 local spec = require("support.spec")
 local core = require("tickwood.core")
-local kinds = require("tickwood.kinds")
-local optional = require("tickwood.optional")
-local suggest = require("tickwood.suggest")
+local kinds = require("tickwood.tree.kinds")
+local optional = require("tickwood.base.optional")
+local suggest = require("tickwood.base.suggest")
 
 local test, play, equal = spec.test, scripted.play, spec.equal
 local P = scripted.plain
@@ -30,7 +30,7 @@ test("require sets no globals, and loads none of the tools", function()
   end
   local spawn = core.World.Spawn
   require("tickwood")
-  local tools = { package.loaded["tickwood.draw"], package.loaded["tickwood.files"] }
+  local tools = { package.loaded["tickwood.inspect.draw"], package.loaded["tickwood.files"] }
   core.World.Spawn = spawn
   for name, module in pairs(loaded) do
     package.loaded[name] = module

@@ -1,7 +1,7 @@
 -- Runs each block of the manual that is marked `lua`; one marked `lua fragment` is left alone.
 -- If a block has `-- prints: text` comments, they are its whole output, a line each.
 local bt = require("tickwood")
-local kinds = require("tickwood.kinds")
+local kinds = require("tickwood.tree.kinds")
 local program = require("support.program")
 local spec = require("support.spec")
 

@@ -2,7 +2,7 @@
 local bt = require("tickwood")
 local scripted = require("support.scripted")
 local spec = require("support.spec")
-local kinds = require("tickwood.kinds")
+local kinds = require("tickwood.tree.kinds")
 
 local test, play, equal = spec.test, scripted.play, spec.equal
 local A, C, call = scripted.hooked, scripted.condition, scripted.call

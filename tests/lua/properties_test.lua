@@ -1,7 +1,7 @@
 -- The promises, on random trees. TICKWOOD_SEEDS sets how many trees each test tries.
 local bt = require("tickwood")
-local description = require("tickwood.description")
-local kinds = require("tickwood.kinds")
+local description = require("tickwood.tree.description")
+local kinds = require("tickwood.tree.kinds")
 local random_tree = require("support.random_tree")
 local spec = require("support.spec")
 

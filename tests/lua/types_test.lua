@@ -2,10 +2,10 @@
 local bt = require("tickwood")
 local core = require("tickwood.core")
 local debugger = require("tickwood.debugger")
-local kinds = require("tickwood.kinds")
+local kinds = require("tickwood.tree.kinds")
 local program = require("support.program")
 local spec = require("support.spec")
-local suggest = require("tickwood.suggest")
+local suggest = require("tickwood.base.suggest")
 local testing = require("tickwood.testing")
 
 local test, equal, names = spec.test, spec.equal, suggest.names
@@ -73,7 +73,7 @@ end
 
 test("the module and its objects have exactly the declared members", function()
   equal(names(declared("tickwood")), names(bt))
-  equal(names(declared("tickwood.Node")), names(require("tickwood.node").methods))
+  equal(names(declared("tickwood.Node")), names(require("tickwood.tree.node").methods))
   equal(names(declared("tickwood.Agent")), public(core.Agent, "actor", "blackboard", "name"))
   equal(names(declared("tickwood.World")), public(core.World, "blackboard"))
   equal(names(declared("tickwood.Blackboard")), public(core.Blackboard))

@@ -13,8 +13,8 @@
 -- seed, or an agent restored from a save, behaves alike. A seed gives one tree on both Luas.
 local bt = require("tickwood")
 local core = require("tickwood.core")
-local kinds = require("tickwood.kinds")
-local suggest = require("tickwood.suggest")
+local kinds = require("tickwood.tree.kinds")
+local suggest = require("tickwood.base.suggest")
 
 local random_tree = {}
 
@@ -114,7 +114,7 @@ end
 
 local RUN_ANSWERS = { true, false, bt.RUNNING, bt.RUNNING, bt.SUCCESS }
 
--- Makers of arguments, by the types of tickwood.kinds.
+-- Makers of arguments, by the types of tickwood.tree.kinds.
 local values = { test = Builder.test, expression = Builder.expression }
 
 function values.seconds(self)

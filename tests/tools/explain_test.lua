@@ -344,7 +344,8 @@ spec.test("with nothing to go on, it says what to do", function()
 end)
 
 spec.test("on random trees every node has an explanation that agrees with its status", function()
-  local explain, outline = require("tickwood.explain").explain, require("tickwood.outline")
+  local explain, outline =
+    require("tickwood.inspect.explain").explain, require("tickwood.inspect.outline")
   local dice = bt.Idle():Spawn(nil, { seed = 11 })
   local function pick(list)
     return list[dice:Random(#list)]

@@ -1,6 +1,6 @@
 local bt = require("tickwood")
-local history = require("tickwood.history")
-local outline = require("tickwood.outline")
+local history = require("tickwood.inspect.history")
+local outline = require("tickwood.inspect.outline")
 local spec = require("support.spec")
 
 local function guard()

@@ -1,4 +1,4 @@
-local printable = require("tickwood.printable")
+local printable = require("tickwood.base.printable")
 local spec = require("support.spec")
 
 spec.test("text in any script is left alone", function()

@@ -84,7 +84,7 @@ shell.test("help declares the functions and methods that are not nodes", functio
 end)
 
 shell.test("help gives the entry of every constructor and modifier, and no other", function(folder)
-  local kinds = require("tickwood.kinds")
+  local kinds = require("tickwood.tree.kinds")
   local asked = { "help(Sequence)", "help(Idle():When('x'))", "help()", "help(Sleep)" }
   for _, kind in ipairs(kinds.list) do
     asked[#asked + 1] = ("help(%s)"):format(kind.name)

@@ -1,6 +1,6 @@
 -- tickwood check: loads and compiles each file, and ticks none.
 local exit = require("tickwood.cli.exit")
-local printable = require("tickwood.printable")
+local printable = require("tickwood.base.printable")
 local script = require("tickwood.cli.script")
 local source = require("tickwood.cli.source")
 

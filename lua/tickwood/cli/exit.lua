@@ -1,5 +1,5 @@
 -- Exit codes, and the messages that go with them.
-local printable = require("tickwood.printable")
+local printable = require("tickwood.base.printable")
 
 local exit = { OK = 0, FAULT = 1, USAGE = 2, WRONG_STATUS = 3, INTERRUPTED = 130 }
 

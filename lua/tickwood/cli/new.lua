@@ -1,9 +1,9 @@
 -- tickwood new: copies a template's tree, actor and test, and replaces nothing.
 local exit = require("tickwood.cli.exit")
 local options = require("tickwood.cli.options")
-local printable = require("tickwood.printable")
+local printable = require("tickwood.base.printable")
 local script = require("tickwood.cli.script")
-local suggest = require("tickwood.suggest")
+local suggest = require("tickwood.base.suggest")
 local terminal = require("tickwood.terminal")
 
 local TEMPLATES = {

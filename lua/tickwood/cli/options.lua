@@ -1,6 +1,6 @@
 -- Reads a subcommand's options, and writes its help.
 local exit = require("tickwood.cli.exit")
-local suggest = require("tickwood.suggest")
+local suggest = require("tickwood.base.suggest")
 
 local options = {}
 

@@ -3,7 +3,7 @@ local Session = require("tickwood.cli.session")
 local Watcher = require("tickwood.cli.watcher")
 local core = require("tickwood.core")
 local exit = require("tickwood.cli.exit")
-local printable = require("tickwood.printable")
+local printable = require("tickwood.base.printable")
 local source = require("tickwood.cli.source")
 local terminal = require("tickwood.terminal")
 

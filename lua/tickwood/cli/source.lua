@@ -1,7 +1,7 @@
 -- Turns a FILE of the command line into a node.
 require("tickwood")
-local arguments = require("tickwood.arguments")
-local description = require("tickwood.description")
+local arguments = require("tickwood.base.arguments")
+local description = require("tickwood.tree.description")
 local exit = require("tickwood.cli.exit")
 local files = require("tickwood.files")
 local script = require("tickwood.cli.script")
@@ -87,7 +87,7 @@ end
 ---@param node tickwood.Node
 ---@return integer
 function source.verify(path, node)
-  local ok, program = pcall(require("tickwood.programs").of, node)
+  local ok, program = pcall(require("tickwood.tree.programs").of, node)
   if not ok then
     error(("%s: %s"):format(script.title(path), program), 0)
   end

@@ -1,6 +1,6 @@
 -- tickwood test: runs Lua scripts with the module and their own folder on the path.
 local exit = require("tickwood.cli.exit")
-local printable = require("tickwood.printable")
+local printable = require("tickwood.base.printable")
 local script = require("tickwood.cli.script")
 
 ---@param paths string[]

@@ -1,7 +1,7 @@
 -- Reloads an agent when a file of its tree is saved. It compares contents, so it does not matter
 -- how an editor saves, or how coarse the file system's clock is.
 local exit = require("tickwood.cli.exit")
-local printable = require("tickwood.printable")
+local printable = require("tickwood.base.printable")
 local script = require("tickwood.cli.script")
 local source = require("tickwood.cli.source")
 local terminal = require("tickwood.terminal")

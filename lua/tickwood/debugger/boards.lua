@@ -1,7 +1,7 @@
 -- Follows an agent's blackboard and its parents, as text. Level 0 is the agent's own.
 local json = require("tickwood.json")
 local literal = require("tickwood.debugger.literal")
-local printable = require("tickwood.printable")
+local printable = require("tickwood.base.printable")
 
 ---@class tickwood.debugger.Boards
 ---@field agent any

@@ -1,8 +1,8 @@
 -- What a page may ask for. A command is data: its fields are checked, and none is run as code.
-local explain = require("tickwood.explain")
-local history = require("tickwood.history")
+local explain = require("tickwood.inspect.explain")
+local history = require("tickwood.inspect.history")
 local json = require("tickwood.json")
-local printable = require("tickwood.printable")
+local printable = require("tickwood.base.printable")
 local wire = require("tickwood.debugger.wire")
 
 local commands = {}

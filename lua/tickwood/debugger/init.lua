@@ -1,8 +1,8 @@
 -- The debugger in the browser: `Serve` once, and `Poll` in each frame.
-local arguments = require("tickwood.arguments")
-local blame = require("tickwood.blame")
+local arguments = require("tickwood.base.arguments")
+local blame = require("tickwood.base.blame")
 local core = require("tickwood.core")
-local optional = require("tickwood.optional")
+local optional = require("tickwood.base.optional")
 blame.exempt()
 
 local debugger = {}

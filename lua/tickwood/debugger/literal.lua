@@ -1,5 +1,5 @@
 -- Blackboard values as Lua literals, both ways. Nothing here runs code, not even a metamethod.
-local printable = require("tickwood.printable")
+local printable = require("tickwood.base.printable")
 
 local literal = {}
 

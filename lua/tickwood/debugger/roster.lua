@@ -2,8 +2,8 @@
 local Watch = require("tickwood.debugger.watch")
 local core = require("tickwood.core")
 local json = require("tickwood.json")
-local outline = require("tickwood.outline")
-local printable = require("tickwood.printable")
+local outline = require("tickwood.inspect.outline")
+local printable = require("tickwood.base.printable")
 
 ---@class tickwood.debugger.Roster
 ---@field subject any

@@ -3,7 +3,7 @@ local Boards = require("tickwood.debugger.boards")
 local Breakpoints = require("tickwood.debugger.breakpoints")
 local core = require("tickwood.core")
 local json = require("tickwood.json")
-local outline = require("tickwood.outline")
+local outline = require("tickwood.inspect.outline")
 
 ---@class tickwood.debugger.Watch
 ---@field agent any

@@ -1,7 +1,7 @@
 -- Trace records as JSON, and back from the page for Explain. docs/debugger.md gives the format.
 local json = require("tickwood.json")
 local literal = require("tickwood.debugger.literal")
-local printable = require("tickwood.printable")
+local printable = require("tickwood.base.printable")
 
 local wire = {}
 

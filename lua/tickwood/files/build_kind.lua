@@ -1,12 +1,12 @@
 -- Makes a node of one of Tickwood's own kinds from its entry, through the public constructors.
-local blame = require("tickwood.blame")
+local blame = require("tickwood.base.blame")
 local bt = require("tickwood")
 local control = require("tickwood.files.control")
 local fields = require("tickwood.files.fields")
 local foreign = require("tickwood.files.foreign")
-local kinds = require("tickwood.kinds")
+local kinds = require("tickwood.tree.kinds")
 local leaves = require("tickwood.files.leaves")
-local programs = require("tickwood.programs")
+local programs = require("tickwood.tree.programs")
 local values = require("tickwood.files.values")
 blame.exempt()
 

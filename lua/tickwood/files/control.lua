@@ -1,5 +1,5 @@
 -- Control nodes that several imported formats share, and BehaviorTree.CPP's fifth status.
-local blame = require("tickwood.blame")
+local blame = require("tickwood.base.blame")
 local bt = require("tickwood")
 blame.exempt()
 

@@ -1,7 +1,7 @@
 -- Reads the outside of a file in Tickwood's own format: its version, includes and named trees.
 local fields = require("tickwood.files.fields")
 local source = require("tickwood.files.source")
-local suggest = require("tickwood.suggest")
+local suggest = require("tickwood.base.suggest")
 local values = require("tickwood.files.values")
 
 local DOCUMENT = values.set("tickwood $schema comment include trees root")

@@ -1,10 +1,10 @@
 -- Writes a tree in Tickwood's own format.
-local blame = require("tickwood.blame")
+local blame = require("tickwood.base.blame")
 local bt = require("tickwood")
-local description = require("tickwood.description")
+local description = require("tickwood.tree.description")
 local fields = require("tickwood.files.fields")
 local json_text = require("tickwood.files.json_text")
-local kinds = require("tickwood.kinds")
+local kinds = require("tickwood.tree.kinds")
 local leaves = require("tickwood.files.leaves")
 local problems = require("tickwood.files.problems")
 local values = require("tickwood.files.values")

@@ -1,5 +1,5 @@
 -- The fields that a node has in Tickwood's format, worked out from the table of kinds.
-local kinds = require("tickwood.kinds")
+local kinds = require("tickwood.tree.kinds")
 local values = require("tickwood.files.values")
 
 local fields = { VERSION = 1 }

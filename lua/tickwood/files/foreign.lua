@@ -1,5 +1,5 @@
 -- The node types of other runtimes, which Tickwood's format names as in "btcpp.Repeat".
-require("tickwood.blame").exempt()
+require("tickwood.base.blame").exempt()
 
 local foreign = {}
 

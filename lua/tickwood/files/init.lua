@@ -2,18 +2,18 @@
 --
 -- Each reader turns its document into entries of Tickwood's format, in which foreign nodes have types
 -- such as "btcpp.Repeat". One builder makes nodes of those, and Dump writes them back.
-local arguments = require("tickwood.arguments")
-local blame = require("tickwood.blame")
+local arguments = require("tickwood.base.arguments")
+local blame = require("tickwood.base.blame")
 local build = require("tickwood.files.build")
-local description = require("tickwood.description")
+local description = require("tickwood.tree.description")
 local dump = require("tickwood.files.dump")
 local leaves = require("tickwood.files.leaves")
 local limits = require("tickwood.files.limits")
 local ports = require("tickwood.files.btcpp.ports")
 local problems = require("tickwood.files.problems")
-local programs = require("tickwood.programs")
+local programs = require("tickwood.tree.programs")
 local source = require("tickwood.files.source")
-local suggest = require("tickwood.suggest")
+local suggest = require("tickwood.base.suggest")
 local values = require("tickwood.files.values")
 blame.exempt()
 

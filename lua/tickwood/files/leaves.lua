@@ -1,9 +1,9 @@
 -- Binds the names in a file to the game's functions, nodes and Templates.
-local arguments = require("tickwood.arguments")
-local blame = require("tickwood.blame")
+local arguments = require("tickwood.base.arguments")
+local blame = require("tickwood.base.blame")
 local bt = require("tickwood")
-local description = require("tickwood.description")
-local kinds = require("tickwood.kinds")
+local description = require("tickwood.tree.description")
+local kinds = require("tickwood.tree.kinds")
 local ports = require("tickwood.files.btcpp.ports")
 local values = require("tickwood.files.values")
 local variables = require("tickwood.files.editor.variables")

@@ -1,5 +1,5 @@
 -- Collects what is wrong with a file, so that it can all be reported at once.
-local suggest = require("tickwood.suggest")
+local suggest = require("tickwood.base.suggest")
 
 local problems = {}
 

@@ -1,7 +1,7 @@
 -- Reads and parses files, and finds the ones that they include.
 local encoding = require("tickwood.files.encoding")
 local limits = require("tickwood.files.limits")
-local optional = require("tickwood.optional")
+local optional = require("tickwood.base.optional")
 local repair = require("tickwood.files.btcpp.repair")
 
 local source = {}

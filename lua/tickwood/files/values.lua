@@ -1,5 +1,5 @@
 -- The plain data in a tree file, whether it came from JSON or from a Lua table.
-local arguments = require("tickwood.arguments")
+local arguments = require("tickwood.base.arguments")
 
 local values = {}
 

@@ -1,7 +1,7 @@
 -- Completes names, fields and methods. It runs none of the user's code.
 local core = require("tickwood.core")
-local description = require("tickwood.description")
-local methods_of_nodes = require("tickwood.node").methods
+local description = require("tickwood.tree.description")
+local methods_of_nodes = require("tickwood.tree.node").methods
 
 local WIDTH = 78
 

@@ -1,10 +1,10 @@
 -- help(), which prints entries of the node reference, and the declarations of other functions.
 local bt = require("tickwood")
-local description = require("tickwood.description")
-local kinds = require("tickwood.kinds")
-local printable = require("tickwood.printable")
+local description = require("tickwood.tree.description")
+local kinds = require("tickwood.tree.kinds")
+local printable = require("tickwood.base.printable")
 local script = require("tickwood.cli.script")
-local suggest = require("tickwood.suggest")
+local suggest = require("tickwood.base.suggest")
 
 local INTRODUCTION = [[
 Type Lua. The constructors need no `bt.`, and `_` is the last value.
@@ -20,7 +20,7 @@ Type Lua. The constructors need no `bt.`, and `_` is the last value.
 Tab completes, Ctrl-R searches the history, and Ctrl-C stops what runs.]]
 
 local FOLDER = debug.getinfo(1, "S").source:match("^@(.*)repl[/\\]help%.lua$") or ""
-local DECLARED_IN = { "types/module.lua", "node.lua", "types/objects.lua" }
+local DECLARED_IN = { "types/module.lua", "tree/node.lua", "types/objects.lua" }
 local OWNERS =
   { bt = "bt.", Node = "node:", Agent = "agent:", Blackboard = "bb:", World = "world:" }
 
@@ -77,7 +77,7 @@ local function name_of(subject)
   elseif description.is_node(subject) then
     return subject.type or subject.kind
   end
-  for _, scope in ipairs({ bt, require("tickwood.node").methods }) do
+  for _, scope in ipairs({ bt, require("tickwood.tree.node").methods }) do
     for name, value in pairs(scope) do
       if rawequal(value, subject) then
         return name

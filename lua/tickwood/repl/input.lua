@@ -1,5 +1,5 @@
 -- Where the REPL's lines come from: libedit, a plain terminal, or a pipe.
-local optional = require("tickwood.optional")
+local optional = require("tickwood.base.optional")
 local terminal = require("tickwood.terminal")
 
 ---@class tickwood.Input

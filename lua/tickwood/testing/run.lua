@@ -1,10 +1,10 @@
 -- An agent under test, and the log of what its nodes did.
-local arguments = require("tickwood.arguments")
-local blame = require("tickwood.blame")
+local arguments = require("tickwood.base.arguments")
+local blame = require("tickwood.base.blame")
 local core = require("tickwood.core")
-local explain = require("tickwood.explain")
-local history = require("tickwood.history")
-local outline = require("tickwood.outline")
+local explain = require("tickwood.inspect.explain")
+local history = require("tickwood.inspect.history")
+local outline = require("tickwood.inspect.outline")
 blame.exempt()
 
 ---@class tickwood.Run

@@ -1,5 +1,5 @@
 -- Behavior3's built-in nodes, as the types "b3.*".
-local blame = require("tickwood.blame")
+local blame = require("tickwood.base.blame")
 local bt = require("tickwood")
 local control = require("tickwood.files.control")
 local foreign = require("tickwood.files.foreign")

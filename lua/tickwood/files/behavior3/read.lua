@@ -1,7 +1,7 @@
 -- Reads Behavior3's JSON, a tree or a project, into entries of Tickwood's format.
 local limits = require("tickwood.files.limits")
 local nodes = require("tickwood.files.behavior3.nodes")
-local suggest = require("tickwood.suggest")
+local suggest = require("tickwood.base.suggest")
 local values = require("tickwood.files.values")
 
 local given = values.given

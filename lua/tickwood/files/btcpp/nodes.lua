@@ -1,5 +1,5 @@
 -- BehaviorTree.CPP's built-in nodes, as the types "btcpp.*" and, for version 3, "btcpp3.*".
-local blame = require("tickwood.blame")
+local blame = require("tickwood.base.blame")
 local bt = require("tickwood")
 local compile = require("tickwood.files.script.compile")
 local control = require("tickwood.files.control")
@@ -7,7 +7,7 @@ local controls = require("tickwood.files.btcpp.controls")
 local dialect = require("tickwood.files.script.btcpp")
 local foreign = require("tickwood.files.foreign")
 local ports = require("tickwood.files.btcpp.ports")
-local suggest = require("tickwood.suggest")
+local suggest = require("tickwood.base.suggest")
 local values = require("tickwood.files.values")
 blame.exempt()
 

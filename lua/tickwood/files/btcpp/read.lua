@@ -3,7 +3,7 @@ local limits = require("tickwood.files.limits")
 local nodes = require("tickwood.files.btcpp.nodes")
 local ports = require("tickwood.files.btcpp.ports")
 local source = require("tickwood.files.source")
-local suggest = require("tickwood.suggest")
+local suggest = require("tickwood.base.suggest")
 local values = require("tickwood.files.values")
 
 local CATEGORIES = values.set("Action Condition Control Decorator SubTree SubTreePlus")

@@ -3,7 +3,7 @@
 local bt = require("tickwood")
 local compile = require("tickwood.files.script.compile")
 local limits = require("tickwood.files.limits")
-local suggest = require("tickwood.suggest")
+local suggest = require("tickwood.base.suggest")
 local values = require("tickwood.files.values")
 local variables = require("tickwood.files.editor.variables")
 

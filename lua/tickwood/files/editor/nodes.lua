@@ -1,5 +1,5 @@
 -- The built-in nodes of behavior3lua and behavior3-ts, as the types "b3lua.*" and "b3ts.*".
-local blame = require("tickwood.blame")
+local blame = require("tickwood.base.blame")
 local bt = require("tickwood")
 local control = require("tickwood.files.control")
 local core = require("tickwood.core")

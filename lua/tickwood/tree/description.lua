@@ -1,11 +1,11 @@
 -- The plain tables that describe nodes; docs/architecture.md lists their fields.
-local blame = require("tickwood.blame")
+local blame = require("tickwood.base.blame")
 local core = require("tickwood.core")
 blame.exempt()
 
 local description = {}
 
----The metatable of every node. tickwood.node fills it.
+---The metatable of every node. tickwood.tree.node fills it.
 description.metatable = {}
 
 ---@param value any

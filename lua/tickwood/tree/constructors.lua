@@ -1,10 +1,10 @@
 -- Makes the constructors: of the built-in kinds from their table, and of users' own nodes.
-local arguments = require("tickwood.arguments")
-local blame = require("tickwood.blame")
+local arguments = require("tickwood.base.arguments")
+local blame = require("tickwood.base.blame")
 local core = require("tickwood.core")
-local description = require("tickwood.description")
-local kinds = require("tickwood.kinds")
-local add_list = require("tickwood.node").add_list
+local description = require("tickwood.tree.description")
+local kinds = require("tickwood.tree.kinds")
+local add_list = require("tickwood.tree.node").add_list
 blame.exempt()
 
 local constructors = {}

@@ -36,7 +36,7 @@ const files = [
 ];
 
 const lines = [
-  "/* Generated from lua/page. */",
+  "/* Generated from web/src. */",
   '#include "page.h"',
   ...files.map(({ bytes }, i) => `static const unsigned char file${i}[] = {${bytes.join()}};`),
   "const twh_file twh_page_files[] = {",

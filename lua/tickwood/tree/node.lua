@@ -1,10 +1,10 @@
 -- The methods of nodes.
-local arguments = require("tickwood.arguments")
-local blame = require("tickwood.blame")
-local description = require("tickwood.description")
-local kinds = require("tickwood.kinds")
-local programs = require("tickwood.programs")
-local spawn = require("tickwood.spawn")
+local arguments = require("tickwood.base.arguments")
+local blame = require("tickwood.base.blame")
+local description = require("tickwood.tree.description")
+local kinds = require("tickwood.tree.kinds")
+local programs = require("tickwood.tree.programs")
+local spawn = require("tickwood.run.spawn")
 blame.exempt()
 
 ---A description of behaviour. It holds no running state, and its fields are private.
@@ -252,7 +252,7 @@ end
 ---@return string
 function Node:Draw(options)
   place_of(self, "Draw")
-  return require("tickwood.draw").Draw(self, options)
+  return require("tickwood.inspect.draw").Draw(self, options)
 end
 
 local metatable = description.metatable
@@ -261,7 +261,7 @@ metatable.__name = "tickwood.Node"
 metatable.__call = spawn.call
 
 function metatable.__tostring(node)
-  return require("tickwood.draw").text(node)
+  return require("tickwood.inspect.draw").text(node)
 end
 
 return { methods = Node, is_node = description.is_node, add_list = add_list }

@@ -1,5 +1,5 @@
 -- The sentence that says what happened to one node in one tick.
-local printable = require("tickwood.printable")
+local printable = require("tickwood.base.printable")
 
 local reasons = {}
 

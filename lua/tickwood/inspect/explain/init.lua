@@ -1,12 +1,12 @@
 -- Says in words why a node did or did not run.
-local Facts = require("tickwood.explain.facts")
-local arguments = require("tickwood.arguments")
-local blame = require("tickwood.blame")
+local Facts = require("tickwood.inspect.explain.facts")
+local arguments = require("tickwood.base.arguments")
+local blame = require("tickwood.base.blame")
 local core = require("tickwood.core")
-local history = require("tickwood.history")
-local outline = require("tickwood.outline")
-local printable = require("tickwood.printable")
-local reasons = require("tickwood.explain.reasons")
+local history = require("tickwood.inspect.history")
+local outline = require("tickwood.inspect.outline")
+local printable = require("tickwood.base.printable")
+local reasons = require("tickwood.inspect.explain.reasons")
 blame.exempt()
 
 local explain = {}

@@ -1,7 +1,7 @@
 -- ForEach, written as a user would write a node of their own.
-local arguments = require("tickwood.arguments")
-local define = require("tickwood.constructors").define
-require("tickwood.blame").exempt()
+local arguments = require("tickwood.base.arguments")
+local define = require("tickwood.tree.constructors").define
+require("tickwood.base.blame").exempt()
 
 return define("ForEach", {
   children = "one",

@@ -3,7 +3,7 @@ local kinds = {}
 
 ---@class tickwood.Parameter
 ---@field name string as the manual calls it
----@field type string one of the checks in tickwood.arguments
+---@field type string one of the checks in tickwood.base.arguments
 ---@field field string where a description keeps it
 ---@field optional? boolean
 

@@ -1,5 +1,5 @@
 -- What one tick's records say of each node, and the words for its tests and values.
-local printable = require("tickwood.printable")
+local printable = require("tickwood.base.printable")
 
 ---@class tickwood.Facts
 ---@field nodes tickwood.OutlineNode[]

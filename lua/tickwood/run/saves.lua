@@ -1,9 +1,9 @@
 -- Save, Restore and Reload, for agents and worlds. docs/saves.md has the rules.
-local arguments = require("tickwood.arguments")
-local blame = require("tickwood.blame")
+local arguments = require("tickwood.base.arguments")
+local blame = require("tickwood.base.blame")
 local core = require("tickwood.core")
-local flatten = require("tickwood.flatten")
-local programs = require("tickwood.programs")
+local flatten = require("tickwood.run.flatten")
+local programs = require("tickwood.tree.programs")
 blame.exempt()
 
 local saves = {}

@@ -1,4 +1,4 @@
-/* The files of the page, which lua/page/tools/bundle.js turns into C. */
+/* The files of the page, which web/tools/bundle.js turns into C. */
 #ifndef TICKWOOD_HTTP_PAGE_H
 #define TICKWOOD_HTTP_PAGE_H
 

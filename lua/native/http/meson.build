@@ -9,9 +9,9 @@ npm = find_program('npm', required: debugger, native: true)
 with_debugger = libevent.found() and node.found() and npm.found()
 if with_debugger
   # Fetched now, so that a machine with no network goes without the debugger and builds the rest.
-  npm_install = [node, files('../page/tools/install.js'), npm.full_path()]
+  npm_install = [node, files('../../../web/tools/install.js'), npm.full_path()]
   page_packages = meson.current_build_dir() / 'packages'
-  fetched = run_command(npm_install, files('../page/package-lock.json'), page_packages, check: false)
+  fetched = run_command(npm_install, files('../../../web/package-lock.json'), page_packages, check: false)
   with_debugger = fetched.returncode() == 0
   if not with_debugger
     problem = 'npm could not fetch the packages of the debugger\'s page:\n' + fetched.stderr()
@@ -23,10 +23,10 @@ endif
 if with_debugger
   page = custom_target(
     'page',
-    input: '../page/tools/bundle.js',
+    input: '../../../web/tools/bundle.js',
     output: 'page.c',
     depfile: 'page.d',
-    depend_files: '../page/package-lock.json',
+    depend_files: '../../../web/package-lock.json',
     command: [node, '@INPUT@', page_packages, '@OUTPUT@', '@DEPFILE@'],
   )
   posix = declare_dependency(

@@ -1,8 +1,8 @@
 -- Starts and stops an agent's trace, and reads it back tick by tick.
-local arguments = require("tickwood.arguments")
-local blame = require("tickwood.blame")
+local arguments = require("tickwood.base.arguments")
+local blame = require("tickwood.base.blame")
 local core = require("tickwood.core")
-local outline = require("tickwood.outline")
+local outline = require("tickwood.inspect.outline")
 blame.exempt()
 
 local history = {}

@@ -1,9 +1,9 @@
 -- A tree as plain data, for drawings, explanations and recordings. Its text is printable.
-local blame = require("tickwood.blame")
+local blame = require("tickwood.base.blame")
 local core = require("tickwood.core")
-local printable = require("tickwood.printable")
-local programs = require("tickwood.programs")
-local suggest = require("tickwood.suggest")
+local printable = require("tickwood.base.printable")
+local programs = require("tickwood.tree.programs")
+local suggest = require("tickwood.base.suggest")
 blame.exempt()
 
 local outline = {}

@@ -1,10 +1,10 @@
 -- Draws a tree, a live agent or a blackboard.
-local arguments = require("tickwood.arguments")
-local blame = require("tickwood.blame")
+local arguments = require("tickwood.base.arguments")
+local blame = require("tickwood.base.blame")
 local core = require("tickwood.core")
-local description = require("tickwood.description")
-local formats = require("tickwood.draw.formats")
-local rows = require("tickwood.draw.rows")
+local description = require("tickwood.tree.description")
+local formats = require("tickwood.inspect.draw.formats")
+local rows = require("tickwood.inspect.draw.rows")
 blame.exempt()
 
 local draw = {}

@@ -1,9 +1,9 @@
 -- Lays out a node, an agent or a blackboard as rows, each after its parent.
-local blame = require("tickwood.blame")
+local blame = require("tickwood.base.blame")
 local core = require("tickwood.core")
-local history = require("tickwood.history")
-local outline = require("tickwood.outline")
-local printable = require("tickwood.printable")
+local history = require("tickwood.inspect.history")
+local outline = require("tickwood.inspect.outline")
+local printable = require("tickwood.base.printable")
 blame.exempt()
 
 local rows = {}

@@ -11,10 +11,10 @@ export default [
   js.configs.recommended,
   { rules: { eqeqeq: "error", "prefer-const": "error", "no-eval": "error" } },
   {
-    files: ["lua/page/src/**"],
+    files: ["web/src/**"],
     languageOptions: { globals: globals.browser },
     rules: { "no-restricted-properties": ["error", ...markup] },
   },
-  { files: ["lua/page/tools/**"], languageOptions: { globals: globals.node } },
+  { files: ["web/tools/**"], languageOptions: { globals: globals.node } },
   { files: ["tests/**"], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
 ];

@@ -1,9 +1,9 @@
 -- Compiles descriptions, once for each state of a tree.
-local blame = require("tickwood.blame")
+local blame = require("tickwood.base.blame")
 local core = require("tickwood.core")
-local description = require("tickwood.description")
-local kinds = require("tickwood.kinds")
-local suggest = require("tickwood.suggest")
+local description = require("tickwood.tree.description")
+local kinds = require("tickwood.tree.kinds")
+local suggest = require("tickwood.base.suggest")
 blame.exempt()
 
 local programs = {}

@@ -1,8 +1,8 @@
 -- Makes agents, worlds and blackboards, after checking their options.
-local arguments = require("tickwood.arguments")
-local blame = require("tickwood.blame")
+local arguments = require("tickwood.base.arguments")
+local blame = require("tickwood.base.blame")
 local core = require("tickwood.core")
-local programs = require("tickwood.programs")
+local programs = require("tickwood.tree.programs")
 blame.exempt()
 
 local spawn = {}
