@@ -1,5 +1,10 @@
 /* The methods and fields of an agent. */
-#include "binding.h"
+#include "agent.h"
+#include "anchors.h"
+#include "faults.h"
+#include "program.h"
+#include "relay.h"
+#include "world.h"
 
 #include <math.h>
 

@@ -1,5 +1,8 @@
 /* Lua values as the engine's values, and the anchors that keep them alive while it holds them. */
-#include "binding.h"
+#include "anchors.h"
+#include "agent.h"
+#include "board.h"
+#include "faults.h"
 
 tw_value twl_to_value(lua_State *L, const twl_runtime *rt, int index) {
     switch (lua_type(L, index)) {

@@ -1,5 +1,7 @@
 /* Blackboards. */
-#include "binding.h"
+#include "board.h"
+#include "anchors.h"
+#include "faults.h"
 
 #include <stdlib.h>
 

@@ -1,5 +1,8 @@
 /* Turns a description into a program. */
+#include "anchors.h"
+#include "callbacks.h"
 #include "description.h"
+#include "faults.h"
 
 #include <stdlib.h>
 

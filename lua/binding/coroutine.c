@@ -1,5 +1,9 @@
 /* Coroutine leaves, and Yield, Sleep, Await and Defer. */
-#include "binding.h"
+#include "agent.h"
+#include "anchors.h"
+#include "callbacks.h"
+#include "faults.h"
+#include "program.h"
 
 #include <math.h>
 

@@ -1,5 +1,8 @@
 /* Nodes written in Lua. All their hooks get one handle, which stands for whichever is running. */
-#include "binding.h"
+#include "anchors.h"
+#include "callbacks.h"
+#include "faults.h"
+#include "program.h"
 
 enum { NO_OUTCOME = -1 };
 

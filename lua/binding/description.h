@@ -2,7 +2,7 @@
 #ifndef TWL_DESCRIPTION_H
 #define TWL_DESCRIPTION_H
 
-#include "binding.h"
+#include "program.h"
 
 /* The stack of a compilation. SEEN maps a description to its builder node, or to false while
  * its descendants are being defined. KINDS maps a name to a tw_kind. */

@@ -1,5 +1,6 @@
 /* What tickwood_lua.h offers a C host. */
-#include "binding.h"
+#include "agent.h"
+#include "board.h"
 
 /* A host may call these before any script has required the module. */
 static twl_runtime *opened_runtime(lua_State *L) {

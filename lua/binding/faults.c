@@ -1,5 +1,6 @@
 /* Error messages. The engine carries a few hundred bytes of one; the rest waits in the runtime. */
-#include "binding.h"
+#include "faults.h"
+#include "program.h"
 
 enum { LONGEST_SHOWN = 40, FAULT_OPENING = 32 };
 

@@ -1,6 +1,11 @@
 /* The engine's callbacks for leaves, tests and numbers that are Lua functions. This is the hot
  * path: what a leaf needs is already on the frame's stack, and nothing here allocates. */
-#include "binding.h"
+#include "agent.h"
+#include "anchors.h"
+#include "callbacks.h"
+#include "faults.h"
+#include "program.h"
+#include "relay.h"
 
 #define ACTION_REMEDY "return true, false or bt.RUNNING, or wrap it in bt.Do or bt.Condition"
 

@@ -1,5 +1,10 @@
 /* Opens `tickwood.core`. */
-#include "binding.h"
+#include "agent.h"
+#include "board.h"
+#include "callbacks.h"
+#include "program.h"
+#include "reload.h"
+#include "world.h"
 
 static int module_type(lua_State *L) {
     static const char *const names[] = {"agent", "world", "blackboard", "native"};

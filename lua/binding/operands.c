@@ -1,4 +1,5 @@
 /* Compiles a description's functions, tests and numbers. */
+#include "callbacks.h"
 #include "description.h"
 
 #include <limits.h>

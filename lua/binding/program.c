@@ -1,5 +1,7 @@
 /* What can be asked of a compiled program. */
-#include "binding.h"
+#include "program.h"
+#include "anchors.h"
+#include "faults.h"
 
 const twl_tree *twl_check_program(lua_State *L, const twl_runtime *rt, int index) {
     luaL_checktype(L, index, LUA_TTABLE);

@@ -5,6 +5,7 @@
  *
  * A relay keeps the answers so far, as tw_relay_record takes them, in the shared table
  * TWL_RELAY_ANSWERS, and hands over only while that still has what it put there. */
+#include "relay.h"
 #include "description.h"
 
 /* The fewest leaves that repay a relay's own call; the most whose answers fit its result. */

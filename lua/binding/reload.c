@@ -1,5 +1,12 @@
 /* Reloading agents and worlds. lua/tickwood/run/saves.lua has checked the arguments. */
-#include "binding.h"
+#include "reload.h"
+#include "agent.h"
+#include "anchors.h"
+#include "board.h"
+#include "callbacks.h"
+#include "faults.h"
+#include "program.h"
+#include "world.h"
 
 /* The stack of a reload. A world's first error waits at 2, as it does in a tick. OUTDATED is the
  * set of the trees that were compiled from the OLD node. */

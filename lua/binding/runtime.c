@@ -1,5 +1,9 @@
 /* The runtime of a Lua state: the engine's host, the shared tables, and classes. */
-#include "binding.h"
+#include "agent.h"
+#include "anchors.h"
+#include "faults.h"
+#include "relay.h"
+#include "reload.h"
 
 #define RUNTIME_KEY "tickwood.runtime " TW_VERSION
 

@@ -1,6 +1,11 @@
 /* Saving and restoring agents and worlds. lua/tickwood/run/saves.lua has checked the arguments, and
  * gives a function of lua/tickwood/run/flatten.lua to turn tables into parts or back. */
-#include "binding.h"
+#include "agent.h"
+#include "anchors.h"
+#include "board.h"
+#include "callbacks.h"
+#include "reload.h"
+#include "world.h"
 
 #include <math.h>
 #include <stdio.h>

@@ -1,5 +1,9 @@
 /* An agent's life: its making, its boards, and its end. */
-#include "binding.h"
+#include "agent.h"
+#include "anchors.h"
+#include "board.h"
+#include "program.h"
+#include "world.h"
 
 /* The stack of a spawn. */
 enum {

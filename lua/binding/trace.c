@@ -1,5 +1,8 @@
 /* An agent's trace, as data for the tools that are written in Lua. */
-#include "binding.h"
+#include "agent.h"
+#include "anchors.h"
+#include "faults.h"
+#include "program.h"
 
 static tw_agent *traced_agent(lua_State *L) {
     return twl_check_agent(L, twl_runtime_of(L), 1)->agent;

@@ -1,5 +1,7 @@
 /* Watchers of blackboard keys. Each is a userdata among the anchors of its board. */
-#include "binding.h"
+#include "anchors.h"
+#include "board.h"
+#include "faults.h"
 
 #include <stdio.h>
 

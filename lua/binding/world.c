@@ -1,5 +1,11 @@
 /* Worlds. */
-#include "binding.h"
+#include "world.h"
+#include "agent.h"
+#include "anchors.h"
+#include "board.h"
+#include "callbacks.h"
+#include "faults.h"
+#include "relay.h"
 
 #include <float.h>
 

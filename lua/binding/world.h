@@ -1,0 +1,20 @@
+/* Worlds. */
+#ifndef TWL_WORLD_H
+#define TWL_WORLD_H
+
+#include "runtime.h"
+
+enum { TWL_WORLD_BOARD = 1, TWL_WORLD_AGENTS, TWL_WORLD_ON_ERROR };
+
+typedef struct twl_world {
+    tw_world *world; /* NULL once it is destroyed */
+    twl_runtime *rt;
+} twl_world;
+
+twl_world *twl_check_world(lua_State *L, const twl_runtime *rt, int index);
+
+/* Pushes a user value of the agent's world; or nil, with false. */
+bool twl_push_from_world(lua_State *L, const twl_runtime *rt, const tw_agent *agent, int which);
+void twl_open_worlds(lua_State *L, int runtime);
+
+#endif
