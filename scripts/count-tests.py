@@ -1,23 +1,31 @@
-"""Prints how many test cases passed and failed. Meson itself counts only whole programs."""
+"""Prints how many test cases passed, failed and were skipped. Meson counts only whole programs."""
 
 import json
 import re
 import sys
+from collections import Counter
 
-passed = failed = 0
+OUTCOMES = ("passed", "failed", "skipped")
+
+
+def count_cases(output):
+    """Reads the totals of tests/support/run.lua, of cmocka and of Node's test runner."""
+    cases = Counter()
+    for totals in re.findall(r"^(\d+) passed, (\d+) failed(?:, (\d+) skipped)?", output, re.M):
+        cases.update({outcome: int(total or 0) for outcome, total in zip(OUTCOMES, totals)})
+    for outcome, cmocka, node in zip(OUTCOMES, ("OK", "FAILED", "SKIPPED"), ("pass", "fail", "skipped")):
+        cases[outcome] += len(set(re.findall(rf"^\[ +{cmocka} +\] (\w+)$", output, re.M)))
+        cases[outcome] += sum(map(int, re.findall(rf"^[#ℹ] {node} (\d+)$", output, re.M)))
+    return cases
+
+
+total = Counter()
 with open(sys.argv[1], encoding="utf-8") as log:
     for line in log:
         program = json.loads(line)
-        output = program.get("stdout", "") + program.get("stderr", "")
-        totals = re.findall(r"^(\d+) passed, (\d+) failed", output, re.MULTILINE)
-        good = sum(int(total[0]) for total in totals) + output.count("[       OK ]")
-        bad = sum(int(total[1]) for total in totals)
-        bad += len(set(re.findall(r"^\[  FAILED  \] (\w+)$", output, re.MULTILINE)))
+        found = count_cases(program.get("stdout", "") + program.get("stderr", ""))
         # A program that crashed, or that does not count its cases, counts as one.
-        if program["result"] == "OK":
-            good = max(good, 1)
-        elif program["result"] != "SKIP":
-            bad = max(bad, 1)
-        passed += good
-        failed += bad
-print(f"{passed} passed, {failed} failed")
+        result = {"OK": "passed", "SKIP": "skipped"}.get(program["result"], "failed")
+        found[result] = max(found[result], 1)
+        total.update(found)
+print(", ".join(f"{total[outcome]} {outcome}" for outcome in OUTCOMES))

@@ -22,6 +22,7 @@ subdir('engine')
 subdir('expr')
 subdir('hardening')
 subdir('save')
+subdir('release')
 if with_lua
   subdir('binding')
   subdir('lua')

@@ -1,19 +1,32 @@
 -- Usage: run.lua FILE [PATTERN]. Runs the file's tests, or those whose names contain PATTERN.
 local spec = require("support.spec")
 
+local MESON_SKIP = 77
+
 dofile(arg[1])
 
-local passed, failed = 0, 0
-for _, case in ipairs(spec.cases) do
-  if not arg[2] or case.name:find(arg[2], 1, true) then
-    local ok, message = xpcall(case.body, debug.traceback)
-    if ok then
-      passed = passed + 1
-    else
-      failed = failed + 1
-      print(("FAILED %s\n%s\n"):format(case.name, tostring(message)))
-    end
+local passed, failed, skipped = 0, 0, 0
+
+local function run(case)
+  if case.skipped then
+    skipped = skipped + 1
+    print(("SKIPPED %s: %s"):format(case.name, case.skipped))
+    return
+  end
+  local ok, message = xpcall(case.body, debug.traceback)
+  if ok then
+    passed = passed + 1
+  else
+    failed = failed + 1
+    print(("FAILED %s\n%s\n"):format(case.name, tostring(message)))
   end
 end
-print(("%d passed, %d failed"):format(passed, failed))
-os.exit(failed == 0 and passed > 0, true)
+
+for _, case in ipairs(spec.cases) do
+  if not arg[2] or case.name:find(arg[2], 1, true) then
+    run(case)
+  end
+end
+print(("%d passed, %d failed, %d skipped"):format(passed, failed, skipped))
+local is_fine = failed == 0 and passed + skipped > 0
+os.exit(not is_fine and 1 or passed == 0 and MESON_SKIP or 0, true)

@@ -1,8 +1,31 @@
 -- Named tests and their assertions.
 local spec = { cases = {} }
 
-function spec.test(name, body)
+local function is_built(module)
+  local found, message = pcall(require, "tickwood." .. module)
+  return found or not message:find(("module 'tickwood.%s' not found"):format(module), 1, true)
+end
+
+-- Counts a test that cannot run here.
+function spec.skip(name, reason)
+  spec.cases[#spec.cases + 1] = { name = name, skipped = reason }
+end
+
+-- The test is skipped if one of the optional modules in `needs` is not built.
+function spec.test(name, body, needs)
+  for _, module in ipairs(needs or {}) do
+    if not is_built(module) then
+      return spec.skip(name, "tickwood." .. module .. " is not built")
+    end
+  end
   spec.cases[#spec.cases + 1] = { name = name, body = body }
+end
+
+-- In place of spec.test, for tests that are skipped unless `condition` holds.
+function spec.only_if(condition, reason)
+  return condition and spec.test or function(name)
+    spec.skip(name, reason)
+  end
 end
 
 function spec.show(value, depth)

@@ -14,23 +14,19 @@ function shell.quote(word)
   return "'" .. word:gsub("'", "'\\''") .. "'"
 end
 
--- A test whose body is given an empty folder. It is left out if a module in `needs` is not built.
+-- A test whose body is given an empty folder. It is skipped if a module in `needs` is not built.
 function shell.test(name, body, needs)
-  for _, module in ipairs(needs or {}) do
-    if not package.searchpath("tickwood." .. module, package.cpath) then
-      print(("skipped, without tickwood.%s: %s"):format(module, name))
-      return
-    end
-  end
   spec.test(name, function()
     local pipe = assert(io.popen("mktemp -d"))
     local folder = setmetatable({ path = pipe:read("*l") }, Folder)
     pipe:close()
-    local ok, message = xpcall(body, debug.traceback, folder)
+    local ok, message = xpcall(function()
+      body(folder)
+    end, debug.traceback)
     collectgarbage()
     os.execute("rm -rf " .. shell.quote(folder.path))
     assert(ok, message)
-  end)
+  end, needs)
 end
 
 function Folder:write(name, text)
