@@ -29,6 +29,7 @@ if with_lua
   subdir('files')
   subdir('tools')
   subdir('debugger')
+  subdir('editor')
   subdir('love')
   subdir('bench')
   subdir('routes')

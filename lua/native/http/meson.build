@@ -36,7 +36,7 @@ if with_debugger
   )
   lua_modules += {
     'name': 'http',
-    'sources': [files('gate.c', 'module.c', 'server.c'), page],
+    'sources': [files('disk.c', 'gate.c', 'module.c', 'server.c'), page],
     'dependencies': [libevent, posix],
   }
 endif

@@ -1,5 +1,6 @@
 /* tickwood.http: the debugger's server, for Lua. */
 #include "compat.h"
+#include "disk.h"
 #include "server.h"
 
 #include <errno.h>
@@ -110,5 +111,6 @@ TWL_EXPORT int luaopen_tickwood_http(lua_State *L) {
     lua_setfield(L, -2, "__index");
     lua_newtable(L);
     luaL_setfuncs(L, functions, 0);
+    twh_add_disk(L);
     return 1;
 }

@@ -9,6 +9,7 @@ local description = require("tickwood.tree.description")
 local dump = require("tickwood.files.dump")
 local leaves = require("tickwood.files.leaves")
 local limits = require("tickwood.files.limits")
+local loaded = require("tickwood.files.loaded")
 local ports = require("tickwood.files.btcpp.ports")
 local problems = require("tickwood.files.problems")
 local programs = require("tickwood.tree.programs")
@@ -50,6 +51,7 @@ local files = { Template = leaves.Template, Input = ports.input, Output = ports.
 ---@field files string[]
 ---@field sources table<string, tickwood.Source|false>
 ---@field including string[]
+---@field read fun(path: string): string?, string? gives an included file's bytes
 
 local FORMATS = {
   ["tickwood"] = { reader = "tickwood.files.document", dialects = {} },
@@ -142,7 +144,7 @@ local function check_no_options(caller, bound)
   end
 end
 
-local function read(caller, path, content, bound, options)
+local function read(caller, path, content, bound, options, reader)
   check_leaves(caller, bound)
   if bound and options == nil then
     check_no_options(caller, bound)
@@ -160,6 +162,7 @@ local function read(caller, path, content, bound, options)
     files = {},
     sources = {},
     including = {},
+    read = reader or source.read,
   }
   local file = open(load, path, content)
   local format = format_of(load, file)
@@ -176,6 +179,9 @@ local function read(caller, path, content, bound, options)
   if not compiled then
     load.problems:fatal(file.name, "%s", message)
   end
+  if path and not reader and type(content) ~= "table" then
+    loaded.note(node, path, load.leaves, options)
+  end
   return node, { format = format, files = load.files, stubs = stubs }
 end
 
@@ -191,16 +197,17 @@ end
 ---@param text? string|table
 ---@param bound? table functions, nodes and Templates by name
 ---@param options? tickwood.LoadOptions
+---@param reader? fun(path: string): string?, string? reads includes, for a trial of unsaved text
 ---@return tickwood.Node
 ---@return tickwood.LoadInfo
-function files.Read(path, text, bound, options)
+function files.Read(path, text, bound, options, reader)
   if path ~= nil then
     arguments.check("Read", "the path", "text", path)
   end
   if path == nil or text ~= nil then
     check_content("Read", text)
   end
-  local node, info = read("Read", path, text, bound, options)
+  local node, info = read("Read", path, text, bound, options, reader)
   return node, info
 end
 

@@ -159,7 +159,7 @@ function source.include(load, place, path, directories, visit)
     end
     local is_new = load.sources[key] == nil
     if is_new then
-      local bytes, why = source.read(candidate)
+      local bytes, why = load.read(candidate)
       reason = reason or why
       if bytes then
         load.files[#load.files + 1] = candidate

@@ -1,0 +1,15 @@
+if not with_debugger or not jansson.found()
+  subdir_done()
+endif
+
+foreach name : ['disk']
+  test(
+    name,
+    lua,
+    args: [lua_runner, files(name + '_test.lua')],
+    env: lua_env,
+    depends: lua_targets,
+    suite: 'editor',
+    timeout: 120,
+  )
+endforeach
