@@ -81,50 +81,83 @@ static void read_options(lua_State *L, int node, tw_node_def *def) {
     def->after_any = twl_field_is(L, node, "after", "any");
 }
 
-static void read_settings(twl_compilation *c, int node, tw_node_def *def) {
+static bool has_field(lua_State *L, int node, const char *name) {
+    bool has = twl_raw_field(L, node, name) != LUA_TNIL;
+    lua_pop(L, 1);
+    return has;
+}
+
+static bool has_callbacks(lua_State *L, int node) {
+    static const char *const names[] = {"tick", "native", "start", "stop", "resume"};
+    for (size_t i = 0; i < sizeof names / sizeof *names; i++) {
+        if (has_field(L, node, names[i])) return true;
+    }
+    return false;
+}
+
+/* For a node that writes to a key. */
+static void read_assignment(twl_compilation *c, int node, tw_node_def *def) {
     lua_State *L = c->L;
-    switch (def->kind) {
-    case TW_ACTION:
-    case TW_DO:
-    case TW_CONDITION:
-    case TW_COROUTINE:
-    case TW_CATCH:
-    case TW_CUSTOM: read_callbacks(c, node, def); return;
-    case TW_WAIT_FOR:
-    case TW_RECEIVED: def->operand = twl_event_operand(c, node); return;
-    case TW_SCOPE: read_scope(c, node, def); return;
-    case TW_PARALLEL:
-        def->operand = twl_threshold_field(c, node, "operand");
-        def->fail = twl_threshold_field(c, node, "fail");
-        return;
-    case TW_SET:
+    bool writes_objects = true;
+    if (def->kind == TW_SET) {
         twl_raw_field(L, node, "value");
         def->value = twl_to_value(L, c->rt, -1);
-        if (def->value.type == TW_OBJECT) c->tree->moves_objects = true;
+        writes_objects = def->value.type == TW_OBJECT;
         twl_keep_in_program(c);
-        break;
-    case TW_COMPUTE:
-        if (may_give_object(twl_text_field(L, node, "operand"))) c->tree->moves_objects = true;
-        break;
-    case TW_SERVICE: read_callbacks(c, node, def); break;
-    default: break;
+    } else if (def->kind == TW_COMPUTE) {
+        writes_objects = may_give_object(twl_text_field(L, node, "operand"));
     }
-    def->operand = twl_operand_field(c, node, node, "operand", def->kind == TW_DECORATOR);
-    if (def->kind == TW_SET || def->kind == TW_COMPUTE) def->key = twl_text_field(L, node, "key");
-    /* The kinds before this one are leaves, which take no options. */
-    if (def->kind >= TW_SEQUENCER) read_options(L, node, def);
+    if (writes_objects) c->tree->moves_objects = true;
+}
+
+/* Goes by the fields that the description has, so that a kind made of the usual ones needs no
+ * mention here. The engine's row says which of them it must have. */
+static void read_settings(twl_compilation *c, int node, tw_node_def *def) {
+    lua_State *L = c->L;
+    if (has_callbacks(L, node)) read_callbacks(c, node, def);
+    if (has_field(L, node, "event")) {
+        def->operand = twl_event_operand(c, node);
+    } else if (def->kind == TW_PARALLEL) {
+        def->operand = twl_threshold_field(c, node, "operand");
+        def->fail = twl_threshold_field(c, node, "fail");
+    } else {
+        bool is_test = twl_flag_field(L, node, "is_test", false);
+        def->operand = twl_operand_field(c, node, node, "operand", is_test);
+        def->key = twl_text_field(L, node, "key");
+    }
+    if (def->key) read_assignment(c, node, def);
+    if (def->kind == TW_SCOPE) read_scope(c, node, def);
+    read_options(L, node, def);
+}
+
+/* By tw_modifier. */
+static const char *const modifier_names[] = {"When",       "Chance", "While",
+                                             "PauseWhile", "Weight", "Priority"};
+enum { MODIFIER_COUNT = sizeof modifier_names / sizeof *modifier_names };
+
+int twl_kinds(lua_State *L) {
+    lua_createtable(L, TW_KIND_COUNT, 0);
+    for (int kind = 0; kind < TW_KIND_COUNT; kind++) {
+        lua_pushstring(L, tw_kind_name((tw_kind)kind));
+        lua_rawseti(L, -2, kind + 1);
+    }
+    lua_createtable(L, MODIFIER_COUNT, 0);
+    for (int kind = 0; kind < MODIFIER_COUNT; kind++) {
+        lua_pushstring(L, modifier_names[kind]);
+        lua_rawseti(L, -2, kind + 1);
+    }
+    return 2;
 }
 
 static void add_modifiers(twl_compilation *c, int node, tw_node made) {
-    static const char *const names[] = {"When",       "Chance", "While",
-                                        "PauseWhile", "Weight", "Priority"};
     lua_State *L = c->L;
     int count = twl_list_field(L, node, "modifiers"), list = lua_gettop(L);
     for (int i = 1; i <= count; i++) {
-        int item = twl_push_item(L, node, list, i), kind = TW_WHEN;
-        while (kind <= TW_PRIORITY && !twl_field_is(L, item, "kind", names[kind])) kind++;
-        if (kind > TW_PRIORITY) twl_refuse_node(L, node, "this node has an unknown modifier");
-        bool is_test = kind == TW_WHEN || kind == TW_WHILE || kind == TW_PAUSE_WHILE;
+        int item = twl_push_item(L, node, list, i), kind = 0;
+        while (kind < MODIFIER_COUNT && !twl_field_is(L, item, "kind", modifier_names[kind]))
+            kind++;
+        if (kind == MODIFIER_COUNT) twl_refuse_node(L, node, "this node has an unknown modifier");
+        bool is_test = twl_flag_field(L, item, "is_test", false);
         tw_operand operand = twl_operand_field(c, node, item, "operand", is_test);
         tw_operand seconds = twl_operand_field(c, node, item, "seconds", false);
         if (kind == TW_CHANCE && seconds.type != TW_OPERAND_NONE) {

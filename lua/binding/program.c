@@ -96,10 +96,13 @@ static int program_collect_tree(lua_State *L) {
 
 void twl_open_programs(lua_State *L, int runtime) {
     static const luaL_Reg metamethods[] = {{"__gc", program_collect_tree}, {NULL, NULL}};
-    static const luaL_Reg functions[] = {
-        {"compile", twl_compile},     {"check_expression", program_check_expression},
-        {"outline", program_outline}, {"find", program_find},
-        {"path", program_path},       {NULL, NULL}};
+    static const luaL_Reg functions[] = {{"compile", twl_compile},
+                                         {"check_expression", program_check_expression},
+                                         {"outline", program_outline},
+                                         {"find", program_find},
+                                         {"path", program_path},
+                                         {"kinds", twl_kinds},
+                                         {NULL, NULL}};
     twl_open_class(L, runtime, TWL_TREE, metamethods, NULL, NULL);
     lua_pop(L, 1);
     twl_set_functions(L, runtime, functions);

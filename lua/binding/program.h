@@ -42,6 +42,7 @@ const twl_tree *twl_check_program(lua_State *L, const twl_runtime *rt, int index
 uint32_t twl_check_node(lua_State *L, const tw_tree *tree, int index);
 const char *twl_push_path(lua_State *L, const tw_tree *tree, uint32_t node);
 int twl_compile(lua_State *L);
+int twl_kinds(lua_State *L);
 void twl_open_programs(lua_State *L, int runtime);
 
 #endif

@@ -1,6 +1,7 @@
 -- Tickwood: behaviour trees for games. docs/nodes.md describes each node.
 local constructors = require("tickwood.tree.constructors")
 local core = require("tickwood.core")
+local kinds = require("tickwood.tree.kinds")
 local spawn = require("tickwood.run.spawn")
 
 -- types/module.lua declares these members to editors.
@@ -12,48 +13,12 @@ local bt = {
   ERROR = "error",
 }
 
-bt.Action = constructors.of("Action")
-bt.Do = constructors.of("Do")
-bt.Condition = constructors.of("Condition")
-bt.Coroutine = constructors.of("Coroutine")
-bt.Check = constructors.of("Check")
-bt.Set = constructors.of("Set")
-bt.Compute = constructors.of("Compute")
-bt.Wait = constructors.of("Wait")
-bt.WaitFor = constructors.of("WaitFor")
-bt.Received = constructors.of("Received")
-bt.Succeed = constructors.of("Succeed")
-bt.Fail = constructors.of("Fail")
-bt.Idle = constructors.of("Idle")
-
-bt.Sequencer = constructors.of("Sequencer")
-bt.Selector = constructors.of("Selector")
-bt.ReactiveSequencer = constructors.of("ReactiveSequencer")
-bt.ReactiveSelector = constructors.of("ReactiveSelector")
-bt.PrioritySelector = constructors.of("PrioritySelector")
-bt.RandomSelector = constructors.of("RandomSelector")
-bt.RandomSequencer = constructors.of("RandomSequencer")
-bt.OnOffSelector = constructors.of("OnOffSelector")
-bt.LoopSequencer = constructors.of("LoopSequencer")
-bt.Parallel = constructors.of("Parallel")
-bt.Race = constructors.of("Race")
-bt.StateMachine = constructors.of("StateMachine")
-bt.Sequence = bt.Sequencer
-
-bt.Decorator = constructors.of("Decorator")
-bt.Inverter = constructors.of("Inverter")
-bt.AlwaysSucceeder = constructors.of("AlwaysSucceeder")
-bt.AlwaysFailer = constructors.of("AlwaysFailer")
-bt.Repeater = constructors.of("Repeater")
-bt.Retry = constructors.of("Retry")
-bt.UntilFailure = constructors.of("UntilFailure")
-bt.Timeout = constructors.of("Timeout")
-bt.Delay = constructors.of("Delay")
-bt.Cooldown = constructors.of("Cooldown")
-bt.Limiter = constructors.of("Limiter")
-bt.Service = constructors.of("Service")
-bt.Catch = constructors.of("Catch")
-bt.Scope = constructors.of("Scope")
+for _, kind in ipairs(kinds.list) do
+  bt[kind.name] = constructors.of(kind.name)
+end
+for alias, name in pairs(kinds.aliases) do
+  bt[alias] = bt[name]
+end
 
 bt.Define = constructors.define
 bt.ForEach = require("tickwood.tree.for_each")

@@ -1,10 +1,7 @@
 local bt = require("tickwood")
-local fields = require("tickwood.files.fields")
 local files = require("tickwood.files")
-local json = require("tickwood.json")
 local spec = require("support.spec")
 local support = require("files.support")
-local values = require("tickwood.files.values")
 
 local test, equal, expect, own, refuses =
   spec.test, spec.equal, support.expect, support.own, support.refuses
@@ -144,27 +141,4 @@ test("includes are found from the including file, read once, and listed", functi
       bt.Load(folder .. "lib/b.json")
     end, "pick one of its trees (b, c)")
   end)
-end)
-
-test("the schema allows each type exactly the fields that the loader does", function()
-  local file = assert(io.open(os.getenv("TICKWOOD_SOURCE") .. "/lua/json/tree.schema.json"))
-  local definitions = json.decode(file:read("*a")).definitions
-  file:close()
-  local described = {}
-  for _, rule in ipairs(definitions.entry.allOf) do
-    local own_fields = table.concat(rule["then"].propertyNames.anyOf[2].enum, " ")
-    local allowed =
-      values.set(own_fields .. " " .. table.concat(definitions.common_field.enum, " "))
-    for name in pairs(allowed) do
-      assert(definitions.entry.properties[name], name)
-    end
-    for _, name in ipairs(rule["if"].properties and rule["if"].properties.type.enum or {}) do
-      described[name] = allowed
-    end
-  end
-  equal(described, fields.of)
-  equal(
-    values.set(table.concat(definitions.entry.properties.type.anyOf[1].enum, " ")),
-    values.set(table.concat(values.keys(fields.of), " "))
-  )
 end)

@@ -14,6 +14,19 @@ foreach name : ['codecs', 'format', 'dump', 'bad_input', 'btcpp', 'scripts', 'be
   )
 endforeach
 
+validator = import('python').find_installation('python3', modules: ['jsonschema'], required: false)
+if validator.found()
+  test(
+    'schema',
+    validator,
+    args: files('schema_test.py', 'schema_cases.lua'),
+    env: lua_env,
+    depends: lua_targets,
+    suite: 'files',
+    timeout: 300,
+  )
+endif
+
 benchmark(
   'files',
   lua,

@@ -8,6 +8,7 @@ foreach name : [
   'leaves',
   'pitfalls',
   'properties',
+  'rows',
   'time_and_chance',
   'types',
   'worlds',

@@ -18,6 +18,8 @@ local suggest = require("tickwood.base.suggest")
 
 local random_tree = {}
 
+local unpack = table.unpack or unpack
+
 local KEYS, EVENTS = { "a", "b", "c" }, { "ping", "pong" }
 local MODULUS = 2147483647
 
@@ -246,7 +248,7 @@ function Builder:make(kind_name)
     end
     given[#kind.parameters + 1] = options
   end
-  local node = bt[kind_name](given[1], given[2])
+  local node = bt[kind_name](unpack(given, 1, #kind.parameters + 1))
   if node.tick or node.start then
     node = node:Name(name)
     self.leaves[name] = node.start and node or node.tick
@@ -274,7 +276,10 @@ for _, kind in ipairs(kinds.list) do
 end
 local QUIET_LEAVES = { "Check", "Check", "Wait", "Wait", "Wait", "WaitFor", "Idle" }
 local QUIET_BRANCHES = { "ReactiveSelector", "ReactiveSequencer", "Sequencer", "Parallel" }
-local MODIFIERS = { "When", "Chance", "While", "While", "PauseWhile", "Weight", "Priority" }
+local MODIFIERS = { "While" }
+for _, kind in ipairs(kinds.modifier_list) do
+  table.insert(MODIFIERS, kind.name)
+end
 
 function Builder:fill_machine(machine, depth)
   local random, states = self.random, {}

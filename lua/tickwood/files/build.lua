@@ -14,6 +14,8 @@ local problems = require("tickwood.files.problems")
 local values = require("tickwood.files.values")
 blame.exempt()
 
+local unpack = table.unpack or unpack
+
 local NONE = {}
 -- Of a node's inputs, outputs and modifiers, which cost more than linear time.
 local MOST_ENTRIES = 256
@@ -90,16 +92,30 @@ function Builder:operand(place, value)
   return node or "true"
 end
 
-function Builder:modify(place, node, entry)
-  for _, modifier in ipairs(fields.modifiers) do
-    local value = entry[modifier.field]
-    if value ~= nil then
-      local seconds = modifier.kind == "Chance" and self:operand(place, entry.chance_seconds) or nil
-      node = self:try(place, node[modifier.kind], node, self:operand(place, value), seconds) or node
-    end
+function Builder:apply(place, node, modifier, entry)
+  local parameters, given = modifier.parameters, {}
+  for index, parameter in ipairs(parameters) do
+    given[index] = self:operand(place, entry[parameter.file_field])
   end
-  if entry.chance_seconds ~= nil and entry.chance == nil then
-    self.load.problems:add(place, "chance_seconds needs a chance beside it")
+  local value = entry[modifier.file_field]
+  if not parameters[1] and value ~= true then
+    if value ~= false then
+      local message = "%s must be true or false, got %s"
+      self.load.problems:add(place, message, modifier.file_field, values.show(value))
+    end
+    return node
+  end
+  return self:try(place, node[modifier.name], node, unpack(given, 1, #parameters)) or node
+end
+
+function Builder:modify(place, node, entry)
+  for _, modifier in ipairs(kinds.modifier_list) do
+    local field, second = modifier.file_field, modifier.parameters[2]
+    if entry[field] ~= nil then
+      node = self:apply(place, node, modifier, entry)
+    elseif second and entry[second.file_field] ~= nil then
+      self.load.problems:add(place, "%s needs a %s beside it", second.file_field, field)
+    end
   end
   return node
 end

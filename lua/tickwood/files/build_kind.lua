@@ -46,12 +46,12 @@ local function fill_machine(builder, place, spec, machine)
 end
 
 local function argument(builder, place, spec, parameter)
-  local value = spec[fields.name(parameter)]
-  if parameter.field == "tick" then
+  local value, form = spec[parameter.file_field], kinds.form(parameter)
+  if form == "function" then
     return leaves.callback(builder.load, place, value)
   elseif parameter.type == "any" or parameter.type == "mapping" then
     return (builder:try(place, values.copy, value))
-  elseif parameter.field == "operand" or parameter.field == "fail" then
+  elseif form == "operand" then
     return builder:operand(place, value)
   end
   return values.given(value)
@@ -60,7 +60,7 @@ end
 local function construct(builder, place, spec, kind)
   local list, count = {}, #kind.parameters
   for index, parameter in ipairs(kind.parameters) do
-    local field = fields.name(parameter)
+    local field = parameter.file_field
     if not parameter.optional and values.given(spec[field]) == nil then
       builder.load.problems:add(place, '%s needs the field "%s"', kind.name, field)
       return nil
@@ -88,7 +88,7 @@ return function(builder, place, spec)
     local resumes = values.given(spec.resume_after_halt)
     local options = resumes ~= nil and { resume_after_halt = resumes } or nil
     node = builder:try(place, bt.ForEach, spec.list, spec.item, options)
-  elseif kind.family == "leaf" and kind.named then
+  elseif kind.is_function then
     return builder:leaf(place, spec, {})
   else
     node = construct(builder, place, spec, kind)

@@ -16,9 +16,9 @@ local REMEMBERED = { "type", "leaf", "title", "args", "ports", "input", "output"
 -- Expressions for the two numbers that JSON lacks.
 local INFINITE = { [math.huge] = "1 / 0", [-math.huge] = "-1 / 0" }
 
-local MODIFIERS = {}
-for rank, modifier in ipairs(fields.modifiers) do
-  MODIFIERS[modifier.kind] = { field = modifier.field, rank = rank }
+local RANKS = {}
+for rank, modifier in ipairs(kinds.modifier_list) do
+  RANKS[modifier.name] = rank
 end
 
 ---@class tickwood.Writer
@@ -101,14 +101,17 @@ end
 function Writer:modifiers(place, entry, node, skipped)
   local in_order, rank = true, 0
   for index = skipped + 1, #node.modifiers do
-    in_order = in_order and MODIFIERS[node.modifiers[index].kind].rank > rank
-    rank = MODIFIERS[node.modifiers[index].kind].rank
+    in_order = in_order and RANKS[node.modifiers[index].kind] > rank
+    rank = RANKS[node.modifiers[index].kind]
   end
   local list = not in_order and block("[]") or nil
   for index = skipped + 1, #node.modifiers do
     local modifier, target = node.modifiers[index], list and block("{}") or entry
-    target:put(MODIFIERS[modifier.kind].field, self:operand(place, modifier.operand))
-    target:put("chance_seconds", self:operand(place, modifier.seconds))
+    local kind = kinds.modifier_list[RANKS[modifier.kind]]
+    target:put(kind.file_field, not kind.parameters[1] and "true" or nil)
+    for _, parameter in ipairs(kind.parameters) do
+      target:put(parameter.file_field, self:operand(place, modifier[parameter.field]))
+    end
     if list then
       list:put(nil, target)
     end
@@ -141,7 +144,7 @@ end
 function Writer:settings(place, entry, node)
   local kind = kinds.by_name[node.kind]
   local fn = node.tick or node.native or node.start or node.stop or node.resume
-  local is_leaf = kind.family == "leaf" and kind.named
+  local is_leaf = kind.is_function
   -- A leaf is its function, so its name comes first. A Service's name may be about its child.
   local own_name = (is_leaf or not leaves.names[fn]) and node.name or nil
   local leaf = (fn or is_leaf) and self:name_of(place, fn, own_name)
@@ -150,10 +153,10 @@ function Writer:settings(place, entry, node)
     local value = node[parameter.field]
     if parameter.field == "tick" then
       entry:put("leaf", self:data(place, leaf or nil))
-    elseif parameter.field == "operand" then
-      entry:put(fields.name(parameter), self:operand(place, value))
+    elseif kinds.form(parameter) ~= "data" then
+      entry:put(parameter.file_field, self:operand(place, value))
     else
-      entry:put(fields.name(parameter), self:data(place, value))
+      entry:put(parameter.file_field, self:data(place, value))
     end
   end
   for _, name in ipairs(values.keys(kind.options or {})) do

@@ -4,17 +4,13 @@ local values = require("tickwood.files.values")
 
 local fields = { VERSION = 1 }
 
----In the order in which they apply when they stand on the node itself.
-fields.modifiers = {
-  { field = "when", kind = "When" },
-  { field = "chance", kind = "Chance" },
-  { field = "while", kind = "While" },
-  { field = "pause_while", kind = "PauseWhile" },
-  { field = "weight", kind = "Weight" },
-  { field = "priority", kind = "Priority" },
-}
-
-local MODIFIERS = "when chance chance_seconds while pause_while weight priority "
+local MODIFIERS = ""
+for _, modifier in ipairs(kinds.modifier_list) do
+  MODIFIERS = MODIFIERS .. modifier.file_field .. " "
+  for _, parameter in ipairs(modifier.parameters) do
+    MODIFIERS = MODIFIERS .. parameter.file_field .. " "
+  end
+end
 local COMMON = MODIFIERS .. "name comment modifiers "
 local PARENT = "children child "
 local LEAF = "leaf args ports input output title "
@@ -26,30 +22,26 @@ fields.foreign = values.set(COMMON .. PARENT .. "type args input output")
 fields.state = values.set("name node final comment")
 fields.transition = values.set("from to when on comment")
 
-local RENAMED = { fn = "leaf", n = "count" }
-
----The field that holds a constructor's parameter.
----@param parameter tickwood.Parameter
----@return string
-function fields.name(parameter)
-  return RENAMED[parameter.name] or parameter.name
-end
-
 ---The fields of each type.
 ---@type table<string, table<string, boolean>>
-fields.of = { ForEach = values.set(COMMON .. PARENT .. "type list item resume_after_halt") }
+fields.of = {}
 
-for _, kind in ipairs(kinds.list) do
+local function fields_of(kind)
   local words = { COMMON, "type", kind.children == "states" and "states transitions" or "" }
   words[#words + 1] = (kind.children == "one" or kind.children == "any") and PARENT or nil
-  words[#words + 1] = kind.family == "leaf" and kind.named and LEAF or nil
-  for _, parameter in ipairs(kind.parameters) do
-    words[#words + 1] = fields.name(parameter)
+  words[#words + 1] = kind.is_function and LEAF or nil
+  for _, list in ipairs({ kind.parameters, kind.option_list }) do
+    for _, parameter in ipairs(list) do
+      words[#words + 1] = parameter.file_field
+    end
   end
-  for option in pairs(kind.options or {}) do
-    words[#words + 1] = option
+  return values.set(table.concat(words, " "))
+end
+
+for _, list in ipairs({ kinds.list, kinds.in_lua }) do
+  for _, kind in ipairs(list) do
+    fields.of[kind.name] = fields_of(kind)
   end
-  fields.of[kind.name] = values.set(table.concat(words, " "))
 end
 for alias, name in pairs(kinds.aliases) do
   fields.of[alias] = fields.of[name]

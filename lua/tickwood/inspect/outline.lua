@@ -1,6 +1,7 @@
 -- A tree as plain data, for drawings, explanations and recordings. Its text is printable.
 local blame = require("tickwood.base.blame")
 local core = require("tickwood.core")
+local kinds = require("tickwood.tree.kinds")
 local printable = require("tickwood.base.printable")
 local programs = require("tickwood.tree.programs")
 local suggest = require("tickwood.base.suggest")
@@ -41,17 +42,6 @@ local outline = {}
 ---@field parent integer 0 for the root.
 ---@field children integer[]
 
-local OPTIONS = {
-  "fallback",
-  "reactive",
-  "step",
-  "resume_after_failure",
-  "resume_after_halt",
-  "stop_on_failure",
-  "after",
-  "unmapped",
-}
-
 local function optional_line(text)
   return text and printable.line(text)
 end
@@ -77,30 +67,29 @@ local function operand_text(operand)
   return printable.line(operand.name or operand.label or operand.kind), false
 end
 
-local function settings_text(node)
-  local parts = {}
-  local function add(value, text, prefix)
-    if value ~= nil then
-      parts[#parts + 1] = (prefix or "") .. text(value)
+-- Adds the text of each parameter that `holder`, a node or a modifier, has a value for.
+local function add_settings(parts, holder, parameters, are_named)
+  for _, parameter in ipairs(parameters or {}) do
+    local value, form = holder[parameter.field], kinds.form(parameter)
+    local is_empty = value == nil or parameter.type == "mapping" and not next(value)
+    -- To store nil is to clear a key, which is worth showing.
+    if form ~= "function" and (not is_empty or parameter.type == "any") then
+      local text = form == "operand" and operand_text(value) or printable.value(value)
+      parts[#parts + 1] = are_named and parameter.name .. " = " .. text or text
     end
   end
-  add(node.event, printable.value)
-  add(node.key, printable.value)
-  if node.kind == "Set" then
-    parts[#parts + 1] = printable.value(node.value)
-  end
-  add(node.operand, operand_text, node.kind == "Parallel" and "succeed = " or nil)
-  add(node.fail, operand_text, "fail = ")
-  add(next(node.mapping or {}) and node.mapping, printable.value)
+  return parts
+end
+
+local function settings_text(node)
+  local kind, parts = kinds.by_name[node.kind] or {}, {}
+  add_settings(parts, node, kind.parameters)
   if type(node.args) == "table" then
     for index = 1, node.args.n or #node.args do
-      add(node.args[index], printable.value)
+      parts[#parts + 1] = node.args[index] ~= nil and printable.value(node.args[index]) or nil
     end
   end
-  for _, option in ipairs(OPTIONS) do
-    add(node[option], printable.value, option .. " = ")
-  end
-  return table.concat(parts, ", ")
+  return table.concat(add_settings(parts, node, kind.option_list, true), ", ")
 end
 
 -- An imported node's type and settings as its file has them. What it is made of, such as the
@@ -125,8 +114,8 @@ end
 
 local function describe_modifier(modifier)
   local operand, expression = operand_text(modifier.operand)
-  local held = modifier.seconds and ", " .. operand_text(modifier.seconds) or ""
-  local text = (":%s(%s%s)"):format(modifier.kind, operand, held)
+  local settings = add_settings({}, modifier, kinds.modifiers[modifier.kind])
+  local text = (":%s(%s)"):format(modifier.kind, table.concat(settings, ", "))
   return { kind = modifier.kind, operand = operand, expression = expression, text = text }
 end
 

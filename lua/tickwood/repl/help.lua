@@ -20,7 +20,8 @@ Type Lua. The constructors need no `bt.`, and `_` is the last value.
 Tab completes, Ctrl-R searches the history, and Ctrl-C stops what runs.]]
 
 local FOLDER = debug.getinfo(1, "S").source:match("^@(.*)repl[/\\]help%.lua$") or ""
-local DECLARED_IN = { "types/module.lua", "tree/node.lua", "types/objects.lua" }
+local DECLARED_IN =
+  { "types/module.lua", "tree/node.lua", "types/modifiers.lua", "types/objects.lua" }
 local OWNERS =
   { bt = "bt.", Node = "node:", Agent = "agent:", Blackboard = "bb:", World = "world:" }
 

@@ -37,6 +37,7 @@ local function set_parameter(node, parameter, value)
   value = arguments.check(place, parameter.name, parameter.type, value)
   if parameter.field ~= "tick" then
     node[parameter.field] = value
+    node.is_test = node.is_test or parameter.type == "test" or nil
   elseif description.is_callback(value) then
     description.set_callback(node, value)
   elseif next(value) == nil and getmetatable(value) then

@@ -1,73 +1,128 @@
--- The kinds of node and the modifiers: what each takes. Constructors, loaders and tools read this.
+-- One row for each kind of node and each modifier. The constructors, the fields of tree files and
+-- the drawings read the rows; `scripts/generate` writes the editors' types and the schema from them.
 local kinds = {}
 
 ---@class tickwood.Parameter
 ---@field name string as the manual calls it
 ---@field type string one of the checks in tickwood.base.arguments
 ---@field field string where a description keeps it
+---@field file_field string where a tree file keeps it
 ---@field optional? boolean
+---@field summary? string
+---@field annotation? string its LuaCATS type, if that of its `type` is too loose
 
 ---@class tickwood.Kind
 ---@field name string
----@field family "leaf"|"composite"|"decorator"
+---@field summary string one sentence
+---@field family "leaf"|"composite"|"decorator"|"modifier"
 ---@field children "none"|"one"|"any"|"states"
----@field named boolean whether a name may come before the parameters
+---@field named? boolean whether a name may come before the parameters
+---@field is_function? boolean whether it is just a function, which a file gives by name
+---@field is_test? boolean whether a node of it may stand as a test
 ---@field parameters tickwood.Parameter[]
----@field options? table<string, tickwood.Parameter> if a table of options may come last
+---@field option_list? tickwood.Parameter[] if a table of options may come last
+---@field options? table<string, tickwood.Parameter> the same, by name
+---@field file_field? string where a tree file keeps a modifier
 
+---The engine's kinds.
 ---@type tickwood.Kind[]
 kinds.list = {}
 ---@type table<string, tickwood.Kind>
 kinds.by_name = {}
+---Nodes that are written in Lua on top of those. Their descriptions keep the arguments in `args`.
+---@type tickwood.Kind[]
+kinds.in_lua = {}
 ---Other names for a kind.
 kinds.aliases = { Sequence = "Sequencer" }
+---The kinds whose nodes may stand as a test.
+---@type table<string, boolean>
+kinds.tests = {}
+---Each modifier but Name, which only sets a description's `name`. A file that has several on one
+---node applies them in this order.
+---@type tickwood.Kind[]
+kinds.modifier_list = {}
+---Their parameters, by the modifier's name.
+---@type table<string, tickwood.Parameter[]>
+kinds.modifiers = {}
+
+local FILE_FIELDS = { fn = "leaf", n = "count", list_key = "list", item_key = "item" }
 
 ---@return tickwood.Parameter
 local function required(name, value_type, field)
-  return { name = name, type = value_type, field = field or "operand" }
+  local file_field = FILE_FIELDS[name] or name
+  return { name = name, type = value_type, field = field or "operand", file_field = file_field }
 end
 
 ---@return tickwood.Parameter
 local function optional(name, value_type, field)
-  return { name = name, type = value_type, field = field or "operand", optional = true }
+  local parameter = required(name, value_type, field)
+  parameter.optional = true
+  return parameter
 end
 
-local function flag(name)
-  return optional(name, "boolean", name)
+---@return tickwood.Parameter
+local function option(name, value_type, summary, field)
+  local parameter = optional(name, value_type, field or name)
+  parameter.summary = summary
+  return parameter
 end
 
-local function declare(kind, options)
-  if options then
-    kind.options = {}
-    for _, option in ipairs(options) do
-      kind.options[option.name] = option
-    end
+local function flag(name, summary)
+  return option(name, "boolean", summary)
+end
+
+---@param given? table the parameters in its list part, `options` as a list, and any other trait
+---@return tickwood.Kind
+local function row(family, children, name, summary, given)
+  local kind = { family = family, children = children, name = name, summary = summary }
+  kind.parameters = {}
+  for key, value in pairs(given or {}) do
+    (type(key) == "number" and kind.parameters or kind)[key] = value
   end
-  kinds.list[#kinds.list + 1], kinds.by_name[kind.name] = kind, kind
+  kind.option_list, kind.options = kind.options, kind.options and {}
+  for _, parameter in ipairs(kind.option_list or {}) do
+    kind.options[parameter.name] = parameter
+  end
   return kind
 end
 
-local function leaf(name, ...)
-  local parameters = { ... }
-  return declare({
-    name = name,
-    family = "leaf",
-    children = "none",
-    named = parameters[1] ~= nil and parameters[1].field == "tick",
-    parameters = parameters,
-  })
+local function declare(kind)
+  kinds.list[#kinds.list + 1], kinds.by_name[kind.name] = kind, kind
+  kinds.tests[kind.name] = kind.is_test
+  return kind
 end
 
-local function composite(name, ...)
-  local kind =
-    { name = name, family = "composite", children = "any", named = true, parameters = {} }
-  return declare(kind, { ... })
+local function leaf(name, summary, given)
+  local kind = declare(row("leaf", "none", name, summary, given))
+  kind.named = kind.named or kind.is_function or false
 end
 
-local function decorator(name, parameters, options)
-  local kind =
-    { name = name, family = "decorator", children = "one", named = false, parameters = parameters }
-  return declare(kind, options)
+local function composite(name, summary, given)
+  given = given or {}
+  given.named, given.options = true, given.options or {}
+  declare(row("composite", "any", name, summary, given))
+end
+
+local function decorator(name, summary, given)
+  declare(row("decorator", "one", name, summary, given))
+end
+
+local function in_lua(family, name, summary, given)
+  local children = family == "leaf" and "none" or "one"
+  kinds.in_lua[#kinds.in_lua + 1] = row(family, children, name, summary, given)
+end
+
+-- In a file, PauseWhile's first parameter is `pause_while`, and Chance's second `chance_seconds`.
+-- One without parameters is `true`.
+local function modifier(name, summary, given)
+  local kind = row("modifier", "none", name, summary)
+  kind.file_field = name:gsub("(%l)(%u)", "%1_%2"):lower()
+  for index, shared in ipairs(given or {}) do
+    local own = (shared.optional and optional or required)(shared.name, shared.type, shared.field)
+    own.file_field = index == 1 and kind.file_field or kind.file_field .. "_" .. own.name
+    kind.parameters[index] = own
+  end
+  kinds.modifier_list[#kinds.modifier_list + 1], kinds.modifiers[name] = kind, kind.parameters
 end
 
 local fn = required("fn", "callback", "tick")
@@ -77,67 +132,126 @@ local key = required("key", "text", "key")
 local event = required("event", "text", "event")
 local payload_key = optional("key", "text", "key")
 local expression = required("expression", "expression")
-local fallback, step = flag("fallback"), flag("step")
+local fallback = flag("fallback", "With false, the first eligible child is final.")
+local step = flag("step", "One child a tick.")
+local catcher = optional("fn", "callback", "tick")
+catcher.annotation = "userdata|fun(actor: any, bb: tickwood.Blackboard, message: string)"
 
-leaf("Action", required("fn", "action", "tick"))
-leaf("Do", fn)
-leaf("Condition", fn)
-leaf("Coroutine", fn)
-leaf("Check", expression)
-leaf("Set", key, optional("value", "any", "value"))
-leaf("Compute", key, expression)
-leaf("Wait", seconds)
-leaf("WaitFor", event, payload_key)
-leaf("Received", event, payload_key)
-leaf("Succeed")
-leaf("Fail")
-leaf("Idle")
+leaf("Action", "Answers true, false or a status; or has `start`, `tick` and `stop` hooks.", {
+  required("fn", "action", "tick"),
+  is_function = true,
+})
+leaf("Do", "Calls the function, and succeeds.", { fn, is_function = true })
+leaf("Condition", "Succeeds if the result is truthy.", { fn, is_function = true, is_test = true })
+leaf("Coroutine", "Runs the function across ticks.", { fn, is_function = true })
+leaf("Check", 'A condition, such as "hp < 25".', { expression, is_test = true })
+leaf("Set", "Stores the value, and succeeds.", { key, optional("value", "any", "value") })
+leaf("Compute", "Stores the expression's value, and succeeds.", { key, expression })
+leaf("Wait", "Succeeds once the time has passed.", { seconds })
+leaf("WaitFor", "Runs until the event is seen.", { event, payload_key })
+leaf("Received", "Succeeds if the event is visible in this tick.", {
+  event,
+  payload_key,
+  is_test = true,
+})
+leaf("Succeed", "Always succeeds.")
+leaf("Fail", "Always fails.")
+leaf("Idle", "Runs until it is halted.")
 
-composite("Sequencer", step, flag("resume_after_failure"), flag("resume_after_halt"))
-composite("Selector", fallback)
-composite("ReactiveSequencer")
-composite("ReactiveSelector", fallback)
-composite("PrioritySelector", fallback, flag("reactive"))
-composite("RandomSelector", fallback)
-composite("RandomSequencer")
-composite("OnOffSelector", fallback)
-composite("LoopSequencer", step)
-composite("Parallel", optional("succeed", "threshold"), optional("fail", "threshold", "fail"))
-composite("Race")
-composite("StateMachine").children = "states"
+composite("Sequencer", "Children in order, until one fails.", {
+  options = {
+    step,
+    flag("resume_after_failure", "The next run begins at the child that failed."),
+    flag("resume_after_halt", "The next run begins at the child that was halted."),
+  },
+})
+composite("Selector", "Children in order, until one succeeds.", { options = { fallback } })
+composite("ReactiveSequencer", "Starts at the first child on every tick.")
+composite("ReactiveSelector", "Lets an earlier child take over on any tick.", {
+  options = { fallback },
+})
+composite("PrioritySelector", "A Selector ordered by Priority.", {
+  options = { fallback, flag("reactive", "Scores on every tick, and pre-empts.") },
+})
+composite("RandomSelector", "A Selector in an order drawn by Weight.", { options = { fallback } })
+composite("RandomSequencer", "A Sequencer in an order drawn by Weight.")
+composite("OnOffSelector", "Picks a child that it has not run yet.", { options = { fallback } })
+composite("LoopSequencer", "A Sequencer that goes round until a child fails.", {
+  options = { step },
+})
+composite("Parallel", "Ticks all its children.", {
+  options = {
+    option("succeed", "threshold", "How many must succeed; by default all.", "operand"),
+    option("fail", "threshold", "How many must fail; by default 1."),
+  },
+})
+composite("Race", "Ends with the first child to finish.")
+composite("StateMachine", "Takes State and Transition in place of Add.", { children = "states" })
 
-decorator("Decorator", { test })
-decorator("Inverter", {})
-decorator("AlwaysSucceeder", {})
-decorator("AlwaysFailer", {})
-decorator("Repeater", { optional("n", "count") }, { flag("stop_on_failure") }).children = "any"
-decorator("Retry", { optional("n", "count") })
-decorator("UntilFailure", {})
-decorator("Timeout", { seconds })
-decorator("Delay", { seconds })
-decorator("Cooldown", { seconds }, { optional("after", "after", "after") })
-decorator("Limiter", { required("n", "count") })
-decorator("Service", { seconds, fn })
-decorator("Catch", { optional("fn", "callback", "tick") })
-decorator(
-  "Scope",
-  { optional("mapping", "mapping", "mapping") },
-  { optional("unmapped", "unmapped", "unmapped") }
+decorator("Decorator", "Runs the child while the test holds.", { test })
+decorator("Inverter", "Swaps success and failure.")
+decorator("AlwaysSucceeder", "Turns failure into success.")
+decorator("AlwaysFailer", "Turns success into failure.")
+decorator("Repeater", "Runs the child `n` times, or for ever.", {
+  optional("n", "count"),
+  options = { flag("stop_on_failure", "A pass that fails ends it.") },
+  children = "any",
+})
+decorator("Retry", "Makes up to `n` attempts.", { optional("n", "count") })
+decorator("UntilFailure", "Repeats until the child fails, then succeeds.")
+decorator("Timeout", "Halts the child at the deadline, and fails.", { seconds })
+decorator("Delay", "Waits, then runs the child.", { seconds })
+decorator("Cooldown", "Fails for a time after the child succeeds.", {
+  seconds,
+  options = { option("after", "after", 'With "any", a failure or a halt starts it too.') },
+})
+decorator("Limiter", "Lets the child succeed `n` times in the agent's life.", {
+  required("n", "count"),
+})
+decorator("Service", "Calls the function at intervals, before the child.", { seconds, fn })
+decorator("Catch", "Turns an error below it into failure.", { catcher })
+decorator("Scope", "Gives the child a private blackboard.", {
+  optional("mapping", "mapping", "mapping"),
+  options = { option("unmapped", "unmapped", "What becomes of the other keys.") },
+})
+
+in_lua("decorator", "ForEach", "Runs the child for each item of a list.", {
+  required("list_key", "text"),
+  required("item_key", "text"),
+  options = { flag("resume_after_halt", "Goes on with the item that was interrupted.") },
+})
+
+modifier("When", "Returns a copy that starts only if the test holds.", { test })
+modifier(
+  "Chance",
+  "Returns a copy that starts with probability `p`. With `seconds`, a draw holds that long.",
+  { required("p", "chance"), optional("seconds", "seconds", "seconds") }
 )
+modifier("While", "Returns a copy that is halted, and fails, as soon as the test does not hold.", {
+  test,
+})
+modifier("PauseWhile", "Returns a copy that stands still, with its timers, while the test holds.", {
+  test,
+})
+modifier("Weight", "Returns a copy with this weight in a random composite.", {
+  required("w", "weight"),
+})
+modifier("Priority", "Returns a copy with this score in a PrioritySelector.", {
+  required("v", "priority"),
+})
 
----The parameters of each modifier but Name, which only sets a description's `name`.
----@type table<string, tickwood.Parameter[]>
-kinds.modifiers = {
-  When = { test },
-  Chance = { required("p", "chance"), optional("seconds", "seconds", "seconds") },
-  While = { test },
-  PauseWhile = { test },
-  Weight = { required("w", "weight") },
-  Priority = { required("v", "priority") },
-}
+local FORMS = { callback = "function", action = "function" }
+for name in ("any boolean text mapping after unmapped"):gmatch("%S+") do
+  FORMS[name] = "data"
+end
 
----The kinds whose nodes may stand as a test.
-kinds.tests = { Condition = true, Check = true, Received = true }
+---What a parameter holds: the game's function, plain data, or an operand, which the engine works
+---out when it needs it.
+---@param parameter tickwood.Parameter
+---@return "function"|"data"|"operand"
+function kinds.form(parameter)
+  return FORMS[parameter.type] or "operand"
+end
 
 ---How many children a node takes. A custom node says so itself.
 ---@param node tickwood.Node
@@ -147,7 +261,7 @@ function kinds.children(node)
 end
 
 ---Such as `Cooldown(seconds, [options])`.
----@param kind tickwood.Kind|{name: string, parameters: tickwood.Parameter[]}
+---@param kind tickwood.Kind
 ---@return string
 function kinds.signature(kind)
   local parts = { kind.named and "[name]" or nil }

@@ -8,7 +8,7 @@ local spawn = require("tickwood.run.spawn")
 blame.exempt()
 
 ---A description of behaviour. It holds no running state, and its fields are private.
----@class tickwood.Node
+---@class tickwood.Node: tickwood.Modifiers
 ---@overload fun(actor?: any, dt?: number): boolean, tickwood.Status
 local Node = {}
 
@@ -86,67 +86,26 @@ function Node:Name(text, ...)
   return copy
 end
 
-local MODIFIER_USAGE = {}
-for kind, parameters in pairs(kinds.modifiers) do
-  MODIFIER_USAGE[kind] = ":" .. kinds.signature({ name = kind, parameters = parameters })
-end
-
-local function modified(node, kind, ...)
-  local place, parameters = place_of(node, kind), kinds.modifiers[kind]
-  local modifier = { kind = kind }
-  for index, parameter in ipairs(parameters) do
+local function modified(node, kind, usage, ...)
+  local place, modifier = place_of(node, kind.name), { kind = kind.name }
+  for index, parameter in ipairs(kind.parameters) do
     local value = select(index, ...)
     if value ~= nil or not parameter.optional then
       modifier[parameter.field] = arguments.check(place, parameter.name, parameter.type, value)
+      modifier.is_test = modifier.is_test or parameter.type == "test" or nil
     end
   end
-  arguments.no_more(place, MODIFIER_USAGE[kind], select(#parameters + 1, ...))
+  arguments.no_more(place, usage, select(#kind.parameters + 1, ...))
   local copy = description.copy(node)
   copy.modifiers[#copy.modifiers + 1] = modifier
   return copy
 end
 
----Returns a copy that starts only if the test holds.
----@param test tickwood.Test
----@return tickwood.Node
-function Node:When(test, ...)
-  return (modified(self, "When", test, ...))
-end
-
----Returns a copy that starts with probability `p`. With `seconds`, a draw holds that long.
----@param p tickwood.Number
----@param seconds? tickwood.Seconds
----@return tickwood.Node
-function Node:Chance(p, seconds, ...)
-  return (modified(self, "Chance", p, seconds, ...))
-end
-
----Returns a copy that is halted, and fails, as soon as the test does not hold.
----@param test tickwood.Test
----@return tickwood.Node
-function Node:While(test, ...)
-  return (modified(self, "While", test, ...))
-end
-
----Returns a copy that stands still, with its timers, while the test holds.
----@param test tickwood.Test
----@return tickwood.Node
-function Node:PauseWhile(test, ...)
-  return (modified(self, "PauseWhile", test, ...))
-end
-
----Returns a copy with this weight in a random composite.
----@param w tickwood.Number
----@return tickwood.Node
-function Node:Weight(w, ...)
-  return (modified(self, "Weight", w, ...))
-end
-
----Returns a copy with this score in a PrioritySelector.
----@param v tickwood.Number
----@return tickwood.Node
-function Node:Priority(v, ...)
-  return (modified(self, "Priority", v, ...))
+for _, kind in ipairs(kinds.modifier_list) do
+  local usage = ":" .. kinds.signature(kind)
+  Node[kind.name] = function(self, ...)
+    return (modified(self, kind, usage, ...))
+  end
 end
 
 local function machine_place(self, method)

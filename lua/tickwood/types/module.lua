@@ -16,53 +16,28 @@
 ---@alias tickwood.Seconds tickwood.Number|number[]
 ---@alias tickwood.Child tickwood.Node|tickwood.Callback
 
----@class tickwood
+---@alias tickwood.new.Custom
+---| fun(...: any): tickwood.Node
+---| {Create: fun(...: any): tickwood.Node}
+
+---@class tickwood.Hooks
+---@field start? fun(actor: any, bb: tickwood.Blackboard): any Returns the run's state.
+---@field tick? fun(actor: any, bb: tickwood.Blackboard, dt: number, state: any): tickwood.Answer
+---@field stop? fun(actor: any, bb: tickwood.Blackboard, outcome: tickwood.Outcome, state: any)
+---@field resume? fun(actor: any, bb: tickwood.Blackboard, state: any): any Stands for `start` after a Restore.
+
+---@class tickwood.CompositeOptions
+---@field [integer] tickwood.Child
+
+---@class tickwood.StateOptions
+---@field final? boolean Its result ends the machine.
+
+---@class tickwood: tickwood.Constructors
 ---@field WAITING tickwood.Status
 ---@field RUNNING tickwood.Status
 ---@field SUCCESS tickwood.Status
 ---@field FAILURE tickwood.Status
 ---@field ERROR tickwood.Status
----@field Action tickwood.new.Action Answers true, false or a status; or has `start`, `tick` and `stop` hooks.
----@field Do tickwood.new.Leaf Calls the function, and succeeds.
----@field Condition tickwood.new.Leaf Succeeds if the result is truthy.
----@field Coroutine tickwood.new.Leaf Runs the function across ticks.
----@field Check tickwood.new.Check A condition over the blackboard, such as "hp < 25".
----@field Set tickwood.new.Set Stores the value, and succeeds.
----@field Compute tickwood.new.Compute Stores the expression's value, and succeeds.
----@field Wait tickwood.new.Timer Succeeds once the time has passed.
----@field WaitFor tickwood.new.Event Runs until the event is seen.
----@field Received tickwood.new.Event Succeeds if the event is visible in this tick.
----@field Succeed tickwood.new.Plain Always succeeds.
----@field Fail tickwood.new.Plain Always fails.
----@field Idle tickwood.new.Plain Runs until it is halted.
----@field Sequencer tickwood.new.Sequencer Children in order, until one fails.
----@field Sequence tickwood.new.Sequencer Another name for Sequencer.
----@field Selector tickwood.new.Selector Children in order, until one succeeds.
----@field ReactiveSequencer tickwood.new.Composite Starts at the first child on every tick.
----@field ReactiveSelector tickwood.new.Selector Lets an earlier child take over on any tick.
----@field PrioritySelector tickwood.new.Priority A Selector ordered by Priority.
----@field RandomSelector tickwood.new.Selector A Selector in an order drawn by Weight.
----@field RandomSequencer tickwood.new.Composite A Sequencer in an order drawn by Weight.
----@field OnOffSelector tickwood.new.Selector Picks a child that it has not run yet.
----@field LoopSequencer tickwood.new.Loop A Sequencer that goes round until a child fails.
----@field Parallel tickwood.new.Parallel Ticks all its children.
----@field Race tickwood.new.Composite Ends with the first child to finish.
----@field StateMachine tickwood.new.Composite Takes State and Transition in place of Add.
----@field Decorator tickwood.new.Decorator Runs the child while the test holds.
----@field Inverter tickwood.new.Plain Swaps success and failure.
----@field AlwaysSucceeder tickwood.new.Plain Turns failure into success.
----@field AlwaysFailer tickwood.new.Plain Turns success into failure.
----@field Repeater tickwood.new.Repeater Runs the child `n` times, or for ever.
----@field Retry tickwood.new.Retry Makes up to `n` attempts.
----@field UntilFailure tickwood.new.Plain Repeats until the child fails, then succeeds.
----@field Timeout tickwood.new.Timer Halts the child at the deadline, and fails.
----@field Delay tickwood.new.Timer Waits, then runs the child.
----@field Cooldown tickwood.new.Cooldown Fails for a time after the child succeeds.
----@field Limiter tickwood.new.Limiter Lets the child succeed `n` times in the agent's life.
----@field Service tickwood.new.Service Calls the function at intervals, before the child.
----@field Catch tickwood.new.Catch Turns an error below it into failure.
----@field Scope tickwood.new.Scope Gives the child a private blackboard.
----@field ForEach tickwood.new.ForEach Runs the child for each item of a list.
 local bt = {}
 
 ---Makes the constructor of a leaf, decorator or composite of your own.
