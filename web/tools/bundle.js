@@ -1,21 +1,23 @@
 // Usage: bundle.js PACKAGES OUTPUT DEPFILE. Bundles the page and writes it as C, for tickwood.http.
-import { readFileSync, writeFileSync } from "node:fs";
+import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 
 const [packages, output, depfile] = process.argv.slice(2);
-const modules = resolve(packages, "node_modules");
 const source = fileURLToPath(new URL("../src", import.meta.url));
 const installed = createRequire(resolve(packages, "package.json"));
 /** @type {typeof import("esbuild")} */
 const esbuild = installed("esbuild");
 
-const licence = readFileSync(join(modules, "d3-hierarchy", "LICENSE"), "utf8");
+const libraries = Object.keys(installed("./package.json").dependencies);
 const { outputFiles, metafile } = esbuild.buildSync({
   entryPoints: [join(source, "main.js"), join(source, "page.css")],
-  alias: { "d3-hierarchy": installed.resolve("d3-hierarchy") },
-  banner: { js: `/* Includes d3-hierarchy.\n${licence}*/` },
+  // An alias is looked up from the working directory, and not from the source that imports it.
+  absWorkingDir: resolve(packages),
+  alias: Object.fromEntries(libraries.map((name) => [name, name])),
+  jsx: "automatic",
+  jsxImportSource: "preact",
   bundle: true,
   minify: true,
   metafile: true,
@@ -24,6 +26,21 @@ const { outputFiles, metafile } = esbuild.buildSync({
   target: "es2022",
 });
 
+const sources = Object.keys(metafile.inputs).map((path) => resolve(packages, path));
+
+/** The licence of each package that is in the bundle. */
+function notices() {
+  const inPackage = /^.*\/node_modules\/(@[^/]+\/)?[^/]+/;
+  const folders = sources.flatMap((path) => path.replaceAll("\\", "/").match(inPackage)?.[0] ?? []);
+  return [...new Set(folders)].sort().map((folder) => {
+    const name = folder.replace(/^.*\/node_modules\//, "");
+    const file = readdirSync(folder).find((entry) => /^licen[cs]e/i.test(entry));
+    if (!file) throw new Error(`${name} has no licence file to put in the page`);
+    const licence = readFileSync(join(folder, file), "utf8").replaceAll("*/", "* /");
+    return Buffer.from(`/* Includes ${name}.\n${licence}*/\n`);
+  });
+}
+
 /** @param {string} extension */
 const bundled = (extension) =>
   outputFiles.filter((file) => file.path.endsWith(extension))[0].contents;
@@ -31,7 +48,11 @@ const [html, icon] = [join(source, "index.html"), join(source, "icon.svg")];
 const files = [
   { name: "/", type: "text/html", bytes: readFileSync(html) },
   { name: "/icon.svg", type: "image/svg+xml", bytes: readFileSync(icon) },
-  { name: "/page.js", type: "text/javascript", bytes: bundled(".js") },
+  {
+    name: "/page.js",
+    type: "text/javascript",
+    bytes: Buffer.concat([...notices(), bundled(".js")]),
+  },
   { name: "/page.css", type: "text/css", bytes: bundled(".css") },
 ];
 
@@ -49,5 +70,5 @@ writeFileSync(output, lines.join("\n"));
 
 /** @param {string} path */
 const escaped = (path) => path.replace(/[ #]/g, "\\$&");
-const inputs = [html, icon, ...Object.keys(metafile.inputs)].map((path) => resolve(path));
+const inputs = [html, icon, ...sources];
 writeFileSync(depfile, `${escaped(output)}: ${inputs.map(escaped).join(" ")}\n`);
