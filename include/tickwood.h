@@ -14,6 +14,7 @@
 #include "tickwood/board.h"
 #include "tickwood/build.h"
 #include "tickwood/call.h"
+#include "tickwood/expression.h"
 #include "tickwood/relay.h"
 #include "tickwood/save.h"
 #include "tickwood/trace.h"

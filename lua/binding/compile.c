@@ -2,6 +2,7 @@
 #include "anchors.h"
 #include "callbacks.h"
 #include "description.h"
+#include "expressions.h"
 #include "faults.h"
 
 #include <stdlib.h>
@@ -65,12 +66,6 @@ static void read_scope(twl_compilation *c, int node, tw_node_def *def) {
     def->mappings = mappings;
 }
 
-/* Only a bare key, or `and` and `or`, can hand an object on. */
-static bool may_give_object(const char *expression) {
-    return !expression || !strpbrk(expression, "+*/%^<>=-") || strstr(expression, "and") ||
-           strstr(expression, "or") || strstr(expression, "--");
-}
-
 static void read_options(lua_State *L, int node, tw_node_def *def) {
     def->fallback = twl_flag_field(L, node, "fallback", def->fallback);
     def->reactive = twl_flag_field(L, node, "reactive", false);
@@ -105,7 +100,7 @@ static void read_assignment(twl_compilation *c, int node, tw_node_def *def) {
         writes_objects = def->value.type == TW_OBJECT;
         twl_keep_in_program(c);
     } else if (def->kind == TW_COMPUTE) {
-        writes_objects = may_give_object(twl_text_field(L, node, "operand"));
+        writes_objects = twl_may_give_object(c->rt, twl_text_field(L, node, "operand"));
     }
     if (writes_objects) c->tree->moves_objects = true;
 }

@@ -16,6 +16,7 @@ binding_sources = files(
   'runtime.c',
   'save.c',
   'spawn.c',
+  'syntax.c',
   'trace.c',
   'watch.c',
   'world.c',

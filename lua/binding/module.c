@@ -2,6 +2,7 @@
 #include "agent.h"
 #include "board.h"
 #include "callbacks.h"
+#include "expressions.h"
 #include "program.h"
 #include "reload.h"
 #include "world.h"
@@ -68,6 +69,7 @@ int luaopen_tickwood_core(lua_State *L) {
         lua_newtable(L);
         twl_set_functions(L, runtime, functions);
         twl_open_programs(L, runtime);
+        twl_open_syntax(L, runtime);
         twl_open_agents(L, runtime);
         twl_open_worlds(L, runtime);
         twl_open_boards(L, runtime);

@@ -27,12 +27,19 @@ typedef enum twi_op {
     TWI_OP_FLOOR,
     TWI_OP_CEIL,
     TWI_OP_SQRT,
+    /* These take `index` numbers, the last of them from the accumulator. */
+    TWI_OP_EXP,
+    TWI_OP_LOG,
+    TWI_OP_CLAMP,
+    TWI_OP_LERP,
     /* These cannot fail. */
     TWI_OP_NOT,
     TWI_OP_AND,
     TWI_OP_OR,
     TWI_OP_LOAD,
-    TWI_OP_PUSH
+    TWI_OP_PUSH,
+    /* Asks for the value of the site `index`. Its last operand, if any, is in the accumulator. */
+    TWI_OP_ASK
 } twi_op;
 
 /* Where a load, or an operator with two values, finds the one that is not in the accumulator. The
@@ -42,7 +49,7 @@ typedef enum twi_source { TWI_FROM_STACK, TWI_FROM_KEY, TWI_FROM_CONSTANT } twi_
 typedef struct twi_instruction {
     uint8_t op;      /* a twi_op */
     uint8_t source;  /* a twi_source */
-    uint32_t index;  /* a key's number, or where `and` and `or` jump to */
+    uint32_t index;  /* a key's or site's number, a count, or where `and` and `or` jump to */
     uint32_t column; /* for messages */
     tw_value constant;
 } twi_instruction;
@@ -52,13 +59,25 @@ typedef struct twi_expr_name {
     uint32_t next; /* while compiling, the next key in its bucket, from 1 */
 } twi_expr_name;
 
+typedef struct twi_site {
+    tw_site shown; /* its strings are counted ones */
+    uint32_t operand_count, column;
+} twi_site;
+
+/* The most values that wait on the stack at once. */
+enum { TWI_EXPR_STACK = TW_MAX_DEPTH + 1 };
+
 struct twi_expr {
-    twi_instruction *code; /* begins with a load */
+    twi_instruction *code; /* begins with a load, unless it has sites */
     uint32_t code_count, code_capacity;
     bool key_with_constant; /* the whole is `key op constant` */
     twi_comparison comparison;
     twi_expr_name *keys;
     uint32_t key_count, key_capacity;
+    twi_site *sites;
+    uint32_t site_count, site_capacity;
+    uint32_t stack_size;
+    bool sees_game;
     twi_string *source;
     const tw_host *host;
 };

@@ -1,1 +1,10 @@
-engine_sources += files('evaluate.c', 'expr.c', 'literals.c', 'parse.c', 'scan.c')
+engine_sources += files(
+  'ask.c',
+  'emit.c',
+  'evaluate.c',
+  'expr.c',
+  'literals.c',
+  'operate.c',
+  'parse.c',
+  'scan.c',
+)

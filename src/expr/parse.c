@@ -1,25 +1,12 @@
-/* Compiles an expression in one pass, by precedence climbing. */
+/* The grammar of expressions, read in one pass by precedence climbing. */
 #include "expr/numbers.h"
-#include "expr/scan.h"
+#include "expr/parser.h"
 
-enum { PARSE_BUCKETS = 256, PARSE_UNARY_PRECEDENCE = 6 };
+enum { PARSE_UNARY_PRECEDENCE = 6 };
 
-typedef struct expr_parser {
-    twi_scanner scanner;
-    twi_expr *expr;
-    tw_result failure; /* what a false return means */
-    uint32_t depth;
-    uint32_t buckets[PARSE_BUCKETS]; /* the first key with each hash, from 1 */
-} expr_parser;
+static bool parse_above(twi_parser *parser, int limit);
 
-static bool parse_above(expr_parser *parser, int limit);
-
-static bool parse_no_memory(expr_parser *parser) {
-    parser->failure = twi_no_memory(parser->scanner.error);
-    return false;
-}
-
-static bool parse_expected(expr_parser *parser, const char *wanted) {
+static bool parse_expected(twi_parser *parser, const char *wanted) {
     twi_scanner *scanner = &parser->scanner;
     if (scanner->token == TWI_TOKEN_END) {
         return twi_syntax_error(scanner, scanner->start, "expected %s, but the expression ends",
@@ -33,62 +20,54 @@ static bool parse_expected(expr_parser *parser, const char *wanted) {
                             (int)length, scanner->text + scanner->start);
 }
 
-static bool parse_emit(expr_parser *parser, twi_op op, uint32_t offset) {
-    twi_expr *expr = parser->expr;
-    if (!twi_reserve(expr->host, &expr->code, &expr->code_capacity, expr->code_count + 1,
-                     sizeof *expr->code)) {
-        return parse_no_memory(parser);
-    }
-    expr->code[expr->code_count++] = (twi_instruction){.op = (uint8_t)op, .column = offset + 1};
-    return true;
-}
-
-static twi_instruction *parse_last(expr_parser *parser) {
-    return &parser->expr->code[parser->expr->code_count - 1];
-}
-
-static bool parse_constant(expr_parser *parser) {
-    tw_value value = parser->scanner.constant;
-    if (!parse_emit(parser, TWI_OP_LOAD, parser->scanner.start)) return false;
-    if (!twi_hold(parser->expr->host, (tw_owner){0}, &value)) return parse_no_memory(parser);
-    parse_last(parser)->source = TWI_FROM_CONSTANT;
-    parse_last(parser)->constant = value;
+static bool parse_past(twi_parser *parser, twi_token token, const char *wanted) {
+    if (parser->scanner.token != token) return parse_expected(parser, wanted);
     return twi_scan(&parser->scanner);
 }
 
-static bool parse_key(expr_parser *parser, tw_key key, uint32_t offset) {
-    twi_expr *expr = parser->expr;
-    uint32_t *bucket = &parser->buckets[key.hash % PARSE_BUCKETS];
-    uint32_t number = *bucket;
-    while (number && !twi_string_is(expr->keys[number - 1].string, key)) {
-        number = expr->keys[number - 1].next;
+/* A part that begins at the byte `start`, and whose name or sign is the current token. */
+static tw_part parse_part_here(const twi_parser *parser, tw_part_type type, uint32_t start,
+                               uint32_t operand_count) {
+    const twi_scanner *scanner = &parser->scanner;
+    tw_part part = {
+        .type = type, .operand_count = operand_count, .start = start, .column = scanner->start + 1};
+    if (scanner->token == TWI_TOKEN_NAME || scanner->token == TWI_TOKEN_OPERATOR) {
+        part.value = tw_bytes(scanner->text + scanner->start, scanner->end - scanner->start);
     }
-    if (!number) {
-        bool room = twi_reserve(expr->host, &expr->keys, &expr->key_capacity, expr->key_count + 1,
-                                sizeof *expr->keys);
-        twi_string *string = room ? twi_string_create(expr->host, key.name, key.length) : NULL;
-        if (!string) return parse_no_memory(parser);
-        expr->keys[expr->key_count++] = (twi_expr_name){string, *bucket};
-        number = *bucket = expr->key_count;
-    }
-    if (!parse_emit(parser, TWI_OP_LOAD, offset)) return false;
-    parse_last(parser)->source = TWI_FROM_KEY;
-    parse_last(parser)->index = number - 1;
-    return true;
+    return part;
+}
+
+static bool parse_is_named(const tw_part *part, const char *name) {
+    return strlen(name) == part->value.length &&
+           memcmp(name, part->value.as.string, part->value.length) == 0;
+}
+
+static bool parse_constant(twi_parser *parser) {
+    twi_scanner *scanner = &parser->scanner;
+    tw_part part = parse_part_here(parser, TW_PART_CONSTANT, scanner->start, 0);
+    if (!twi_emit_constant(parser, scanner->constant, scanner->start)) return false;
+    part.value = twi_last_emitted(parser)->constant;
+    parser->may_give_object = false;
+    return twi_scan(scanner) && twi_emit_part(parser, part);
 }
 
 /* Compiles the right side of `op`, and then `op`. */
-static bool parse_binary(expr_parser *parser, twi_op op, uint32_t offset, int limit) {
+static bool parse_binary(twi_parser *parser, twi_op op, uint32_t offset, int limit) {
     twi_expr *expr = parser->expr;
-    bool jumps = op == TWI_OP_AND || op == TWI_OP_OR;
     uint32_t first = expr->code_count;
-    if (!parse_emit(parser, jumps ? op : TWI_OP_PUSH, offset)) return false;
-    if (!parse_above(parser, limit)) return false;
-    if (jumps) {
+    if (op == TWI_OP_AND || op == TWI_OP_OR) {
+        bool left_may_give_object = op == TWI_OP_OR && parser->may_give_object;
+        if (!twi_emit(parser, op, offset) || !parse_above(parser, limit)) return false;
         expr->code[first].index = expr->code_count;
+        parser->may_give_object |= left_may_give_object;
         return true;
     }
-    if (expr->code_count > first + 2) return parse_emit(parser, op, offset);
+    if (!twi_emit_push(parser) || !parse_above(parser, limit)) return false;
+    parser->waiting--;
+    parser->may_give_object = false;
+    if (expr->code_count > first + 2 || twi_last_emitted(parser)->op != TWI_OP_LOAD) {
+        return twi_emit(parser, op, offset);
+    }
     /* The right side is a single load, which the operator can do itself, without the stack. */
     expr->code[first] = expr->code[--expr->code_count];
     expr->code[first].op = (uint8_t)op;
@@ -96,63 +75,173 @@ static bool parse_binary(expr_parser *parser, twi_op op, uint32_t offset, int li
     return true;
 }
 
-static bool parse_close(expr_parser *parser) {
-    if (parser->scanner.token != TWI_TOKEN_CLOSE) return parse_expected(parser, "')'");
-    return twi_scan(&parser->scanner);
+/* Compiles one more operand of a part, above those that it has. */
+static bool parse_further_operand(twi_parser *parser, tw_part *part) {
+    return (part->operand_count++ == 0 || twi_emit_push(parser)) && parse_above(parser, 0);
 }
 
-static bool parse_call(expr_parser *parser, tw_key name, uint32_t offset) {
-    static const twi_op functions[] = {TWI_OP_ABS,   TWI_OP_MIN,  TWI_OP_MAX,
-                                       TWI_OP_FLOOR, TWI_OP_CEIL, TWI_OP_SQRT};
+/* Ends a part whose operands, but for the last, wait on the stack. */
+static bool parse_end_part(twi_parser *parser, tw_part part) {
+    if (part.operand_count) parser->waiting -= part.operand_count - 1;
+    return twi_emit_part(parser, part);
+}
+
+/* The arguments of a function or method, from its '('. */
+static bool parse_arguments(twi_parser *parser, tw_part part) {
     twi_scanner *scanner = &parser->scanner;
-    twi_op op = TWI_OP_LOAD;
-    for (size_t i = 0; i < sizeof functions / sizeof *functions; i++) {
-        const char *text = twi_op_text(functions[i]);
-        if (strlen(text) == name.length && !memcmp(text, name.name, name.length)) op = functions[i];
-    }
-    if (op == TWI_OP_LOAD) {
-        return twi_syntax_error(scanner, offset,
-                                "unknown function '%.*s'; use abs, min, max, floor, ceil or sqrt",
-                                (int)(name.length < 60 ? name.length : 60), name.name);
-    }
-    if (!twi_scan(scanner) || !parse_above(parser, 0)) return false;
-    bool many = op == TWI_OP_MIN || op == TWI_OP_MAX;
-    while (scanner->token == TWI_TOKEN_COMMA) {
-        if (!many) {
-            return twi_syntax_error(scanner, scanner->start, "%s takes one argument",
-                                    twi_op_text(op));
+    if (!parse_past(parser, TWI_TOKEN_OPEN, "'('")) return false;
+    for (bool more = scanner->token != TWI_TOKEN_CLOSE; more;) {
+        if (part.operand_count == TW_MAX_ARGUMENTS) {
+            parser->failure = TW_LIMIT;
+            return twi_syntax_error(scanner, scanner->start,
+                                    "a call takes at most %d values; pass an object that has them",
+                                    TW_MAX_ARGUMENTS);
         }
-        if (!twi_scan(scanner) || !parse_binary(parser, op, offset, 0)) return false;
+        if (!parse_further_operand(parser, &part)) return false;
+        more = scanner->token == TWI_TOKEN_COMMA;
+        if (more && !twi_scan(scanner)) return false;
     }
-    return (many || parse_emit(parser, op, offset)) && parse_close(parser);
+    return parse_past(parser, TWI_TOKEN_CLOSE, "')'") && parse_end_part(parser, part);
 }
 
-static bool parse_unary(expr_parser *parser, twi_op op) {
-    uint32_t offset = parser->scanner.start;
+typedef struct parse_builtin {
+    twi_op op;
+    uint8_t fewest, most; /* arguments; no `most` for any number */
+    const char *takes;
+} parse_builtin;
+
+static const parse_builtin parse_builtins[] = {
+    {TWI_OP_MIN, 1, 0, NULL},
+    {TWI_OP_MAX, 1, 0, NULL},
+    {TWI_OP_ABS, 1, 1, "one argument"},
+    {TWI_OP_FLOOR, 1, 1, "one argument"},
+    {TWI_OP_CEIL, 1, 1, "one argument"},
+    {TWI_OP_SQRT, 1, 1, "one argument"},
+    {TWI_OP_EXP, 1, 1, "one argument"},
+    {TWI_OP_LOG, 1, 2, "a number, and perhaps a base"},
+    {TWI_OP_CLAMP, 3, 3, "three arguments, as in clamp(x, low, high)"},
+    {TWI_OP_LERP, 3, 3, "three arguments, as in lerp(a, b, t)"},
+};
+
+/* min and max are operators between each of their arguments and the next. */
+static bool parse_extreme(twi_parser *parser, twi_op op, tw_part part) {
+    twi_scanner *scanner = &parser->scanner;
+    for (; scanner->token == TWI_TOKEN_COMMA; part.operand_count++) {
+        if (!twi_scan(scanner) || !parse_binary(parser, op, part.start, 0)) return false;
+    }
+    return parse_past(parser, TWI_TOKEN_CLOSE, "')'") && twi_emit_part(parser, part);
+}
+
+static bool parse_builtin_call(twi_parser *parser, const parse_builtin *builtin, tw_part part) {
+    twi_scanner *scanner = &parser->scanner;
+    part.type = TW_PART_BUILTIN;
+    if (!twi_scan(scanner) || !parse_further_operand(parser, &part)) return false;
+    if (!builtin->most) return parse_extreme(parser, builtin->op, part);
+    while (scanner->token == TWI_TOKEN_COMMA && part.operand_count < builtin->most) {
+        if (!twi_scan(scanner) || !parse_further_operand(parser, &part)) return false;
+    }
+    if (scanner->token == TWI_TOKEN_COMMA || part.operand_count < builtin->fewest) {
+        return twi_syntax_error(scanner, scanner->start, "%s takes %s", twi_op_text(builtin->op),
+                                builtin->takes);
+    }
+    if (!twi_emit(parser, builtin->op, part.start)) return false;
+    twi_last_emitted(parser)->index = part.operand_count;
+    parser->may_give_object = false;
+    return parse_past(parser, TWI_TOKEN_CLOSE, "')'") && parse_end_part(parser, part);
+}
+
+static bool parse_call(twi_parser *parser, tw_part part) {
+    for (size_t i = 0; i < sizeof parse_builtins / sizeof *parse_builtins; i++) {
+        if (!parse_is_named(&part, twi_op_text(parse_builtins[i].op))) continue;
+        return parse_builtin_call(parser, &parse_builtins[i], part);
+    }
+    part.type = TW_PART_FUNCTION;
+    return parse_arguments(parser, part);
+}
+
+static bool parse_name(twi_parser *parser) {
+    twi_scanner *scanner = &parser->scanner;
+    tw_part part = parse_part_here(parser, TW_PART_KEY, scanner->start, 0);
+    if (!twi_scan(scanner)) return false;
+    if (scanner->token == TWI_TOKEN_OPEN) return parse_call(parser, part);
+
+    bool is_actor = parse_is_named(&part, "actor");
+    parser->names_actor |= is_actor;
+    parser->may_give_object = true;
+    if (is_actor ? parser->has_actor : parser->has_item && parse_is_named(&part, "item")) {
+        part.type = is_actor ? TW_PART_ACTOR : TW_PART_ITEM;
+        part.value = tw_nil();
+        return twi_emit_part(parser, part);
+    }
+    tw_key key = tw_key_of_bytes(part.value.as.string, part.value.length);
+    return twi_emit_key(parser, key, part.start) && twi_emit_part(parser, part);
+}
+
+/* A field or a method call, from its '.' or ':'. */
+static bool parse_member(twi_parser *parser, uint32_t start) {
+    twi_scanner *scanner = &parser->scanner;
+    bool is_method = scanner->token == TWI_TOKEN_COLON;
+    uint32_t sign = scanner->start;
+    if (!twi_scan(scanner)) return false;
+    tw_part part = parse_part_here(parser, is_method ? TW_PART_METHOD : TW_PART_FIELD, start, 1);
+    if (!parse_past(parser, TWI_TOKEN_NAME, is_method ? "a method's name" : "a field's name")) {
+        return false;
+    }
+    if (is_method) return parse_arguments(parser, part);
+    if (scanner->token != TWI_TOKEN_OPEN) return twi_emit_part(parser, part);
+    return twi_syntax_error(scanner, sign,
+                            "a field cannot be called; write a:b() for a method, and floor(x) for "
+                            "math.floor(x), or register a function");
+}
+
+static bool parse_index(twi_parser *parser, uint32_t start) {
+    tw_part part = parse_part_here(parser, TW_PART_INDEX, start, 1);
+    return twi_scan(&parser->scanner) && parse_further_operand(parser, &part) &&
+           parse_past(parser, TWI_TOKEN_CLOSE_INDEX, "']'") && parse_end_part(parser, part);
+}
+
+/* The fields, indexes and methods that follow what begins at the byte `start`. */
+static bool parse_suffixes(twi_parser *parser, uint32_t start) {
+    for (;;) {
+        twi_token token = parser->scanner.token;
+        if (token == TWI_TOKEN_DOT || token == TWI_TOKEN_COLON) {
+            if (!parse_member(parser, start)) return false;
+        } else if (token != TWI_TOKEN_OPEN_INDEX) {
+            return true;
+        } else if (!parse_index(parser, start)) {
+            return false;
+        }
+    }
+}
+
+/* TWI_OP_ASK stands for `#`. */
+static bool parse_unary(twi_parser *parser, twi_op op) {
+    tw_part_type type = op == TWI_OP_ASK ? TW_PART_LENGTH : TW_PART_OPERATOR;
+    tw_part part = parse_part_here(parser, type, parser->scanner.start, 1);
     uint32_t first = parser->expr->code_count;
     if (!twi_scan(&parser->scanner) || !parse_above(parser, PARSE_UNARY_PRECEDENCE)) return false;
-    twi_instruction *last = parse_last(parser);
+    parser->may_give_object = false;
+    twi_instruction *last = twi_last_emitted(parser);
     /* A negative numeral becomes one constant, so that `x < -1` is as quick as `x < 1`. */
     if (op == TWI_OP_NEGATE && parser->expr->code_count == first + 1 &&
         twi_numeric(last->constant)) {
         last->constant = twi_unary_arithmetic(op, last->constant);
-        return true;
+    } else if (op != TWI_OP_ASK && !twi_emit(parser, op, part.start)) {
+        return false;
     }
-    return parse_emit(parser, op, offset);
+    return twi_emit_part(parser, part);
 }
 
-static bool parse_operand(expr_parser *parser) {
+static bool parse_operand(twi_parser *parser) {
     twi_scanner *scanner = &parser->scanner;
+    uint32_t start = scanner->start;
     switch (scanner->token) {
     case TWI_TOKEN_CONSTANT: return parse_constant(parser);
-    case TWI_TOKEN_OPEN: return twi_scan(scanner) && parse_above(parser, 0) && parse_close(parser);
-    case TWI_TOKEN_NAME: {
-        uint32_t offset = scanner->start;
-        tw_key name = tw_key_of_bytes(scanner->text + offset, scanner->end - offset);
-        if (!twi_scan(scanner)) return false;
-        if (scanner->token == TWI_TOKEN_OPEN) return parse_call(parser, name, offset);
-        return parse_key(parser, name, offset);
-    }
+    case TWI_TOKEN_OPEN:
+        return twi_scan(scanner) && parse_above(parser, 0) &&
+               parse_past(parser, TWI_TOKEN_CLOSE, "')'") && parse_suffixes(parser, start);
+    case TWI_TOKEN_NAME: return parse_name(parser) && parse_suffixes(parser, start);
+    case TWI_TOKEN_LENGTH: return parse_unary(parser, TWI_OP_ASK);
     case TWI_TOKEN_OPERATOR:
         if (scanner->op == TWI_OP_SUBTRACT) return parse_unary(parser, TWI_OP_NEGATE);
         if (scanner->op == TWI_OP_NOT) return parse_unary(parser, TWI_OP_NOT);
@@ -176,76 +265,30 @@ static int parse_precedence(twi_op op) {
 }
 
 /* Compiles an operand, and every following operator that binds more tightly than `limit`. */
-static bool parse_above(expr_parser *parser, int limit) {
+static bool parse_above(twi_parser *parser, int limit) {
     twi_scanner *scanner = &parser->scanner;
-    if (parser->depth++ > TW_MAX_DEPTH) {
-        twi_syntax_error(scanner, scanner->start,
-                         "nested more than %d deep; store a part of it with Compute", TW_MAX_DEPTH);
-        parser->failure = TW_LIMIT;
-        return false;
-    }
+    uint32_t start = scanner->start;
+    if (parser->depth++ > TW_MAX_DEPTH) return twi_parse_too_deep(parser);
     if (!parse_operand(parser)) return false;
     while (scanner->token == TWI_TOKEN_OPERATOR && parse_precedence(scanner->op) > limit) {
         twi_op op = scanner->op;
-        uint32_t offset = scanner->start;
+        tw_part part = parse_part_here(parser, TW_PART_OPERATOR, start, 2);
         /* Only `^` groups to the right. */
         int right_limit = parse_precedence(op) - (op == TWI_OP_POWER);
-        if (!twi_scan(scanner) || !parse_binary(parser, op, offset, right_limit)) return false;
+        if (!twi_scan(scanner) || !parse_binary(parser, op, part.column - 1, right_limit) ||
+            !twi_emit_part(parser, part)) {
+            return false;
+        }
     }
     parser->depth--;
     return true;
 }
 
-static bool parse_whole(expr_parser *parser) {
+bool twi_parse(twi_parser *parser) {
     twi_scanner *scanner = &parser->scanner;
     if (!twi_scan(scanner) || !parse_above(parser, 0)) return false;
     if (scanner->token == TWI_TOKEN_CLOSE) {
         return twi_syntax_error(scanner, scanner->start, "this ')' has no '('");
     }
     return scanner->token == TWI_TOKEN_END || parse_expected(parser, "an operator");
-}
-
-/* Notes the shapes that have a quicker way to run. */
-static void parse_classify(twi_expr *expr) {
-    if (expr->code_count != 2 || expr->key_count != 1) return;
-    const twi_instruction *left = &expr->code[0];
-    const twi_instruction *right = &expr->code[1];
-    expr->key_with_constant = right->source == TWI_FROM_CONSTANT;
-
-    tw_value constant = expr->key_with_constant ? right->constant : left->constant;
-    if (!twi_numeric(constant)) return;
-    double number = twi_widened(constant);
-    if (twi_order_numbers(constant, twi_real(number)) != TWI_EQUAL) return;
-    unsigned accepts = twi_op_accepts(right->op);
-    if (!expr->key_with_constant) accepts = twi_mirrored(accepts);
-    expr->comparison = (twi_comparison){number, (uint8_t)accepts};
-}
-
-tw_result twi_expr_compile(const tw_host *host, const char *source, size_t length, twi_expr **expr,
-                           tw_error *error) {
-    *expr = NULL;
-    if (!source) return twi_fail(error, TW_INVALID, "the expression is NULL; give its text");
-    if (length >= INT32_MAX) return twi_fail(error, TW_LIMIT, "the expression is 2 GiB or longer");
-    host = twi_host(host);
-    twi_expr *made = twi_alloc(host, sizeof *made);
-    if (!made) return twi_no_memory(error);
-    made->host = host;
-    made->source = twi_string_create(host, source, length);
-
-    expr_parser parser = {.expr = made, .failure = TW_INVALID};
-    parser.scanner = (twi_scanner){.text = made->source ? made->source->bytes : NULL,
-                                   .length = (uint32_t)length,
-                                   .scratch = twi_alloc(host, length + TWI_SCAN_SLACK),
-                                   .error = error};
-    bool parsed =
-        made->source && parser.scanner.scratch ? parse_whole(&parser) : parse_no_memory(&parser);
-    twi_free(host, parser.scanner.scratch, length + TWI_SCAN_SLACK);
-    if (!parsed) {
-        twi_expr_destroy(made);
-        if (error) error->code = parser.failure;
-        return parser.failure;
-    }
-    parse_classify(made);
-    *expr = made;
-    return TW_OK;
 }

@@ -99,18 +99,18 @@ static const scan_sign scan_signs[] = {
     {"(", .token = TWI_TOKEN_OPEN},
     {")", .token = TWI_TOKEN_CLOSE},
     {",", .token = TWI_TOKEN_COMMA},
+    {".", .token = TWI_TOKEN_DOT},
+    {":", .token = TWI_TOKEN_COLON},
+    {"[", .token = TWI_TOKEN_OPEN_INDEX},
+    {"]", .token = TWI_TOKEN_CLOSE_INDEX},
+    {"#", .token = TWI_TOKEN_LENGTH},
     {"=", .advice = "write '==' to compare, or use Set or Compute to store"},
     {"!", .advice = "write 'not'"},
     {"&", .advice = "write 'and', or do bitwise work in a function"},
     {"|", .advice = "write 'or', or do bitwise work in a function"},
     {"~", .advice = "write 'not' or '~=', or do bitwise work in a function"},
     {"?", .advice = "write: test and this or that"},
-    {".", .advice = "a name is a blackboard key, and has no fields; write hp for bb.hp and "
-                    "floor(x) for math.floor(x), or use a function"},
-    {":", .advice = "call methods in a function"},
-    {"[", .advice = "index tables in a function"},
     {"{", .advice = "write a key by its bare name, and make tables in a function"},
-    {"#", .advice = "take a length in a function"},
 };
 
 static bool scan_punctuation(twi_scanner *scanner) {
@@ -137,6 +137,7 @@ static bool scan_punctuation(twi_scanner *scanner) {
 }
 
 bool twi_scan(twi_scanner *scanner) {
+    scanner->passed = scanner->end;
     while (twi_is_space(scanner->text[scanner->end])) scanner->end++;
     scanner->start = scanner->end;
     if (scanner->start == scanner->length) {

@@ -11,7 +11,12 @@ typedef enum twi_token {
     TWI_TOKEN_OPERATOR,
     TWI_TOKEN_OPEN,
     TWI_TOKEN_CLOSE,
-    TWI_TOKEN_COMMA
+    TWI_TOKEN_COMMA,
+    TWI_TOKEN_DOT,
+    TWI_TOKEN_COLON,
+    TWI_TOKEN_OPEN_INDEX,
+    TWI_TOKEN_CLOSE_INDEX,
+    TWI_TOKEN_LENGTH
 } twi_token;
 
 typedef struct twi_scanner {
@@ -22,6 +27,7 @@ typedef struct twi_scanner {
 
     twi_token token;
     uint32_t start, end; /* of the token, in `text` */
+    uint32_t passed;     /* the end of the token before it */
     twi_op op;           /* of an operator; a minus is TWI_OP_SUBTRACT */
     tw_value constant;   /* a string is in `scratch`, until the next token */
 } twi_scanner;

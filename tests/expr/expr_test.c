@@ -79,7 +79,6 @@ static void other_languages_operators_get_the_lua_spelling(void **state) {
     expect_refused("a || b", 3, "write 'or'");
     expect_refused("!a", 1, "write 'not'");
     expect_refused("hp = 3", 4, "write '=='");
-    expect_refused("a.b > 1", 2, "has no fields");
     expect_refused("math.floor(x)", 5, "floor(x) for math.floor(x)");
     expect_refused("a--1", 2, "comment");
 }
@@ -90,7 +89,12 @@ static void a_syntax_error_gives_its_column(void **state) {
     expect_refused("hp 25", 4, "expected an operator before '25'");
     expect_refused("(hp", 4, "expected ')'");
     expect_refused("hp)", 3, "has no '('");
-    expect_refused("1 + sin(x)", 5, "unknown function 'sin'");
+    expect_refused("a. + 1", 4, "expected a field's name before '+'");
+    expect_refused("a:b", 4, "expected '('");
+    expect_refused("a[1", 4, "expected ']'");
+    expect_refused("f(1,)", 5, "expected a key or a value before ')'");
+    expect_refused("'a'.b", 4, "expected an operator before '.'");
+    expect_refused("clamp(1, 2)", 11, "clamp takes three arguments");
     expect_refused("abs(1, 2)", 6, "abs takes one argument");
     expect_refused("min()", 5, "expected a key or a value before ')'");
     expect_refused("x > 1.2.3", 5, "malformed number");

@@ -32,3 +32,16 @@ test(
   ),
   suite: 'expr',
 )
+
+if with_lua
+  foreach name : ['syntax']
+    test(
+      'expression ' + name,
+      lua,
+      args: [lua_runner, files(name + '_test.lua')],
+      env: lua_env,
+      depends: lua_targets,
+      suite: 'expr',
+    )
+  endforeach
+endif

@@ -2,6 +2,7 @@
 local blame = require("tickwood.base.blame")
 local core = require("tickwood.core")
 local description = require("tickwood.tree.description")
+local expressions = require("tickwood.tree.expressions")
 local kinds = require("tickwood.tree.kinds")
 local suggest = require("tickwood.base.suggest")
 blame.exempt()
@@ -75,7 +76,10 @@ local function is_expression(value, place)
   if not is_text(value) then
     return false
   end
-  local ok, message = core.check_expression(value)
+  -- Without a parenthesis there is no call to look at, and the parsed form is not worth making.
+  local ok, message = (value:find("(", 1, true) and expressions.check or core.check_expression)(
+    value
+  )
   if not ok then
     blame.raise("%s: %s", place, message)
   end

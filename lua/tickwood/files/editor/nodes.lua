@@ -326,8 +326,8 @@ declare("Check", 0, 0, function(use)
     and not use.setting.lenient
     and not use.output[1]
     and type(text) == "string"
-  return is_native and not text:find("%z") and core.check_expression(text) and bt.Check(text)
-    or node
+  local syntax = is_native and not text:find("%z") and core.parse_expression(text)
+  return syntax and not syntax.sees_game and bt.Check(text) or node
 end)
 
 return nodes

@@ -1,4 +1,5 @@
 -- What one tick's records say of each node, and the words for its tests and values.
+local expressions = require("tickwood.tree.expressions")
 local printable = require("tickwood.base.printable")
 
 ---@class tickwood.Facts
@@ -110,7 +111,8 @@ end
 ---@return string
 function Facts:with(number, test)
   local wanted = {}
-  for key in (test.expression and test.operand or ""):gmatch("[%a_][%w_]*") do
+  local syntax = test.expression and expressions.parse(test.operand --[[@as string]])
+  for _, key in ipairs(syntax and syntax.keys or {}) do
     wanted[key] = true
   end
   local values = Facts.values(self:of(number).reads, wanted)

@@ -1,0 +1,83 @@
+-- Takes expressions apart, and keeps the game's functions that they may call.
+local core = require("tickwood.core")
+local suggest = require("tickwood.base.suggest")
+
+local expressions = {}
+
+---A part of an expression. Its operands are its list part.
+---@class tickwood.Part
+---@field type "constant"|"key"|"actor"|"item"|"operator"|"builtin"|"field"|"index"|"length"|"method"|"function"
+---@field name? string Of a key, operator, built-in, field, method or function.
+---@field value? any Of a constant.
+---@field integer? boolean The constant is an integer, even where Lua has none.
+---@field from integer Its first byte in the source.
+---@field to integer Its last.
+---@field column integer Of its name or sign.
+---@field [integer] tickwood.Part
+
+---@class tickwood.Syntax
+---@field root tickwood.Part
+---@field keys string[] Each once, in the order written.
+---@field calls tickwood.Part[] Its methods and functions.
+---@field sees_game boolean It has a field, index, length, method or function.
+---@field may_give_object boolean
+
+---@class tickwood.ExpressionRules
+---@field item? boolean It is a PickBest's score.
+---@field methods? boolean False refuses method calls.
+---@field functions? table<string, any> The functions that exist; by default, those registered.
+
+---The names of the built-in functions, sorted.
+expressions.builtins =
+  { "abs", "ceil", "clamp", "exp", "floor", "lerp", "log", "max", "min", "sqrt" }
+
+---The registered functions by name, or nil if there are none. bt.Functions replaces this table and
+---never changes it, so a description can keep the one that it was built with.
+---@type table<string, function>?
+expressions.functions = nil
+
+---The parsed form; or nil, a message and a column. Any function may be called.
+---@type fun(source: string, is_score: boolean?): tickwood.Syntax?, string?, integer?
+expressions.parse = core.parse_expression
+
+local QUOTED = 60
+
+local function refuse(source, column, form, ...)
+  local from, to = math.max(1, column - QUOTED), column + QUOTED
+  local quote = (from > 1 and "..." or "") .. source:sub(from, to) .. (to < #source and "..." or "")
+  return nil, ('column %d of "%s": %s'):format(column, quote, form:format(...)), column
+end
+
+---The built-in and registered functions, sorted.
+---@param functions? table<string, any> In place of those registered.
+---@return string[]
+function expressions.function_names(functions)
+  local names = suggest.names(functions or expressions.functions or {})
+  for _, name in ipairs(expressions.builtins) do
+    names[#names + 1] = name
+  end
+  table.sort(names)
+  return names
+end
+
+---As `parse`, but it also refuses an unknown function, and whatever else `rules` forbid.
+---@param source string
+---@param rules? tickwood.ExpressionRules
+---@return tickwood.Syntax?, string?, integer?
+function expressions.check(source, rules)
+  rules = rules or {}
+  local syntax, message, column = expressions.parse(source, rules.item)
+  local functions = rules.functions or expressions.functions or {}
+  for _, call in ipairs(syntax and syntax.calls or {}) do
+    if call.type == "method" and rules.methods == false then
+      return refuse(source, call.column, "the method '%.60s' may not be called here", call.name)
+    elseif call.type == "function" and not functions[call.name] then
+      local hint = suggest.hint(call.name, expressions.function_names(functions))
+      local form = "unknown function '%.60s'; register it with bt.Functions before building%s"
+      return refuse(source, call.column, form, call.name, hint)
+    end
+  end
+  return syntax, message, column
+end
+
+return expressions
