@@ -1,25 +1,9 @@
 /* An agent's life, and what can be asked of it between ticks. */
+#include "agent/agent.h"
+#include "agent/roster.h"
 #include "base/random.h"
-#include "nodes/kinds.h"
-#include "save/reload.h"
-#include "world/world.h"
 
 tw_agent_def tw_agent_def_default(void) { return (tw_agent_def){.shortcuts = true}; }
-
-twi_agent_extra *twi_agent_extend(tw_agent *agent) {
-    if (!agent->extra) agent->extra = twi_alloc(twi_agent_host(agent), sizeof *agent->extra);
-    return agent->extra;
-}
-
-void twi_agent_shrink(tw_agent *agent) {
-    const twi_agent_extra *extra = agent->extra;
-    if (!extra || extra->name || extra->scopes || extra->trace || extra->reload ||
-        extra->interval || extra->pending.items || extra->visible.items) {
-        return;
-    }
-    twi_free(twi_agent_host(agent), agent->extra, sizeof *extra);
-    agent->extra = NULL;
-}
 
 static tw_agent *allocate_agent(tw_tree *tree, const tw_agent_def *def) {
     const tw_host *host = def->host ? def->host : tree->arena.host;
@@ -30,7 +14,7 @@ static tw_agent *allocate_agent(tw_tree *tree, const tw_agent_def *def) {
     if (!agent) return NULL;
     twi_board_init(&agent->own, host, layout, agent + 1);
     agent->own.block_size = (uint32_t)(before_state + tree->size);
-    agent->own.flags = TWI_BOARD_IN_AGENT | (layout ? TWI_BOARD_OWNED : 0);
+    agent->own.flags = layout ? TWI_BOARD_OWNED : 0;
     agent->board = &agent->own;
     agent->state = (uint8_t *)agent + before_state;
     agent->tree = tree;
@@ -85,7 +69,7 @@ void twi_agent_release(tw_agent *agent) {
     agent->own.flags &= ~TWI_BOARD_OWNED;
     twi_watchers_stop(&agent->own);
     if (agent->extra) {
-        twi_reload_cancel(agent);
+        if (agent->extra->reload) agent->extra->reload->cancel(agent);
         twi_agent_free_scopes(twi_agent_host(agent), agent->extra->scopes,
                               agent->tree->scope_count);
         twi_string_release(agent->extra->name);
@@ -112,25 +96,6 @@ tw_result tw_agent_create(tw_tree *tree, const tw_agent_def *def, tw_agent **age
     return result;
 }
 
-void twi_state_clear(tw_agent *agent, uint8_t *state) {
-    const tw_tree *tree = agent->tree;
-    for (uint32_t index = 0; tree->holds_values && index < tree->size; index++) {
-        const twi_node *node = &tree->nodes[index];
-        const char *signature = twi_cells_of(node->spec);
-        twi_cell *cells = twi_cells_at(state, node->cell);
-        for (size_t i = 0; signature[i]; i++) {
-            if (signature[i] == TWI_CELL_VALUE) twi_cell_clear(agent, &cells[i]);
-        }
-    }
-    memset(twi_cells_at(state, tree->cell_count), 0,
-           tree->cell_count * sizeof(twi_cell) + tree->size);
-}
-
-void twi_agent_clear(tw_agent *agent) {
-    agent->leaf = 0;
-    twi_state_clear(agent, agent->state);
-}
-
 void tw_agent_discard(tw_agent *agent) {
     if (!agent) return;
     if (agent->world) twi_world_remove(agent);
@@ -150,6 +115,23 @@ void twi_agent_wake(tw_agent *agent) {
     agent->mode = TWI_WALK;
 }
 
+tw_result tw_agent_send(tw_agent *agent, tw_key event, tw_value payload) {
+    if (payload.type > TW_OBJECT) return TW_INVALID;
+    if (!twi_agent_extend(agent) ||
+        !twi_events_add(agent, &agent->extra->pending, event, payload)) {
+        return TW_NO_MEMORY;
+    }
+    agent->flags |= TWI_HAS_EVENTS;
+    twi_agent_wake(agent);
+    return TW_OK;
+}
+
+tw_result tw_trace_start(tw_agent *agent, const tw_trace_def *def) {
+    tw_result result = twi_trace_begin(agent, def);
+    if (result == TW_OK) twi_agent_wake(agent);
+    return result;
+}
+
 void tw_agent_set_paused(tw_agent *agent, bool paused) {
     if (agent->world) twi_world_catch_up(agent);
     if (agent->world && !paused && tw_agent_paused(agent)) twi_world_resume(agent);
@@ -165,8 +147,8 @@ tw_status tw_agent_status(const tw_agent *agent, uint32_t node) {
 
 uint32_t tw_agent_next_running(const tw_agent *agent, uint32_t from) {
     for (uint32_t index = from; index < agent->tree->size; index++) {
-        bool started = agent->state[index] & (TWI_OPEN | TWI_RESTORED);
-        if (started && agent->tree->nodes[index].size == 1) return index;
+        if (twi_has_started(agent->state[index]) && agent->tree->nodes[index].size == 1)
+            return index;
     }
     return TW_NO_NODE;
 }
@@ -200,6 +182,6 @@ const char *tw_agent_name(const tw_agent *agent) {
 }
 
 tw_board *tw_agent_scope(const tw_agent *agent, uint32_t node) {
-    if (node >= agent->tree->size || agent->tree->nodes[node].kind != TW_SCOPE) return NULL;
+    if (node >= agent->tree->size || !agent->tree->nodes[node].spec->row->makes_scope) return NULL;
     return twi_scope_board(agent, agent->tree->nodes[node].detail->inner_scope);
 }

@@ -1,20 +1,19 @@
 /* Ticking, and the requests that wait for a busy agent's callback to return. */
 #include "agent/tick.h"
-#include "save/reload.h"
-#include "world/world.h"
+#include "agent/roster.h"
 
 static void serve_requests(twi_run *run) {
     tw_agent *agent = run->call.agent;
     /* A stop hook may make a request of its own. */
-    while (agent->alert & (TWI_HALT | TWI_RESET | TWI_RELOAD)) {
-        if (!(agent->alert & (TWI_HALT | TWI_RESET))) {
-            twi_reload_serve(run);
+    while (agent->unusual & (TWI_HALT | TWI_RESET | TWI_RELOAD)) {
+        if (!(agent->unusual & (TWI_HALT | TWI_RESET))) {
+            agent->extra->reload->serve(run);
             continue;
         }
-        agent->alert &= ~TWI_HALT;
+        agent->unusual &= ~TWI_HALT;
         twi_halt(run, agent->tree->nodes, NULL);
-        if (agent->alert & TWI_RESET) twi_agent_clear(agent);
-        agent->alert &= ~TWI_RESET;
+        if (agent->unusual & TWI_RESET) twi_agent_clear(agent);
+        agent->unusual &= ~TWI_RESET;
     }
 }
 
@@ -23,22 +22,22 @@ static tw_status end_stopped(twi_run *run) {
     tw_agent *agent = run->call.agent;
     serve_requests(run);
     twi_agent_wake(agent);
-    bool failed = agent->alert & TWI_FAILED;
-    agent->alert &= ~TWI_FAILED;
+    bool failed = agent->unusual & TWI_FAILED;
+    agent->unusual &= ~TWI_FAILED;
     return failed ? TW_ERROR : TW_WAITING;
 }
 
 TWI_INLINE tw_status close_walk(twi_run *run, twi_answer answer) {
     tw_agent *agent = run->call.agent;
-    run->noise |= answer != TW_RUNNING;
+    run->must_walk_again |= answer != TW_RUNNING;
     twi_choose_mode(run, agent, run->leaf);
     return TWI_UNLIKELY(twi_stopping(run)) ? end_stopped(run) : answer & TWI_STATUS;
 }
 
 TWI_NOINLINE static tw_status walk_unusually(twi_run *run) {
     tw_agent *agent = run->call.agent;
-    run->noise = true;
-    if (agent->alert & TWI_TRACING) twi_trace_tick(agent);
+    run->must_walk_again = true;
+    if (agent->unusual & TWI_TRACING) twi_trace_tick(agent);
     if (agent->flags & TWI_HAS_EVENTS) twi_events_reveal(agent);
     tw_status status = close_walk(run, twi_visit(run, agent->tree->nodes));
     if (agent->extra) twi_events_trim(agent, &agent->extra->visible, 0);
@@ -67,19 +66,19 @@ tw_status twi_replay(twi_run *run, tw_status answer) {
     tw_agent *agent = run->call.agent;
     run->call.board = agent->board;
     run->state = agent->state;
-    run->noise = true;
+    run->must_walk_again = true;
     run->leaf = NULL;
     const twi_node *leaf = &agent->tree->nodes[agent->leaf];
     if (leaf->chained && leaf->route == TWI_ROUTE_LEAF) return twi_walk_on(run, leaf, answer);
     run->replayed = answer;
-    agent->alert |= TWI_REPLAYING;
+    agent->unusual |= TWI_REPLAYING;
     tw_status status = close_walk(run, twi_visit(run, agent->tree->nodes));
     agent->busy = false;
     return status;
 }
 
 static tw_result conclude_run(const twi_run *run, tw_status status, tw_error *error) {
-    if (run->call.agent->alert & TWI_DESTROY) tw_agent_discard(run->call.agent);
+    if (run->call.agent->unusual & TWI_DESTROY) tw_agent_discard(run->call.agent);
     if (status != TW_ERROR) return TW_OK;
     if (error) *error = run->error;
     /* NOLINTNEXTLINE(clang-analyzer-core.*): whatever gives TW_ERROR has filled the error */
@@ -112,15 +111,15 @@ tw_result tw_agent_tick(tw_agent *agent, double dt, tw_status *status, tw_error 
     return TW_OK;
 }
 
-tw_result twi_request(tw_agent *agent, uint8_t request, tw_error *error) {
-    agent->alert |= request;
+tw_result twi_request(tw_agent *agent, uint16_t request, tw_error *error) {
+    agent->unusual |= request;
     if (agent->busy) return TW_OK;
     if (agent->world) twi_world_catch_up(agent);
     twi_run run;
     twi_run_init(&run, 0, 0);
     twi_run_begin(&run, agent);
     run.state = agent->state;
-    run.noise = false;
+    run.must_walk_again = false;
     tw_status status = end_stopped(&run);
     agent->busy = false;
     return conclude_run(&run, status, error);

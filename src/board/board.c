@@ -1,6 +1,5 @@
 /* A board's life, and reading and writing its values. */
-#include "agent/agent.h"
-#include "trace/trace.h"
+#include "board/owner.h"
 
 static size_t types_size(const twi_layout *layout) { return (layout->count + 7) & ~(size_t)7; }
 
@@ -8,12 +7,12 @@ size_t twi_slots_size(const twi_layout *layout) {
     return types_size(layout) + layout->count * sizeof(tw_payload);
 }
 
-void twi_board_init(tw_board *board, const tw_host *host, twi_layout *layout, void *room) {
+void twi_board_init(tw_board *board, const tw_host *host, twi_layout *layout, void *slots) {
     board->host = host;
     board->references = 1;
     if (!layout) return;
     board->layout = twi_layout_retain(layout);
-    board->slots = (tw_payload *)room + types_size(layout) / sizeof(tw_payload);
+    board->slots = (tw_payload *)slots + types_size(layout) / sizeof(tw_payload);
 }
 
 static tw_board *allocate_board(const tw_host *host, twi_layout *layout) {
@@ -31,7 +30,7 @@ tw_result tw_board_create(const tw_host *host, tw_board **board) {
 }
 
 tw_board *twi_board_create_scope(tw_agent *owner, tw_board *outer, twi_layout *layout) {
-    tw_board *board = allocate_board(twi_agent_host(owner), layout);
+    tw_board *board = allocate_board(twi_own_board(owner)->host, layout);
     if (!board || !twi_board_extend(board)) {
         tw_board_release(board);
         return NULL;
@@ -68,7 +67,7 @@ void twi_board_empty(tw_board *board) {
 static void free_board(tw_board *board) {
     const tw_host *host = board->host;
     twi_board_empty(board);
-    twi_room_free(host, twi_board_room(board));
+    twi_slot_block_free(host, twi_board_slot_block(board));
     twi_layout_release(board->layout);
     twi_board_extra *extra = board->extra;
     if (extra) {
@@ -80,8 +79,7 @@ static void free_board(tw_board *board) {
         twi_free(host, (void *)extra->sharers, extra->sharer_capacity * sizeof(tw_agent *));
         twi_free(host, extra, sizeof *extra);
     }
-    void *block = board->flags & TWI_BOARD_IN_AGENT ? (void *)twi_agent_around(board) : board;
-    twi_free(host, block, board->block_size);
+    twi_free(host, board, board->block_size);
 }
 
 void tw_board_release(tw_board *board) {
@@ -220,8 +218,7 @@ tw_value tw_board_get(const tw_board *board, tw_key key) {
 static tw_result finish_write(tw_board *board, twi_string *key, tw_value before, tw_value now,
                               bool wakes, tw_error *error) {
     tw_agent *owner = twi_board_owner(board);
-    if (owner && wakes) twi_agent_wake(owner);
-    if (owner && owner->alert & TWI_TRACING) twi_trace_write(owner, key, now);
+    if (owner) twi_owner_hear_write(owner, key, now, wakes);
     /* The old value goes first, for a watcher may let go of the board. */
     drop_value(board, before);
     return board->extra ? twi_board_announce(board, twi_string_key(key), error) : TW_OK;

@@ -5,10 +5,9 @@
 #include "board/layout.h"
 
 enum {
-    TWI_BOARD_IN_AGENT = 1, /* it lies in an agent's block, which its last reference frees */
-    TWI_BOARD_OWNED = 2,    /* that agent is alive and reads it */
-    TWI_BOARD_SCOPE = 4,    /* `parent` is the board around it, and does not list it as a child */
-    TWI_BOARD_APART = 8     /* its slots have outgrown its block, and lie in a room */
+    TWI_BOARD_OWNED = 2, /* it begins the block of an agent that is alive and reads it */
+    TWI_BOARD_SCOPE = 4, /* `parent` is the board around it, and does not list it as a child */
+    TWI_BOARD_APART = 8  /* its slots have outgrown its block, and lie in a twi_slot_block */
 };
 
 typedef struct twi_entry {
@@ -56,8 +55,8 @@ TWI_INLINE tw_value twi_slot_value(const tw_board *board, uint32_t slot) {
 /* The bytes that a layout's slots need, a multiple of 8. */
 size_t twi_slots_size(const twi_layout *layout);
 
-/* Sets up a zeroed board with one reference. `layout` may be NULL; `room` is for its slots. */
-void twi_board_init(tw_board *board, const tw_host *host, twi_layout *layout, void *room);
+/* Sets up a zeroed board with one reference. `layout` may be NULL; `slots` is memory for them. */
+void twi_board_init(tw_board *board, const tw_host *host, twi_layout *layout, void *slots);
 
 /* A Scope's board; NULL if out of memory. */
 tw_board *twi_board_create_scope(tw_agent *owner, tw_board *outer, twi_layout *layout);
@@ -86,24 +85,25 @@ void twi_board_put(tw_board *board, twi_string *key, tw_value value);
 /* Drops every value, and tells no one. */
 void twi_board_empty(tw_board *board);
 
-/* room.c */
+/* relayout.c */
 
-typedef struct twi_room twi_room;
+typedef struct twi_slot_block twi_slot_block;
 
 /* Zeroed slots for `layout`, which may be NULL, and `tail` bytes after them; or NULL. */
-twi_room *twi_room_create(const tw_host *host, const twi_layout *layout, size_t tail);
-void twi_room_free(const tw_host *host, twi_room *room);
-void *twi_room_tail(twi_room *room, const twi_layout *layout);
+twi_slot_block *twi_slot_block_create(const tw_host *host, const twi_layout *layout, size_t tail);
+void twi_slot_block_free(const tw_host *host, twi_slot_block *block);
+void *twi_slot_block_tail(twi_slot_block *block, const twi_layout *layout);
 
-/* The room that the board's slots lie in, or NULL. */
-twi_room *twi_board_room(const tw_board *board);
+/* The slot block that the board's slots lie in, or NULL. */
+twi_slot_block *twi_board_slot_block(const tw_board *board);
 
 static inline void *twi_slots_end(const tw_board *board) {
     return board->slots + (board->layout ? board->layout->count : 0);
 }
 
-/* Gives the board a layout and the room made for it, and moves its values. */
-void twi_board_move(tw_board *board, twi_layout *layout, twi_room *room);
+/* Gives the board a layout and the slot block made for it, and moves its values. `header` is the
+ * size of what begins the board's own block: the board, or the agent around it. */
+void twi_board_relayout(tw_board *board, twi_layout *layout, twi_slot_block *block, size_t header);
 
 /* family.c */
 

@@ -1,5 +1,5 @@
 /* Parents, children and the agents that share a board, and how a change travels among them. */
-#include "agent/agent.h"
+#include "board/owner.h"
 
 void twi_board_add_interest(tw_board *board, const twi_filter *keys) {
     for (; board; board = board->parent) {
@@ -16,7 +16,7 @@ bool twi_board_add_sharer(tw_board *board, tw_agent *agent, const twi_filter *re
         return false;
     }
     /* A sharer's own board has no parent, so its place is free to mean this. */
-    agent->own.place = extra->sharer_count;
+    twi_own_board(agent)->place = extra->sharer_count;
     extra->sharers[extra->sharer_count++] = agent;
     twi_board_add_interest(board, reads);
     tw_board_retain(board);
@@ -25,8 +25,8 @@ bool twi_board_add_sharer(tw_board *board, tw_agent *agent, const twi_filter *re
 
 void twi_board_remove_sharer(tw_board *board, tw_agent *agent) {
     tw_agent *last = board->extra->sharers[--board->extra->sharer_count];
-    board->extra->sharers[agent->own.place] = last;
-    last->own.place = agent->own.place;
+    board->extra->sharers[twi_own_board(agent)->place] = last;
+    twi_own_board(last)->place = twi_own_board(agent)->place;
     tw_board_release(board);
 }
 
@@ -40,20 +40,16 @@ tw_board *twi_board_leave_parent(tw_board *board) {
     return parent;
 }
 
-static void wake_if_reading(tw_agent *agent, const tw_key *key) {
-    if (agent->mode == TWI_WALK) return;
-    if (!key || twi_layout_reads(agent->tree->scopes[0].layout, *key)) twi_agent_wake(agent);
-}
-
 /* Calls nothing of the user's, so the lists stand still. `key` is NULL for every key. */
 static void spread_change(const tw_board *board, const tw_key *key, tw_watcher **queue) {
     const twi_board_extra *extra = board->extra;
     if (!extra || (key && !twi_filter_has(&extra->interest, key->hash))) return;
     twi_watchers_collect(board, key, queue);
-    for (uint32_t i = 0; i < extra->sharer_count; i++) wake_if_reading(extra->sharers[i], key);
+    for (uint32_t i = 0; i < extra->sharer_count; i++)
+        twi_owner_hear_change(extra->sharers[i], key);
     for (uint32_t i = 0; i < extra->child_count; i++) {
         tw_agent *owner = twi_board_owner(extra->children[i]);
-        if (owner) wake_if_reading(owner, key);
+        if (owner) twi_owner_hear_change(owner, key);
         spread_change(extra->children[i], key, queue);
     }
 }
@@ -134,7 +130,7 @@ tw_result twi_board_adopt(tw_board *board, tw_board *parent, tw_error *error) {
 
 void twi_board_stir(const tw_board *board, tw_watcher **queue) {
     tw_agent *owner = twi_board_owner(board);
-    if (owner) twi_agent_wake(owner);
+    if (owner) twi_owner_hear_change(owner, NULL);
     spread_change(board, NULL, queue);
 }
 

@@ -1,10 +1,10 @@
-/* A save in memory. read.c fills an image and checks it, without a look at any live agent; cast.c
- * finds who in the world stands for whom; restore.c then moves it in. */
+/* A save in memory. read.c fills an image and checks it, without a look at any live agent;
+ * match_agents.c finds who in the world stands for whom; restore.c then moves it in. */
 #ifndef TWI_IMAGE_H
 #define TWI_IMAGE_H
 
-#include "save/map.h"
-#include "save/shape.h"
+#include "base/map.h"
+#include "reload/shape.h"
 
 #define TWI_NO_BOARD UINT32_MAX
 
@@ -44,7 +44,7 @@ typedef struct twi_saved_agent {
     twi_saved_item *events;
 
     tw_agent *live;
-    uint8_t *staged; /* the state for `live`, which holds its values */
+    uint8_t *prepared; /* the state for `live`, which holds its values */
     twi_events queue;
 } twi_saved_agent;
 
@@ -75,14 +75,14 @@ tw_result twi_image_read(twi_image *image, const tw_host *host, const void *byte
                          tw_error *error);
 void twi_image_free(twi_image *image);
 
-/* cast.c. These set `live`, and change nothing in the world. */
-tw_result twi_cast_agents(twi_image *image, const tw_world *world, tw_error *error);
-tw_result twi_cast_boards(twi_image *image, const tw_world *world, const tw_codec *codec,
-                          tw_error *error);
+/* match_agents.c. These set `live`, and change nothing in the world. */
+tw_result twi_match_agents(twi_image *image, const tw_world *world, tw_error *error);
+tw_result twi_match_boards(twi_image *image, const tw_world *world, const tw_codec *codec,
+                           tw_error *error);
 
-/* stage.c. Makes and holds all that moving in will need, for agents that are cast and busy. False
- * if out of memory. Unstaging drops whatever has not been moved in. */
-bool twi_image_stage(twi_image *image);
-void twi_image_unstage(twi_image *image);
+/* prepare.c. Makes and holds all that moving in will need, for agents that are matched and busy.
+ * False if out of memory. The second drops whatever has not been moved in. */
+bool twi_image_prepare(twi_image *image);
+void twi_image_drop_prepared(twi_image *image);
 
 #endif

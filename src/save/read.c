@@ -119,9 +119,10 @@ static uint32_t read_form(image_reader *self, twi_saved_tree *tree, uint32_t ind
     if (depth > TW_MAX_DEPTH) twi_reject(in, "a tree that is too deep");
     if (in->fault) return index;
     twi_form *form = &shape->forms[index];
-    form->kind = (uint8_t)twi_get_count(in, TW_KIND_COUNT - 1, "a node of no known kind");
+    form->row =
+        twi_kind_of((tw_kind)twi_get_count(in, TW_KIND_COUNT - 1, "a node of no known kind"));
     form->hooks = (uint8_t)twi_get_count(in, TWI_ALL_HOOKS, "an unknown hook");
-    bool is_leaf = twi_kinds[form->kind].family == TWI_LEAF;
+    bool is_leaf = form->row->family == TWI_LEAF;
     uint64_t children = twi_get_count(in, is_leaf ? 0 : shape->size, "too many children");
     twi_form_names names;
     names.state = read_form_name(self);
@@ -129,9 +130,9 @@ static uint32_t read_form(image_reader *self, twi_saved_tree *tree, uint32_t ind
     names.type = read_form_name(self);
     twi_shape_attach(shape, index, parent, &names);
     form->cell = lay_out_cells(shape, strlen(twi_form_cells(form)) +
-                                          children * strlen(twi_child_cells(form->kind)));
+                                          children * strlen(twi_child_cells(form->row)));
     read_gates(self, shape, form);
-    tree->scope_count += form->kind == TW_SCOPE;
+    tree->scope_count += form->row->makes_scope;
 
     uint32_t next = index + 1;
     for (; children && !in->fault; children--) next = read_form(self, tree, next, index, depth + 1);
@@ -199,7 +200,8 @@ static void read_numbers(image_reader *self, const twi_shape *shape, uint32_t no
         int64_t number = cells[i].integer = twi_get_integer(in);
         if (signature[i] == TWI_CELL_CHILD && number && !is_child_offset(shape, node, number)) {
             twi_reject(in, "a composite at a child that it does not have");
-        } else if (signature[i] != TWI_CELL_NUMBER && number < 0) {
+        } else if (number < 0 && signature[i] != TWI_CELL_NUMBER &&
+                   signature[i] != TWI_CELL_SIGNED) {
             twi_reject(in, "a deadline before the beginning");
         }
     }
@@ -213,17 +215,19 @@ static void read_node_value(image_reader *self, twi_cell *cell) {
 static void read_node_state(image_reader *self, const twi_shape *shape, uint32_t node,
                             uint8_t *state) {
     const twi_form *form = &shape->forms[node];
-    const char *own = twi_form_cells(form), *each = twi_child_cells(form->kind);
+    const char *own = twi_form_cells(form), *each = twi_child_cells(form->row);
     twi_cell *cells = twi_cells_at(state, form->cell);
     state[node] = (uint8_t)twi_get_count(&self->in, TWI_SAVED_STARTED, "an unknown status");
     if (state[node] == TWI_SAVED_REFUSED) state[node] = TWI_REFUSAL;
     if (state[node] == TWI_SAVED_STARTED) state[node] = TW_RUNNING | TWI_RESTORED;
     if (*own != TWI_CELL_VALUE) {
         read_numbers(self, shape, node, own, cells);
-    } else if (twi_saves_state(form->kind, form->hooks)) {
+    } else if (twi_saves_state(form->row, form->hooks)) {
         read_node_value(self, cells);
     }
-    if (form->kind == TW_CUSTOM) read_node_value(self, cells + TWI_CUSTOM_MEMORY);
+    for (size_t i = 0; own[i]; i++) {
+        if (own[i] == TWI_CELL_MEMORY) read_node_value(self, cells + i);
+    }
     for (uint32_t i = 0; *each && i < form->child_count; i++) {
         read_numbers(self, shape, node, each, cells + strlen(own) + i * strlen(each));
     }
@@ -240,14 +244,14 @@ static void read_agent_state(image_reader *self, twi_saved_agent *agent) {
     const twi_shape *shape = &tree->shape;
     uint32_t bytes = (uint32_t)twi_state_size(shape->cell_count, shape->size);
     uint32_t scope_count = tree->scope_count;
-    void *room = take_list(self, &bytes, 1);
+    void *memory = take_list(self, &bytes, 1);
     agent->scopes = take_list(self, &scope_count, sizeof *agent->scopes);
     if (self->in.fault) return;
-    agent->state = twi_state_in(room, shape->cell_count);
+    agent->state = twi_state_in(memory, shape->cell_count);
     twi_saved_board *scope = agent->scopes;
     for (uint32_t node = 0; node < shape->size && !self->in.fault; node++) {
         read_node_state(self, shape, node, agent->state);
-        if (shape->forms[node].kind != TW_SCOPE) continue;
+        if (!shape->forms[node].row->makes_scope) continue;
         scope->items = read_items(self, &scope->count, true);
         scope++;
     }

@@ -54,8 +54,8 @@ static void halt_before_restoring(restorer *self, tw_agent *agent) {
     twi_run_begin(&run, agent);
     run.state = agent->state;
     twi_halt(&run, agent->tree->nodes, NULL);
-    if (!(agent->alert & TWI_FAILED)) return;
-    agent->alert &= ~TWI_FAILED;
+    if (!(agent->unusual & TWI_FAILED)) return;
+    agent->unusual &= ~TWI_FAILED;
     report_agent_error(self, agent->member, &run.error);
 }
 
@@ -74,9 +74,9 @@ static void move_in_agent(const twi_image *image, twi_saved_agent *saved) {
     const tw_tree *tree = agent->tree;
     twi_agent_clear(agent);
     memcpy(twi_cells_at(agent->state, tree->cell_count),
-           twi_cells_at(saved->staged, tree->cell_count),
+           twi_cells_at(saved->prepared, tree->cell_count),
            twi_state_size(tree->cell_count, tree->size));
-    saved->staged = NULL;
+    saved->prepared = NULL;
     for (uint32_t scope = 1; scope < tree->scope_count; scope++) {
         twi_board_empty(twi_scope_board(agent, scope));
     }
@@ -95,7 +95,7 @@ static void move_in_agent(const twi_image *image, twi_saved_agent *saved) {
     agent->fraction = saved->now.fraction;
     agent->random = saved->random;
     /* What a stop hook asked for was meant for the run that is now over. */
-    if (!(agent->alert & TWI_DESTROY)) agent->alert &= ~(TWI_HALT | TWI_RESET);
+    if (!(agent->unusual & TWI_DESTROY)) agent->unusual &= ~(TWI_HALT | TWI_RESET);
     if (agent->world) twi_world_wake(agent);
 }
 
@@ -211,21 +211,21 @@ static void release_agents(restorer *self, bool restored) {
         uint32_t member = agent->member;
         tw_error fault;
         agent->busy = false;
-        if (!restored && !(agent->alert & TWI_REQUESTS)) continue;
+        if (!restored && !(agent->unusual & TWI_REQUESTS)) continue;
         if (twi_request(agent, 0, &fault) != TW_OK) report_agent_error(self, member, &fault);
     }
 }
 
-/* The agents are cast and busy. `result` says whether the restore is still on. */
+/* The agents are matched and busy. `result` says whether the restore is still on. */
 static tw_result finish_restore(restorer *self) {
     twi_image *image = &self->image;
     if (self->result == TW_OK &&
-        !(twi_image_stage(image) && (!self->world || expect_children(image)))) {
+        !(twi_image_prepare(image) && (!self->world || expect_children(image)))) {
         self->result = twi_no_memory(self->error);
     }
     bool restored = self->result == TW_OK;
     tw_watcher *queue = restored ? move_in(self) : NULL;
-    twi_image_unstage(image);
+    twi_image_drop_prepared(image);
     release_agents(self, restored);
     if (self->world) self->world->busy = false;
     twi_image_free(image);
@@ -268,17 +268,17 @@ tw_result tw_world_restore(tw_world *world, const void *bytes, size_t size, cons
     restorer self = {.world = world, .codec = codec, .error = error};
     tw_result result = open_save(&self, world->host, bytes, size);
     if (result != TW_OK) return result;
-    /* Decoding comes before casting, so that a codec may spawn the entities that it is asked for.
+    /* Decoding comes before matching, so that a codec may spawn the entities that it is asked for.
      */
     twi_world_occupy(world);
     result = decode_objects(&self);
-    if (result == TW_OK) result = twi_cast_agents(&self.image, world, error);
+    if (result == TW_OK) result = twi_match_agents(&self.image, world, error);
     if (result != TW_OK) {
         world->busy = false;
         twi_image_free(&self.image);
         return result;
     }
     for (uint32_t i = 0; i < self.image.agent_count; i++) self.image.agents[i].live->busy = true;
-    self.result = twi_cast_boards(&self.image, world, codec, error);
+    self.result = twi_match_boards(&self.image, world, codec, error);
     return finish_restore(&self);
 }

@@ -1,7 +1,7 @@
 /* Saving. The agents are walked first and the codec is called afterwards, so that none of the
  * host's code runs while a board is being read. */
-#include "save/map.h"
-#include "save/shape.h"
+#include "base/map.h"
+#include "reload/shape.h"
 #include "save/wire.h"
 #include "world/world.h"
 
@@ -191,16 +191,17 @@ static unsigned saved_status(uint8_t byte) {
 static void save_node(saver *self, const tw_agent *agent, const twi_node *node) {
     twi_writer *out = &self->lists[LIST_AGENTS];
     const twi_detail *detail = node->detail;
-    const char *own = twi_cells_of(node->spec), *each = twi_child_cells(node->kind);
+    const char *own = node->spec->cells, *each = twi_child_cells(node->spec->row);
     const twi_cell *cells = twi_cells_at(agent->state, node->cell);
     twi_put_count(out, saved_status(agent->state[node->index]));
     if (*own != TWI_CELL_VALUE) {
         save_numbers(out, own, cells);
-    } else if (twi_saves_state(node->kind, twi_hooks_of(node->spec))) {
+    } else if (twi_saves_state(node->spec->row, twi_hooks_of(node->spec))) {
         save_node_value(self, agent->tree, node, cells, "the state of");
     }
-    if (node->kind == TW_CUSTOM) {
-        save_node_value(self, agent->tree, node, cells + TWI_CUSTOM_MEMORY, "the memory of");
+    for (size_t i = 0; own[i]; i++) {
+        if (own[i] != TWI_CELL_MEMORY) continue;
+        save_node_value(self, agent->tree, node, cells + i, "the memory of");
     }
     for (uint32_t i = 0; *each && i < detail->child_count; i++) {
         save_numbers(out, each, cells + strlen(own) + i * strlen(each));
@@ -210,7 +211,8 @@ static void save_node(saver *self, const tw_agent *agent, const twi_node *node) 
         if (held) save_numbers(out, TWI_HELD_CELLS, twi_cells_at(agent->state, held));
     }
     if (detail->pause_cell) save_numbers(out, "N", twi_cells_at(agent->state, detail->pause_cell));
-    if (node->kind == TW_SCOPE) save_values(self, out, twi_scope_board(agent, detail->inner_scope));
+    if (node->spec->row->makes_scope)
+        save_values(self, out, twi_scope_board(agent, detail->inner_scope));
 }
 
 static void save_events(saver *self, const tw_agent *agent) {

@@ -1,5 +1,4 @@
 #include "tree/builder.h"
-#include "nodes/kinds.h"
 
 tw_operand tw_constant(double number) {
     return (tw_operand){.type = TW_OPERAND_CONSTANT, .min = number, .max = number};
@@ -140,15 +139,14 @@ static tw_node append_part(tw_builder *builder, tw_node node, twi_part_type type
 tw_node tw_add(tw_builder *builder, tw_node parent, tw_node child) {
     if (!accepts_node(builder, parent) || !accepts_node(builder, child)) return TW_NO_NODE;
     const twi_draft *draft = &builder->drafts[parent];
-    tw_kind kind = draft->spec->kind;
-    if (twi_kinds[kind].family == TWI_LEAF) {
+    const twi_kind *row = draft->spec->row;
+    if (row->family == TWI_LEAF) {
         return reject_with(builder, parent, "is a leaf and takes no children; use a composite");
     }
-    if (kind == TW_STATE_MACHINE) {
+    if (row->takes_states) {
         return reject_with(builder, parent, "takes states, not children; use tw_add_state");
     }
-    if (twi_kinds[kind].family == TWI_DECORATOR && kind != TW_REPEATER &&
-        draft->parts[TWI_CHILDREN].count) {
+    if (row->family == TWI_DECORATOR && !row->takes_many && draft->parts[TWI_CHILDREN].count) {
         return reject_with(builder, parent, "takes one child; put several in a Sequencer");
     }
     return append_part(builder, parent, TWI_CHILDREN, (twi_part){.child.node = child});
@@ -187,7 +185,7 @@ static bool is_any_state(const char *name) { return name && strcmp(name, "*") ==
 static bool make_state_name(tw_builder *builder, tw_node machine, const char *name,
                             twi_string **copy) {
     if (!accepts_node(builder, machine)) return false;
-    if (builder->drafts[machine].spec->kind != TW_STATE_MACHINE) {
+    if (!builder->drafts[machine].spec->row->takes_states) {
         reject_with(builder, machine, "has no states; use a StateMachine");
     } else if (!name || is_any_state(name)) {
         reject_with(builder, machine, "needs a state's name; \"*\" can only stand for `from`");

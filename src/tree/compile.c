@@ -1,11 +1,11 @@
 /* Expands a checked description into a flat tree, and lays out an agent's state. */
 #include "tree/compile.h"
-#include "nodes/chain.h"
-#include "nodes/kinds.h"
 
 /* Returns where the cells of `signature` and `extra` more begin. */
 static uint32_t take_cells(tw_tree *tree, const char *signature, size_t extra) {
-    if (strchr(signature, TWI_CELL_VALUE)) tree->holds_values = true;
+    for (const char *letter = signature; *letter; letter++) {
+        tree->holds_values |= twi_is_value_cell(*letter);
+    }
     tree->cell_count += (uint32_t)(strlen(signature) + extra);
     return tree->cell_count;
 }
@@ -17,7 +17,7 @@ static bool is_rank(tw_modifier modifier) {
 static bool compile_gates(tw_tree *tree, const twi_draft *draft, const twi_node *node,
                           twi_detail *detail) {
     const twi_parts *modifiers = &draft->parts[TWI_MODIFIERS];
-    bool guard = node->kind == TW_DECORATOR;
+    bool guard = node->spec->row->operand_guards;
     twi_gate *gates = twi_arena_take(&tree->arena, modifiers->count + guard, sizeof *gates);
     if (!gates) return false;
     detail->gates = gates;
@@ -49,15 +49,16 @@ static bool compile_rank(const twi_compiler *self, const twi_node *child, tw_mod
         }
         rank->owner = owner;
         if (term) return twi_bind_term(self->tree, owner->scope, term, &rank->operand);
-        bool wraps = twi_kinds[owner->kind].family == TWI_DECORATOR || owner->kind == TW_CUSTOM;
+        const twi_kind *row = owner->spec->row;
+        bool wraps = row->family == TWI_DECORATOR || row->passes_rank_up;
         if (!wraps || owner->detail->child_count != 1) return true;
     }
 }
 
 static bool index_children(const twi_compiler *self, const twi_node *node, twi_detail *detail) {
     twi_arena *arena = &self->tree->arena;
-    bool drawn = node->kind == TW_RANDOM_SELECTOR || node->kind == TW_RANDOM_SEQUENCER;
-    bool ranked = drawn || node->kind == TW_PRIORITY_SELECTOR;
+    bool drawn = node->spec->row->ranks_by == TWI_WEIGHT;
+    bool ranked = node->spec->row->ranks_by != TWI_UNUSED;
     uint32_t *offsets = twi_arena_take(arena, detail->child_count, sizeof *offsets);
     twi_rank *ranks = twi_arena_take(arena, ranked ? detail->child_count : 0, sizeof *ranks);
     if (!offsets || !ranks) return false;
@@ -79,13 +80,13 @@ static bool compile_operands(tw_tree *tree, twi_node *node, twi_detail *detail) 
         return false;
     }
     if (spec->key) return twi_bind_key(tree, node->scope, spec->key, false, &detail->target);
-    if (spec->kind != TW_SCOPE) return true;
+    if (!spec->row->makes_scope) return true;
     detail->inner_scope = tree->scope_count;
     return twi_add_scope(tree, spec, node->scope);
 }
 
 static bool needs_detail(const twi_draft *draft, const twi_part *place) {
-    return twi_kinds[draft->spec->kind].family != TWI_LEAF || draft->spec->key ||
+    return draft->spec->row->family != TWI_LEAF || draft->spec->key ||
            draft->parts[TWI_MODIFIERS].count || place->child.state;
 }
 
@@ -103,14 +104,15 @@ static tw_result expand_node(twi_compiler *self, const twi_part *place, const tw
                        .kind = (uint8_t)spec->kind,
                        .spec = spec,
                        .detail = &no_detail,
-                       .parent = parent};
+                       .parent = parent,
+                       .preempts = spec->row->preempts && spec->row->preempts(spec)};
     if (parent) {
-        node->scope = parent->kind == TW_SCOPE ? parent->detail->inner_scope : parent->scope;
-        node->contested = parent->contested || twi_preempts(parent);
+        node->scope = parent->spec->row->makes_scope ? parent->detail->inner_scope : parent->scope;
+        node->contested = parent->contested || parent->preempts;
     }
-    const char *child_cells = twi_kinds[spec->kind].child_cells;
-    node->cell = take_cells(tree, twi_cells_of(spec),
-                            child_cells ? strlen(child_cells) * children->count : 0);
+    const char *child_cells = spec->row->child_cells;
+    node->cell =
+        take_cells(tree, spec->cells, child_cells ? strlen(child_cells) * children->count : 0);
 
     twi_detail unused = {0};
     twi_detail *detail = &unused;
@@ -132,9 +134,8 @@ static tw_result expand_node(twi_compiler *self, const twi_part *place, const tw
     }
     node->size = self->next - node->index;
     node->next = node + node->size;
-    twi_chain_prepare(node);
     if (child_cells && !index_children(self, node, detail)) return twi_no_memory(self->error);
-    return spec->kind == TW_STATE_MACHINE ? twi_compile_machine(self, node, detail) : TW_OK;
+    return spec->row->takes_states ? twi_compile_machine(self, node, detail) : TW_OK;
 }
 
 static tw_result fill_tree(tw_builder *builder, tw_node root, tw_tree *tree, tw_error *error) {
@@ -144,7 +145,7 @@ static tw_result fill_tree(tw_builder *builder, tw_node root, tw_tree *tree, tw_
     return expand_node(&self, &(twi_part){.child.node = root}, NULL);
 }
 
-tw_result tw_compile(tw_builder *builder, tw_node root, tw_tree **tree, tw_error *error) {
+tw_result twi_compile(tw_builder *builder, tw_node root, tw_tree **tree, tw_error *error) {
     *tree = NULL;
     if (builder->error.code != TW_OK) {
         if (error) *error = builder->error;
@@ -166,7 +167,6 @@ tw_result tw_compile(tw_builder *builder, tw_node root, tw_tree **tree, tw_error
     atomic_init(&made->references, 1);
     result = fill_tree(builder, root, made, error);
     if (result == TW_OK) {
-        twi_chain_link(made);
         *tree = made;
     } else {
         tw_tree_release(made);

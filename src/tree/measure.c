@@ -1,6 +1,5 @@
 /* Checks a description's shape and size. A shared node is looked at once, so a subtree that
  * doubles at each level is refused before any of it is built. */
-#include "nodes/kinds.h"
 #include "tree/builder.h"
 
 /* Modifiers, rules, mappings and keys are copied to each place too, so they need a bound. */
@@ -47,10 +46,10 @@ static tw_result check_draft(const measurer *self, const twi_draft *draft, uint3
                         TW_MAX_DEPTH);
     }
     if (draft->parts[TWI_CHILDREN].count) return TW_OK;
-    if (twi_kinds[spec->kind].family == TWI_DECORATOR) {
+    if (spec->row->family == TWI_DECORATOR) {
         return twi_fail(self->error, TW_INVALID, "has no child; Add one");
     }
-    if (spec->kind == TW_STATE_MACHINE) {
+    if (spec->row->takes_states) {
         return twi_fail(self->error, TW_INVALID, "has no states; give it a State");
     }
     return TW_OK;

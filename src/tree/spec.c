@@ -1,5 +1,5 @@
 /* Checks a node's def and its operands, and copies them into a pool. */
-#include "nodes/kinds.h"
+#include "tree/spec.h"
 
 #include <math.h>
 
@@ -188,36 +188,33 @@ static tw_result copy_assignment(twi_pool *pool, const tw_node_def *def, twi_spe
 
 static tw_result copy_settings(twi_pool *pool, const tw_node_def *def, twi_spec *spec,
                                tw_error *error) {
-    const twi_kind *kind = &twi_kinds[def->kind];
-    bool hooked = def->start || def->stop || def->resume;
-    if (!def->tick && (kind->needs_tick || (def->kind == TW_ACTION && !hooked))) {
+    const twi_kind *kind = spec->row;
+    if (!def->tick && (kind->needs_tick || (kind->needs_callback && !twi_is_hooked(spec)))) {
         return twi_fail(error, TW_INVALID, "needs a tick function");
     }
     tw_result result = TW_OK;
     if (def->operand.type != TW_OPERAND_NONE || (kind->operand && !kind->operand_optional)) {
         result = twi_term_create(pool, def->operand, kind->operand, &spec->operand, error);
     }
-    if (result != TW_OK) return result;
-    switch (def->kind) {
-    case TW_SET:
-    case TW_COMPUTE: return copy_assignment(pool, def, spec, error);
-    case TW_SCOPE: return copy_mappings(pool, def, spec, error);
-    case TW_PARALLEL:
-        if (def->fail.type == TW_OPERAND_NONE) return TW_OK;
-        return twi_term_create(pool, def->fail, TWI_QUORUM, &spec->fail, error);
-    default: return TW_OK;
+    if (result == TW_OK && kind->second_operand && def->fail.type != TW_OPERAND_NONE) {
+        result = twi_term_create(pool, def->fail, kind->second_operand, &spec->fail, error);
     }
+    if (result == TW_OK && kind->writes_key) result = copy_assignment(pool, def, spec, error);
+    if (result == TW_OK && kind->makes_scope) result = copy_mappings(pool, def, spec, error);
+    return result;
 }
 
 tw_result twi_spec_create(twi_pool *pool, const tw_node_def *def, twi_spec **spec,
                           tw_error *error) {
-    if ((unsigned)def->kind >= TW_KIND_COUNT) {
+    const twi_kind *row = twi_kind_of(def->kind);
+    if (!row) {
         return twi_fail(error, TW_INVALID, "has the unknown kind %d; use a tw_kind constant",
                         (int)def->kind);
     }
     twi_spec *made = twi_arena_take(&pool->arena, 1, sizeof *made);
     if (!made) return twi_no_memory(error);
-    *made = (twi_spec){.kind = def->kind,
+    *made = (twi_spec){.row = row,
+                       .kind = def->kind,
                        .start = def->start,
                        .resume = def->resume,
                        .tick = def->tick,
@@ -235,11 +232,12 @@ tw_result twi_spec_create(twi_pool *pool, const tw_node_def *def, twi_spec **spe
         !copy_text(pool, def->type, &made->type)) {
         return twi_no_memory(error);
     }
+    made->cells = twi_cells_for(row, twi_is_hooked(made));
     *spec = made;
     return copy_settings(pool, def, made, error);
 }
 
 const char *twi_spec_label(const twi_spec *spec) {
     if (spec->name) return spec->name;
-    return spec->label ? spec->label : twi_kinds[spec->kind].name;
+    return spec->label ? spec->label : spec->row->name;
 }

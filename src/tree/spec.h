@@ -4,20 +4,7 @@
 
 #include "base/arena.h"
 #include "expr/expr.h"
-
-/* What an operand is for, which decides the forms and the numbers that it may take. */
-typedef enum twi_role {
-    TWI_UNUSED,
-    TWI_SECONDS,
-    TWI_COUNT,
-    TWI_QUORUM,
-    TWI_PROBABILITY,
-    TWI_WEIGHT,
-    TWI_PRIORITY,
-    TWI_TEST,
-    TWI_FORMULA,
-    TWI_EVENT
-} twi_role;
+#include "tree/kind.h"
 
 /* An operand, checked, with its expression compiled. */
 typedef struct twi_term {
@@ -35,7 +22,9 @@ typedef struct twi_mapping {
     twi_string *inner, *outer;
 } twi_mapping;
 
-typedef struct twi_spec {
+struct twi_spec {
+    const twi_kind *row;
+    const char *cells; /* the signature of its own cells */
     tw_kind kind;
     tw_node source;
     const char *name, *label, *type;
@@ -52,7 +41,7 @@ typedef struct twi_spec {
     tw_unmapped unmapped;
     bool fallback, reactive, step, resume_after_failure, resume_after_halt, stop_on_failure,
         after_any;
-} twi_spec;
+};
 
 /* Owns specs, terms, and their strings and expressions. */
 typedef struct twi_pool {
@@ -78,5 +67,14 @@ bool twi_number_suits(twi_role role, double number);
 const char *twi_role_wants(twi_role role);
 
 const char *twi_spec_label(const twi_spec *spec);
+
+static inline bool twi_is_hooked(const twi_spec *spec) {
+    return spec->start || spec->stop || spec->resume;
+}
+
+/* The signature of the own cells of a node of this kind. */
+static inline const char *twi_cells_for(const twi_kind *row, bool hooked) {
+    return !row->cells || (row->needs_callback && !hooked) ? "" : row->cells;
+}
 
 #endif

@@ -1,6 +1,8 @@
 /* A tree's life, and its nodes' names and paths. */
 #include "tree/tree.h"
 
+#include <math.h>
+
 enum { MAX_CANDIDATES = 12 };
 
 void tw_tree_retain(tw_tree *tree) {
@@ -18,6 +20,11 @@ void tw_tree_release(tw_tree *tree) {
 }
 
 uint32_t tw_tree_size(const tw_tree *tree) { return tree->size; }
+
+double twi_constant_of(const twi_operand *operand, double otherwise) {
+    if (!operand) return otherwise;
+    return operand->term->type == TW_OPERAND_CONSTANT ? operand->term->min : NAN;
+}
 
 const char *twi_node_name(const twi_node *node) {
     return node->spec->name ? node->spec->name : node->detail->state;
@@ -131,4 +138,9 @@ tw_result tw_tree_find(const tw_tree *tree, const char *path, uint32_t *node, tw
                 : twi_fail(error, TW_NOT_FOUND, "no node is named '%.100s'; the names are:", path);
     list_candidates(tree, path, best, error);
     return result;
+}
+
+const char *tw_kind_name(tw_kind kind) {
+    const twi_kind *row = twi_kind_of(kind);
+    return row ? row->name : NULL;
 }

@@ -1,13 +1,10 @@
-/* A compiled tree: one array of nodes, each before its children. A node's first child follows
- * it. A node is pointed to from one of its ancestors by
- * its offset, the difference of their numbers. */
+/* A compiled tree: one array of nodes, each before its children. A node's first child follows it.
+ * An ancestor points to a node by its offset, the difference of their numbers. */
 #ifndef TWI_TREE_H
 #define TWI_TREE_H
 
 #include "board/layout.h"
 #include "tree/spec.h"
-
-typedef struct twi_node twi_node;
 
 /* A key, after Scopes' mappings. Scope 0 is the agent's board. */
 typedef struct twi_ref {
@@ -56,20 +53,12 @@ typedef struct twi_detail {
     const char *state;
 } twi_detail;
 
-/* How nodes/chain.c treats a node. One with gates always goes the general way. */
-typedef enum twi_route {
-    TWI_ROUTE_GENERAL,
-    TWI_ROUTE_LEAF,     /* a plain leaf: one function, or a Check of one key against a number */
-    TWI_ROUTE_REACTIVE, /* a composite that starts at its first child */
-    TWI_ROUTE_RESUMING  /* a composite that resumes at the child in its cell */
-} twi_route;
-
 /* The way from one plain leaf to the next. It holds only while neither composite is open. */
 typedef struct twi_jump {
     const twi_node *to; /* past the tree if there is no such way */
     uint32_t closes;    /* the composite that ends with the leaf's answer, or else the leaf */
     uint32_t enters;    /* the outermost composite on the way that could resume, or else the leaf */
-    uint32_t reach;     /* both composites end at or before this node */
+    uint32_t needs_closed; /* both composites end at or before this node */
 } twi_jump;
 
 struct twi_node {
@@ -89,6 +78,7 @@ struct twi_node {
     const twi_spec *spec;
     const twi_detail *detail;
     bool chained;   /* it has ancestors, and all are chains without gates */
+    bool preempts;  /* a selector that moves to a higher branch */
     bool contested; /* below a selector that pre-empts */
 };
 
@@ -114,15 +104,15 @@ struct tw_tree {
     for (const twi_node *child = (node) + 1; child < (node)->next; child = child->next)
 /* NOLINTEND(bugprone-macro-parentheses) */
 
-/* Whether the node is a selector that moves to a higher branch. */
-static inline bool twi_preempts(const twi_node *node) {
-    return node->kind == TW_REACTIVE_SELECTOR ||
-           (node->kind == TW_PRIORITY_SELECTOR && node->spec->reactive);
-}
+/* NaN if only a tick could work it out. */
+double twi_constant_of(const twi_operand *operand, double otherwise);
 
 /* As in tw_node_info. */
 const char *twi_node_name(const twi_node *node);
 const char *twi_node_label(const twi_node *node);
+
+/* compile.c. As tw_compile, but the nodes have no routes or jumps yet. */
+tw_result twi_compile(tw_builder *builder, tw_node root, tw_tree **tree, tw_error *error);
 
 /* bind.c. Each returns false if out of memory. */
 

@@ -11,39 +11,6 @@ typedef struct world_frame {
     tw_error *error;
 } world_frame;
 
-static twi_time last_turn(const twi_member *member) {
-    return (twi_time){member->last, member->last_fraction};
-}
-
-TWI_INLINE void set_last_turn(twi_member *member, twi_time time) {
-    member->last = time.flicks;
-    member->last_fraction = time.fraction;
-}
-
-/* Adds the turns that a member slept through, up to the one at `turn`. */
-static void add_skipped_turns(twi_member *member, twi_time turn) {
-    tw_agent *agent = member->agent;
-    if (agent->flags & TWI_INTERVAL || !twi_time_before(last_turn(member), turn)) return;
-    if (!(agent->flags & TWI_PAUSED)) {
-        twi_agent_advance(agent, twi_time_since(turn, last_turn(member)));
-    }
-    set_last_turn(member, turn);
-}
-
-void twi_world_catch_up(tw_agent *agent) {
-    const tw_world *world = agent->world;
-    add_skipped_turns(&world->members[agent->member],
-                      agent->member < world->reached ? world->now : world->settled);
-}
-
-/* A member with an interval, or under a budget, may have had no turn during its pause. */
-void twi_world_resume(tw_agent *agent) {
-    const tw_world *world = agent->world;
-    twi_member *member = &world->members[agent->member];
-    twi_time from = world->busy && agent->member >= world->reached ? world->before : world->now;
-    if (twi_time_before(last_turn(member), from)) set_last_turn(member, from);
-}
-
 static void report_error(tw_world *world, world_frame *frame, tw_agent *agent) {
     const tw_error *error = &frame->run.error;
     if (error->code == TW_OK) return;
@@ -56,7 +23,7 @@ static void report_error(tw_world *world, world_frame *frame, tw_agent *agent) {
 }
 
 /* Decides when a member that has had its turn is visited next. */
-static void plan_next_turn(tw_world *world, const tw_agent *agent) {
+static void schedule_next_turn(tw_world *world, const tw_agent *agent) {
     int64_t now = world->now.flicks;
     if (agent->flags & TWI_INTERVAL) {
         /* Turns that it was too late for are dropped, and it keeps its phase. */
@@ -82,10 +49,10 @@ TWI_NOINLINE static void end_unusual_turn(tw_world *world, world_frame *frame, u
     if (status == TW_ERROR) report_error(world, frame, world->members[index].agent);
     tw_agent *agent = world->members[index].agent;
     if (!agent || agent->busy) return;
-    if (agent->alert & TWI_DESTROY) {
+    if (agent->unusual & TWI_DESTROY) {
         tw_agent_discard(agent);
     } else if (agent->mode == TWI_ASLEEP || agent->flags & (TWI_INTERVAL | TWI_PAUSED)) {
-        plan_next_turn(world, agent);
+        schedule_next_turn(world, agent);
     }
 }
 
@@ -98,10 +65,10 @@ TWI_NOINLINE static tw_status take_unusual_turn(tw_world *world, world_frame *fr
         twi_refuse_busy(&run->error);
         return TW_ERROR;
     }
-    add_skipped_turns(member, world->settled);
-    twi_time step = twi_time_since(world->now, last_turn(member));
-    bool one_frame = !twi_time_before(last_turn(member), frame->previous);
-    set_last_turn(member, world->now);
+    twi_add_skipped_turns(member, world->settled);
+    twi_time step = twi_time_since(world->now, twi_last_turn(member));
+    bool one_frame = !twi_time_before(twi_last_turn(member), frame->previous);
+    twi_set_last_turn(member, world->now);
     if (agent->flags & TWI_PAUSED) return TW_WAITING;
 
     twi_agent_advance(agent, step);
@@ -122,7 +89,7 @@ TWI_INLINE void take_turn(tw_world *world, world_frame *frame, uint32_t index) {
                      agent->flags & TWI_PAUSED)) {
         status = take_unusual_turn(world, frame, member);
     } else {
-        set_last_turn(member, world->now);
+        twi_set_last_turn(member, world->now);
         twi_agent_advance(agent, frame->step);
         status = twi_tick(&frame->run, agent);
     }

@@ -55,11 +55,6 @@ void twi_world_occupy(tw_world *world) {
     world->before = world->now;
 }
 
-twi_time twi_world_lag(const tw_agent *agent) {
-    const twi_member *member = &agent->world->members[agent->member];
-    return twi_time_since(agent->world->now, (twi_time){member->last, member->last_fraction});
-}
-
 tw_result tw_world_destroy(tw_world *world, tw_error *error) {
     if (!world) return TW_OK;
     if (twi_world_check_idle(world, error) != TW_OK) return TW_BUSY;
@@ -98,6 +93,7 @@ tw_result tw_world_spawn(tw_world *world, tw_tree *tree, const tw_agent_def *def
     tw_agent_def filled = def ? *def : tw_agent_def_default();
     *agent = NULL;
     if (world->closing) return TW_BUSY;
+    if (world->member_count == TWI_MOST_MEMBERS) return TW_LIMIT;
     if (!(filled.interval >= 0) || twi_duration(filled.interval) == TWI_NEVER) return TW_INVALID;
     if (!filled.board && !filled.parent) filled.parent = world->board;
     if (!filled.seeded && !filled.seed) filled.seed = twi_mix(world->seed) + world->spawned + 1;
@@ -119,15 +115,6 @@ tw_result tw_world_spawn(tw_world *world, tw_tree *tree, const tw_agent_def *def
     world->spawned++;
     *agent = made;
     return TW_OK;
-}
-
-void twi_world_remove(tw_agent *agent) {
-    tw_world *world = agent->world;
-    twi_alarm_cancel(world, agent->member);
-    twi_set_awake(world, agent->member, false);
-    world->members[agent->member].agent = NULL;
-    world->agent_count--;
-    agent->world = NULL;
 }
 
 void twi_world_report(tw_world *world, uint32_t member, const tw_error *fault, tw_result *first,
@@ -158,10 +145,6 @@ void twi_world_compact(tw_world *world) {
     }
     world->member_count = kept;
     world->next_turn = next_turn;
-}
-
-void twi_world_wake(tw_agent *agent) {
-    if (!(agent->flags & TWI_INTERVAL)) twi_set_awake(agent->world, agent->member, true);
 }
 
 tw_result tw_world_send(tw_world *world, tw_key event, tw_value payload) {

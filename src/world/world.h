@@ -1,61 +1,8 @@
-/* A world visits only the members whose bit is set in `awake`. A sleeping member's clock falls
- * behind, and catches up when it is next needed. */
+/* What reloads and saves need of a whole world. agent/roster.h has its members. */
 #ifndef TWI_WORLD_H
 #define TWI_WORLD_H
 
-#include "agent/agent.h"
-
-typedef struct twi_member {
-    tw_agent *agent; /* NULL for a hole, until the next compaction */
-    /* The world's time when the agent's clock was last brought up to date. */
-    int64_t last;
-    uint32_t last_fraction;
-    uint32_t alarm; /* its place in `alarms` plus 1, or 0 */
-} twi_member;
-
-typedef struct twi_alarm {
-    int64_t when;
-    uint32_t member;
-} twi_alarm;
-
-struct tw_world {
-    twi_member *members;
-    uint64_t *awake;
-    twi_alarm *alarms; /* a heap, with room for every member */
-    uint32_t member_count, member_capacity, awake_capacity, alarm_count, alarm_capacity;
-    uint32_t agent_count;
-    /* Every member has had a turn at `settled`, be it a skipped one. During a frame without a
-     * budget, those before `reached` have had one at `now`. */
-    twi_time now, settled;
-    twi_time before; /* `now`, as it was before the latest frame */
-    uint32_t reached;
-    uint32_t next_turn; /* where a frame with a budget begins */
-    uint64_t frames, spawned, seed;
-    const tw_host *host;
-    tw_board *board;
-    tw_error_fn on_error;
-    void *data;
-    bool busy, paused, closing;
-};
-
-TWI_INLINE void twi_set_awake(tw_world *world, uint32_t member, bool awake) {
-    uint64_t bit = UINT64_C(1) << member % 64;
-    uint64_t *word = &world->awake[member / 64];
-    *word = awake ? *word | bit : *word & ~bit;
-}
-
-TWI_INLINE bool twi_is_awake(const tw_world *world, uint32_t member) {
-    return world->awake[member / 64] >> member % 64 & 1;
-}
-
-/* These take an agent that is in a world. */
-void twi_world_wake(tw_agent *agent);
-void twi_world_catch_up(tw_agent *agent);
-void twi_world_resume(tw_agent *agent);
-void twi_world_remove(tw_agent *agent);
-
-/* How long ago its last turn was. */
-twi_time twi_world_lag(const tw_agent *agent);
+#include "agent/roster.h"
 
 /* Fails with TW_BUSY if the world or any of its agents is busy. */
 tw_result twi_world_check_idle(const tw_world *world, tw_error *error);
@@ -69,11 +16,5 @@ void twi_world_report(tw_world *world, uint32_t member, const tw_error *fault, t
 
 /* Closes the holes, if there are many. Not during a frame. */
 void twi_world_compact(tw_world *world);
-
-/* alarms.c. A member has at most one alarm, and one that rings too early does no harm. */
-void twi_alarm_set(tw_world *world, uint32_t member, int64_t when);
-void twi_alarm_cancel(tw_world *world, uint32_t member);
-/* Marks as awake the members whose time has come. */
-void twi_alarms_ring(tw_world *world);
 
 #endif

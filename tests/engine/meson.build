@@ -9,10 +9,11 @@ engine_test_dep = declare_dependency(
     'support/random_tree.c',
     'support/stage.c',
     c_args: engine_test_args,
+    include_directories: engine_include,
     dependencies: [tickwood_dep, cmocka],
   ),
   compile_args: engine_test_args,
-  include_directories: '.',
+  include_directories: [include_directories('.'), engine_include],
   dependencies: [tickwood_dep, cmocka],
 )
 
@@ -25,6 +26,7 @@ foreach subject : [
   'custom',
   'decorator',
   'error',
+  'kind_row',
   'leaf',
   'property',
   'request',

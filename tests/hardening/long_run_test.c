@@ -8,6 +8,7 @@
 
 static void a_long_run_has_the_same_hash_everywhere(void **state) {
     uint64_t hash = 0;
+    random_trees_are_first_release = true;
     for (uint64_t seed = 1; seed <= 4000; seed++) {
         staging how = {.in_world = seed % 3 != 0, .scheduled = seed % 3 == 1};
         hash = scramble(hash + play(seed, how).hash);

@@ -2,6 +2,9 @@
 
 #include "dice.h"
 #include "puppet.h"
+#include "tree/kind.h"
+
+bool random_trees_are_first_release;
 
 typedef struct gardener {
     tw_builder *builder;
@@ -56,20 +59,32 @@ static tw_operand random_quorum(gardener *self) {
     return one_in(&self->dice, 3) ? tw_all() : random_count(self);
 }
 
+/* The kinds come from their rows, so that a new one is tried with no edit here. */
+static tw_kind any_kind(gardener *self, bool leaf) {
+    tw_kind kinds[TW_KIND_COUNT];
+    uint32_t count = 0;
+    for (int kind = 0; kind < (random_trees_are_first_release ? TW_CUSTOM + 1 : TW_KIND_COUNT);
+         kind++) {
+        if ((twi_kind_of((tw_kind)kind)->family == TWI_LEAF) == leaf)
+            kinds[count++] = (tw_kind)kind;
+    }
+    return kinds[roll(&self->dice, count)];
+}
+
 static tw_kind random_leaf_kind(gardener *self) {
     static const tw_kind calm[] = {TW_CHECK, TW_CHECK, TW_CHECK,  TW_WAIT,   TW_WAIT,
                                    TW_IDLE,  TW_FAIL,  TW_ACTION, TW_ACTION, TW_COROUTINE};
     static const tw_kind plain[] = {TW_CHECK, TW_CHECK, TW_CONDITION, TW_ACTION, TW_ACTION, TW_DO};
     if (plainly(self)) return PICK(&self->dice, plain);
     if (quietly(self)) return PICK(&self->dice, calm);
-    return one_in(&self->dice, 3) ? TW_ACTION : (tw_kind)roll(&self->dice, TW_SEQUENCER);
+    return one_in(&self->dice, 3) ? TW_ACTION : any_kind(self, true);
 }
 
 static tw_kind random_branch_kind(gardener *self) {
     static const tw_kind usual[] = {TW_SEQUENCER, TW_SELECTOR, TW_REACTIVE_SEQUENCER,
                                     TW_REACTIVE_SELECTOR};
     if (plainly(self) || one_in(&self->dice, 3)) return PICK(&self->dice, usual);
-    return (tw_kind)(TW_SEQUENCER + roll(&self->dice, TW_KIND_COUNT - TW_SEQUENCER));
+    return any_kind(self, false);
 }
 
 static void choose_callbacks(gardener *self, tw_node_def *def) {
@@ -80,13 +95,11 @@ static void choose_callbacks(gardener *self, tw_node_def *def) {
         def->tick = hooked ? puppet_hooked_action : puppet_action;
         if (hooked && one_in(&self->dice, 6)) def->tick = NULL;
         break;
-    case TW_DO:
-    case TW_SERVICE: def->tick = puppet_chore; break;
     case TW_CATCH: def->tick = one_in(&self->dice, 2) ? puppet_chore : NULL; break;
     case TW_CONDITION: def->tick = puppet_condition; break;
     case TW_COROUTINE: def->tick = puppet_coroutine; break;
     case TW_CUSTOM: def->tick = puppet_custom; break;
-    default: break;
+    default: def->tick = twi_kind_of(def->kind)->needs_tick ? puppet_chore : NULL;
     }
     if (!hooked) return;
     def->start = puppet_start;
@@ -94,27 +107,23 @@ static void choose_callbacks(gardener *self, tw_node_def *def) {
     if (one_in(&self->dice, 2)) def->resume = puppet_resume;
 }
 
+static tw_operand random_operand(gardener *self, twi_role role) {
+    switch (role) {
+    case TWI_UNUSED: return (tw_operand){.type = TW_OPERAND_NONE};
+    case TWI_SECONDS: return random_seconds(self);
+    case TWI_QUORUM: return random_quorum(self);
+    case TWI_PROBABILITY: return tw_expression("a / 3");
+    case TWI_TEST: return random_test(self);
+    case TWI_FORMULA: return random_formula(self);
+    case TWI_EVENT: return random_event(self);
+    default: return random_count(self);
+    }
+}
+
 static void choose_operands(gardener *self, tw_node_def *def) {
     static const tw_mapping mappings[] = {{"a", "b"}, {"flag", "flag"}, {"note", "_own"}};
+    const twi_kind *row = twi_kind_of(def->kind);
     switch (def->kind) {
-    case TW_CHECK: def->operand = random_formula(self); break;
-    case TW_DECORATOR: def->operand = random_test(self); break;
-    case TW_WAIT_FOR:
-    case TW_RECEIVED: def->operand = random_event(self); break;
-    case TW_WAIT:
-    case TW_TIMEOUT:
-    case TW_DELAY:
-    case TW_COOLDOWN:
-    case TW_SERVICE: def->operand = random_seconds(self); break;
-    case TW_REPEATER:
-    case TW_RETRY:
-        if (one_in(&self->dice, 3)) break;
-        /* fall through */
-    case TW_LIMITER: def->operand = random_count(self); break;
-    case TW_PARALLEL:
-        def->operand = random_quorum(self);
-        def->fail = random_quorum(self);
-        break;
     case TW_SET:
         def->key = PICK(&self->dice, puppet_keys);
         def->value = puppet_value(&self->dice, def->key);
@@ -128,7 +137,11 @@ static void choose_operands(gardener *self, tw_node_def *def) {
         def->mapping_count = roll(&self->dice, COUNT_OF(mappings) + 1);
         def->unmapped = (tw_unmapped)roll(&self->dice, 3);
         break;
-    default: break;
+    default:
+        if (row->operand_optional && row->operand != TWI_QUORUM && one_in(&self->dice, 3)) break;
+        def->operand = random_operand(self, row->operand);
+        def->fail = random_operand(self, row->second_operand);
+        if (row->writes_key) def->key = "note";
     }
 }
 
@@ -180,9 +193,9 @@ static void add_states(gardener *self, tw_node machine, int depth) {
 
 static void add_children(gardener *self, tw_node node, tw_kind kind, int depth) {
     uint32_t count = 1;
-    if (kind < TW_STATE_MACHINE || kind == TW_CUSTOM) {
+    if (twi_kind_of(kind)->family == TWI_COMPOSITE) {
         count = one_in(&self->dice, 10) ? roll(&self->dice, 2) : 2 + roll(&self->dice, 3);
-    } else if (kind == TW_REPEATER) {
+    } else if (twi_kind_of(kind)->takes_many) {
         count += roll(&self->dice, 2);
     }
     bool drawn = kind == TW_RANDOM_SELECTOR || kind == TW_RANDOM_SEQUENCER;

@@ -12,4 +12,7 @@ tw_result random_tree(const tw_host *host, uint64_t seed, tw_tree **tree);
 /* The same tree up to some node, and another from there on. */
 tw_result edited_random_tree(const tw_host *host, uint64_t seed, tw_tree **tree);
 
+/* Keeps to what the first release had, whose long run must never change. */
+extern bool random_trees_are_first_release;
+
 #endif

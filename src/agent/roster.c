@@ -1,0 +1,42 @@
+#include "agent/roster.h"
+
+void twi_add_skipped_turns(twi_member *member, twi_time turn) {
+    tw_agent *agent = member->agent;
+    if (agent->flags & TWI_INTERVAL || !twi_time_before(twi_last_turn(member), turn)) return;
+    if (!(agent->flags & TWI_PAUSED)) {
+        twi_agent_advance(agent, twi_time_since(turn, twi_last_turn(member)));
+    }
+    twi_set_last_turn(member, turn);
+}
+
+void twi_world_catch_up(tw_agent *agent) {
+    const tw_world *world = agent->world;
+    twi_add_skipped_turns(&world->members[agent->member],
+                          agent->member < world->reached ? world->now : world->settled);
+}
+
+/* A member with an interval, or under a budget, may have had no turn during its pause. */
+void twi_world_resume(tw_agent *agent) {
+    const tw_world *world = agent->world;
+    twi_member *member = &world->members[agent->member];
+    twi_time from = world->busy && agent->member >= world->reached ? world->before : world->now;
+    if (twi_time_before(twi_last_turn(member), from)) twi_set_last_turn(member, from);
+}
+
+twi_time twi_world_lag(const tw_agent *agent) {
+    const twi_member *member = &agent->world->members[agent->member];
+    return twi_time_since(agent->world->now, (twi_time){member->last, member->last_fraction});
+}
+
+void twi_world_remove(tw_agent *agent) {
+    tw_world *world = agent->world;
+    twi_alarm_cancel(world, agent->member);
+    twi_set_awake(world, agent->member, false);
+    world->members[agent->member].agent = NULL;
+    world->agent_count--;
+    agent->world = NULL;
+}
+
+void twi_world_wake(tw_agent *agent) {
+    if (!(agent->flags & TWI_INTERVAL)) twi_set_awake(agent->world, agent->member, true);
+}

@@ -1,0 +1,82 @@
+/* A world as its agents see it: who its members are, and when each has its turn.
+ *
+ * A world visits only the members whose bit is set in `awake`. A sleeping member's clock falls
+ * behind, and catches up when it is next needed. */
+#ifndef TWI_ROSTER_H
+#define TWI_ROSTER_H
+
+#include "agent/agent.h"
+
+enum { TWI_MOST_MEMBERS = 1 << 24 };
+
+typedef struct twi_member {
+    tw_agent *agent; /* NULL for a hole, until the next compaction */
+    /* The world's time when the agent's clock was last brought up to date. */
+    int64_t last;
+    uint32_t last_fraction;
+    uint32_t alarm; /* its place in `alarms` plus 1, or 0 */
+} twi_member;
+
+typedef struct twi_alarm {
+    int64_t when;
+    uint32_t member;
+} twi_alarm;
+
+struct tw_world {
+    twi_member *members;
+    uint64_t *awake;
+    twi_alarm *alarms; /* a heap, with room for every member */
+    uint32_t member_count, member_capacity, awake_capacity, alarm_count, alarm_capacity;
+    uint32_t agent_count;
+    /* Every member has had a turn at `settled`, be it a skipped one. During a frame without a
+     * budget, those before `reached` have had one at `now`. */
+    twi_time now, settled;
+    twi_time before; /* `now`, as it was before the latest frame */
+    uint32_t reached;
+    uint32_t next_turn; /* where a frame with a budget begins */
+    uint64_t frames, spawned, seed;
+    const tw_host *host;
+    tw_board *board;
+    tw_error_fn on_error;
+    void *data;
+    bool busy, paused, closing;
+};
+
+TWI_INLINE void twi_set_awake(tw_world *world, uint32_t member, bool awake) {
+    uint64_t bit = UINT64_C(1) << member % 64;
+    uint64_t *word = &world->awake[member / 64];
+    *word = awake ? *word | bit : *word & ~bit;
+}
+
+TWI_INLINE bool twi_is_awake(const tw_world *world, uint32_t member) {
+    return world->awake[member / 64] >> member % 64 & 1;
+}
+
+static inline twi_time twi_last_turn(const twi_member *member) {
+    return (twi_time){member->last, member->last_fraction};
+}
+
+TWI_INLINE void twi_set_last_turn(twi_member *member, twi_time time) {
+    member->last = time.flicks;
+    member->last_fraction = time.fraction;
+}
+
+/* Adds the turns that a member slept through, up to the one at `turn`. */
+void twi_add_skipped_turns(twi_member *member, twi_time turn);
+
+/* These take an agent that is in a world. */
+void twi_world_wake(tw_agent *agent);
+void twi_world_catch_up(tw_agent *agent);
+void twi_world_resume(tw_agent *agent);
+void twi_world_remove(tw_agent *agent);
+
+/* How long ago its last turn was. */
+twi_time twi_world_lag(const tw_agent *agent);
+
+/* alarms.c. A member has at most one alarm, and one that rings too early does no harm. */
+void twi_alarm_set(tw_world *world, uint32_t member, int64_t when);
+void twi_alarm_cancel(tw_world *world, uint32_t member);
+/* Marks as awake the members whose time has come. */
+void twi_alarms_ring(tw_world *world);
+
+#endif

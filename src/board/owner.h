@@ -1,0 +1,23 @@
+/* What a board needs of the agents that read it. To this floor an agent is only a handle, and
+ * agent/owner.c defines these. None of them calls the user's code. */
+#ifndef TWI_OWNER_H
+#define TWI_OWNER_H
+
+#include "board/board.h"
+
+/* The living agent whose own board or Scope this is, or NULL. An agent begins with its board. */
+static inline tw_agent *twi_board_owner(const tw_board *board) {
+    if (board->flags & TWI_BOARD_OWNED) return (tw_agent *)(void *)board;
+    return board->extra ? board->extra->scope_owner : NULL;
+}
+
+/* The board inside an agent. If the agent shares another, this one is empty and has no parent. */
+static inline tw_board *twi_own_board(tw_agent *agent) { return (tw_board *)(void *)agent; }
+
+/* A key of the agent's own board or Scope has changed. `read` if its tree's layout says so. */
+void twi_owner_hear_write(tw_agent *agent, twi_string *key, tw_value value, bool read);
+
+/* A key of a board that it shares or inherits has changed. `key` is NULL for every key. */
+void twi_owner_hear_change(tw_agent *agent, const tw_key *key);
+
+#endif

@@ -1,0 +1,137 @@
+/* The kinds whose work is the user's code: actions, conditions, coroutines and custom nodes. */
+#include "kinds/kinds.h"
+
+static tw_start_fn starting_hook(const twi_run *run, const twi_node *node) {
+    bool restored = run->state[node->index] & TWI_RESTORED;
+    return restored && node->spec->resume ? node->spec->resume : node->spec->start;
+}
+
+static bool hooked_begin(twi_run *run, const twi_node *node) {
+    if (node->kind == TW_COROUTINE || starting_hook(run, node)) twi_preempt(run, node);
+    return true;
+}
+
+/* False if the hook stopped the walk. */
+static bool call_start(twi_run *run, const twi_node *node) {
+    tw_start_fn hook = starting_hook(run, node);
+    if (!hook) return true;
+    run->call.node = node->index;
+    hook(&run->call, node->data);
+    return !twi_stopping(run);
+}
+
+static void hooked_stop(twi_run *run, const twi_node *node, tw_outcome outcome) {
+    const twi_spec *spec = node->spec;
+    if (spec->stop) {
+        /* A halt comes from elsewhere in the tree, perhaps from inside another callback. */
+        tw_call outer = run->call;
+        run->call.node = node->index;
+        run->call.board = twi_scope_board(outer.agent, node->scope);
+        spec->stop(&run->call, node->data, outcome);
+        run->call = outer;
+    }
+    if (*spec->cells) twi_cell_clear(run->call.agent, twi_cells(run, node));
+}
+
+static twi_answer call_leaf(twi_run *run, const twi_node *node) {
+    tw_status answer = twi_replaying(run) ? run->replayed : twi_call_tick(run, node);
+    run->call.agent->unusual &= ~TWI_REPLAYING;
+    if (answer == TW_RUNNING) {
+        run->leaf = node;
+    } else {
+        run->must_walk_again = true;
+    }
+    return twi_interpret(run, node, answer);
+}
+
+static twi_answer action_tick(twi_run *run, const twi_node *node, bool fresh) {
+    if (fresh && !call_start(run, node)) return twi_unwind(run);
+    return node->tick ? call_leaf(run, node) : TW_RUNNING;
+}
+
+/* Do and Condition. */
+static twi_answer instant_tick(twi_run *run, const twi_node *node, bool fresh) {
+    (void)fresh;
+    run->must_walk_again = true;
+    return twi_interpret(run, node, twi_call_tick(run, node));
+}
+
+static bool wait_is_over(twi_run *run, const twi_node *node) {
+    const twi_cell *cells = twi_cells(run, node);
+    int64_t reason = cells[TWI_COROUTINE_WAITS].integer;
+    if (reason == TWI_SLEEPING) return twi_due(run, cells[TWI_COROUTINE_UNTIL].integer);
+    const twi_agent_extra *extra = run->call.agent->extra;
+    for (uint32_t i = 0; extra && i < extra->visible.count; i++) {
+        if ((TWI_AWAITING | extra->visible.items[i].hash) == reason) return true;
+    }
+    return reason == 0;
+}
+
+static twi_answer coroutine_tick(twi_run *run, const twi_node *node, bool fresh) {
+    twi_cell *cells = twi_cells(run, node);
+    int64_t *reason = &cells[TWI_COROUTINE_WAITS].integer;
+    if (twi_replaying(run)) return call_leaf(run, node);
+    if (fresh && !call_start(run, node)) return twi_unwind(run);
+    if (fresh || wait_is_over(run, node)) {
+        const twi_node *other_leaf = run->leaf;
+        *reason = 0;
+        twi_answer answer = call_leaf(run, node);
+        if (answer != TW_RUNNING || !*reason) return answer;
+        run->leaf = other_leaf;
+    }
+    if (*reason == TWI_SLEEPING) {
+        int64_t until = cells[TWI_COROUTINE_UNTIL].integer;
+        /* Even a sleep that is over lasts until the next tick. */
+        if (twi_due(run, until)) run->must_walk_again = true;
+        twi_note_wait(run, TW_RECORD_TIMER, node, until);
+    }
+    return TW_RUNNING;
+}
+
+static twi_answer custom_tick(twi_run *run, const twi_node *node, bool fresh) {
+    run->must_walk_again = true;
+    if (fresh && !call_start(run, node)) return twi_unwind(run);
+    twi_cell *ticked = twi_cells(run, node) + TWI_CUSTOM_CHILDREN;
+    memset(ticked, 0, node->detail->child_count * sizeof *ticked);
+
+    const twi_node *outer = run->custom;
+    run->custom = node;
+    tw_status answer = twi_call_tick(run, node);
+    run->custom = outer;
+
+    /* A node without children that has finished keeps its outcome, as any leaf does. */
+    bool answered = node->size == 1 && answer != TW_WAITING;
+    if (twi_stopping(run) && !answered) return twi_unwind(run);
+    if (twi_finished(answer)) twi_halt_children(run, node, NULL);
+    return twi_interpret(run, node, answer);
+}
+
+static twi_route leaf_route(const twi_node *node) {
+    return twi_is_hooked(node->spec) ? TWI_ROUTE_GENERAL : TWI_ROUTE_LEAF;
+}
+
+static twi_route instant_route(const twi_node *node) {
+    (void)node;
+    return TWI_ROUTE_LEAF;
+}
+
+/* With several children, its new run might never come to the one that is running. */
+static uint8_t custom_bridge(const twi_node *node) {
+    return node->detail->child_count > 1 ? TW_WAITING : TW_RUNNING;
+}
+
+const twi_kind twi_callback_kinds[] = {
+    {TW_ACTION, "Action", TWI_LEAF, action_tick, hooked_begin, hooked_stop, .cells = "Vv",
+     .needs_callback = true, .route = leaf_route, .tracks_changes = true},
+    {TW_DO, "Do", TWI_LEAF, instant_tick, .needs_tick = true, .ends_at_once = true,
+     .route = instant_route, .tracks_changes = true},
+    {TW_CONDITION, "Condition", TWI_LEAF, instant_tick, .needs_tick = true, .ends_at_once = true,
+     .route = instant_route, .tracks_changes = true},
+    {TW_COROUTINE, "Coroutine", TWI_LEAF, coroutine_tick, hooked_begin, hooked_stop,
+     .cells = "VvTN", .needs_tick = true, .runs_old_code = true, .tracks_changes = true},
+    {TW_CUSTOM, "Custom", TWI_COMPOSITE, custom_tick, hooked_begin, hooked_stop, .cells = "VvMv",
+     .child_cells = "S", .needs_tick = true, .passes_rank_up = true, .runs_several = true,
+     .numbers_children = true, .resumes_unhooked = true, .bridge = custom_bridge,
+     .tracks_changes = true},
+    {0},
+};

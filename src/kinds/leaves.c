@@ -1,0 +1,61 @@
+/* The leaves that need no code of the user's. Wait is with the timers. */
+#include "kinds/kinds.h"
+
+static twi_answer check_tick(twi_run *run, const twi_node *node, bool fresh) {
+    (void)fresh;
+    return twi_test(run, node, node->operand) ? TW_SUCCESS : TW_FAILURE;
+}
+
+static twi_answer set_tick(twi_run *run, const twi_node *node, bool fresh) {
+    (void)fresh;
+    twi_write(run, node, node->detail->target, node->spec->value);
+    return TW_SUCCESS;
+}
+
+static twi_answer compute_tick(twi_run *run, const twi_node *node, bool fresh) {
+    (void)fresh;
+    tw_value value;
+    if (!twi_evaluate(run, node, node->operand, &value)) return TW_ERROR;
+    twi_write(run, node, node->detail->target, value);
+    return TW_SUCCESS;
+}
+
+static twi_answer wait_for_tick(twi_run *run, const twi_node *node, bool fresh) {
+    (void)fresh;
+    return twi_see_event(run, node, node->operand, false) ? TW_SUCCESS : TW_RUNNING;
+}
+
+static twi_answer succeed_tick(twi_run *run, const twi_node *node, bool fresh) {
+    (void)run, (void)node, (void)fresh;
+    return TW_SUCCESS;
+}
+
+static twi_answer fail_tick(twi_run *run, const twi_node *node, bool fresh) {
+    (void)run, (void)node, (void)fresh;
+    return TW_FAILURE;
+}
+
+static twi_answer idle_tick(twi_run *run, const twi_node *node, bool fresh) {
+    (void)run, (void)node, (void)fresh;
+    return TW_RUNNING;
+}
+
+static twi_route check_route(const twi_node *node) {
+    return node->operand->comparison.accepts && !node->tick ? TWI_ROUTE_LEAF : TWI_ROUTE_GENERAL;
+}
+
+const twi_kind twi_leaf_kinds[] = {
+    {TW_CHECK, "Check", TWI_LEAF, check_tick, .operand = TWI_FORMULA, .ends_at_once = true,
+     .route = check_route, .tracks_changes = true},
+    {TW_SET, "Set", TWI_LEAF, set_tick, .writes_key = true, .ends_at_once = true,
+     .tracks_changes = true},
+    {TW_COMPUTE, "Compute", TWI_LEAF, compute_tick, .operand = TWI_FORMULA, .writes_key = true,
+     .ends_at_once = true, .tracks_changes = true},
+    {TW_WAIT_FOR, "WaitFor", TWI_LEAF, wait_for_tick, .operand = TWI_EVENT, .tracks_changes = true},
+    {TW_RECEIVED, "Received", TWI_LEAF, check_tick, .operand = TWI_EVENT, .ends_at_once = true,
+     .tracks_changes = true},
+    {TW_SUCCEED, "Succeed", TWI_LEAF, succeed_tick, .ends_at_once = true, .tracks_changes = true},
+    {TW_FAIL, "Fail", TWI_LEAF, fail_tick, .ends_at_once = true, .tracks_changes = true},
+    {TW_IDLE, "Idle", TWI_LEAF, idle_tick, .tracks_changes = true},
+    {0},
+};

@@ -1,0 +1,139 @@
+/* Does the part of a restore that may fail, where no one can see it. */
+#include "board/owner.h"
+#include "reload/matching.h"
+#include "save/image.h"
+
+typedef struct preparer {
+    twi_image *image;
+    twi_map known; /* a live tree and a saved tree's number, to their place in `matchings` */
+    twi_matching **matchings;
+} preparer;
+
+static tw_value decoded_value(const twi_image *image, tw_value value) {
+    return value.type == TW_OBJECT ? image->objects[value.as.integer].decoded : value;
+}
+
+static bool prepare_saved_board(const twi_image *image, twi_saved_board *saved) {
+    tw_board *board = saved->live;
+    /* Until the restore ends, nothing can reload an owner that is busy. */
+    const tw_agent *owner = twi_board_owner(board);
+    const twi_layout *layout = owner && !owner->busy ? NULL : board->layout;
+    uint32_t entries = 0;
+    for (; saved->held < saved->count; saved->held++) {
+        twi_saved_item *item = &saved->items[saved->held];
+        item->value = decoded_value(image, item->value);
+        if (!twi_hold(board->host, (tw_owner){.board = board}, &item->value)) return false;
+        entries += twi_layout_find(layout, twi_string_key(item->name)) == TWI_NO_SLOT;
+    }
+    if (!twi_board_reserve(board, entries)) return false;
+    saved->reserved = entries;
+    return true;
+}
+
+static void drop_prepared_board(twi_saved_board *saved) {
+    tw_board *board = saved->live;
+    if (!board) return;
+    twi_board_unreserve(board, saved->reserved);
+    for (uint32_t i = 0; i < saved->held; i++) {
+        twi_drop(board->host, (tw_owner){.board = board}, saved->items[i].value);
+    }
+    tw_board_release(board);
+}
+
+static const twi_matching *matching_for(preparer *self, const twi_saved_agent *saved) {
+    const tw_tree *tree = saved->live->tree;
+    uint32_t place = twi_map_get(&self->known, tree, saved->tree);
+    if (place != TWI_UNMAPPED) return self->matchings[place];
+    twi_arena *arena = &self->image->arena;
+    twi_matching *matching = twi_arena_take(arena, 1, sizeof *matching);
+    place = (uint32_t)self->known.count;
+    if (!matching ||
+        !twi_match_nodes(arena, &self->image->trees[saved->tree].shape, tree, matching) ||
+        !twi_map_add(&self->known, tree, saved->tree, place)) {
+        return NULL;
+    }
+    return self->matchings[place] = matching;
+}
+
+/* After a failure the values that are left become nil, so that all in the state are held. */
+static bool hold_state(const twi_image *image, tw_agent *agent, uint8_t *state) {
+    const tw_tree *tree = agent->tree;
+    bool held = true;
+    for (uint32_t index = 0; tree->holds_values && index < tree->size; index++) {
+        const char *signature = tree->nodes[index].spec->cells;
+        twi_cell *cells = twi_cells_at(state, tree->nodes[index].cell);
+        for (size_t i = 0; signature[i]; i++) {
+            if (!twi_is_value_cell(signature[i])) continue;
+            tw_value value = decoded_value(image, twi_cell_value(&cells[i]));
+            memset(&cells[i], 0, 2 * sizeof *cells);
+            held = held && twi_cell_store(agent, &cells[i], value) == TW_OK;
+        }
+    }
+    return held;
+}
+
+static bool prepare_saved_scopes(const twi_image *image, const twi_matching *matching,
+                                 twi_saved_agent *saved) {
+    twi_saved_board *scope = saved->scopes;
+    for (uint32_t node = 0; image->trees[saved->tree].scope_count && node < matching->old->size;
+         node++) {
+        if (!matching->old->forms[node].row->makes_scope) continue;
+        scope->live = tw_agent_scope(saved->live, matching->links[node].to);
+        if (scope->live) {
+            tw_board_retain(scope->live);
+            if (!prepare_saved_board(image, scope)) return false;
+        }
+        scope++;
+    }
+    return true;
+}
+
+static bool prepare_saved_agent(preparer *self, twi_saved_agent *saved) {
+    twi_image *image = self->image;
+    tw_agent *agent = saved->live;
+    const tw_tree *tree = agent->tree;
+    const twi_matching *matching = matching_for(self, saved);
+    void *memory = twi_arena_take(&image->arena, twi_state_size(tree->cell_count, tree->size), 1);
+    if (!matching || !memory) return false;
+    saved->prepared = twi_state_in(memory, tree->cell_count);
+    twi_move_statuses(matching, saved->state, saved->prepared);
+    twi_move_cells(matching, saved->state, saved->prepared, saved->now.flicks);
+    if (!hold_state(image, agent, saved->prepared) || !prepare_saved_scopes(image, matching, saved))
+        return false;
+    for (uint32_t i = 0; i < saved->event_count; i++) {
+        const twi_saved_item *event = &saved->events[i];
+        if (!twi_agent_extend(agent) ||
+            !twi_events_add(agent, &saved->queue, twi_string_key(event->name),
+                            decoded_value(image, event->value))) {
+            return false;
+        }
+    }
+    return true;
+}
+
+bool twi_image_prepare(twi_image *image) {
+    preparer self = {image, {.host = image->arena.host}, NULL};
+    self.matchings = twi_arena_take(&image->arena, image->agent_count, sizeof(twi_matching *));
+    bool ready = self.matchings != NULL;
+    for (uint32_t i = 0; ready && i < image->board_count; i++) {
+        ready = prepare_saved_board(image, &image->boards[i]);
+    }
+    for (uint32_t i = 0; ready && i < image->agent_count; i++) {
+        ready = prepare_saved_agent(&self, &image->agents[i]);
+    }
+    twi_map_free(&self.known);
+    return ready;
+}
+
+void twi_image_drop_prepared(twi_image *image) {
+    for (uint32_t i = 0; i < image->agent_count; i++) {
+        twi_saved_agent *saved = &image->agents[i];
+        if (!saved->live) continue;
+        if (saved->prepared) twi_state_clear(saved->live, saved->prepared);
+        twi_events_free(saved->live, &saved->queue);
+        for (uint32_t scope = 0; scope < image->trees[saved->tree].scope_count; scope++) {
+            drop_prepared_board(&saved->scopes[scope]);
+        }
+    }
+    for (uint32_t i = 0; i < image->board_count; i++) drop_prepared_board(&image->boards[i]);
+}

@@ -1,0 +1,129 @@
+/* Works out tests, numbers and expressions, and reads and writes their keys. */
+#include "base/random.h"
+#include "walk/run.h"
+
+typedef struct key_reader {
+    tw_agent *agent;
+    const twi_node *node;
+    const twi_operand *operand;
+} key_reader;
+
+static tw_key key_of_ref(const tw_agent *agent, twi_ref ref) {
+    return twi_string_key(agent->tree->scopes[ref.scope].layout->slots[ref.slot].key);
+}
+
+/* False for a shared board that was not made for this tree. */
+static bool has_slots_for(const tw_agent *agent, const tw_board *board, twi_ref ref) {
+    return board->layout == agent->tree->scopes[ref.scope].layout;
+}
+
+static tw_value read_key(void *context, uint32_t key) {
+    const key_reader *reader = context;
+    tw_agent *agent = reader->agent;
+    twi_ref ref = reader->operand->refs[key];
+    const tw_board *board = twi_scope_board(agent, ref.scope);
+    bool in_slot = has_slots_for(agent, board, ref) && *twi_slot_type(board, ref.slot) != TW_NIL;
+    tw_value value =
+        in_slot ? twi_slot_value(board, ref.slot) : tw_board_get(board, key_of_ref(agent, ref));
+    if (TWI_UNLIKELY(agent->unusual & TWI_TRACING)) {
+        twi_trace_read(agent, reader->node->index, twi_expr_key(reader->operand->term->expr, key),
+                       value);
+    }
+    return value;
+}
+
+void twi_write(twi_run *run, const twi_node *node, twi_ref ref, tw_value value) {
+    tw_agent *agent = run->call.agent;
+    tw_board *board = twi_scope_board(agent, ref.scope);
+    tw_error error;
+    run->must_walk_again = true;
+    tw_result result = has_slots_for(agent, board, ref)
+                           ? twi_board_set_slot(board, ref.slot, value, &error)
+                           : tw_board_set(board, key_of_ref(agent, ref), value, &error);
+    if (result != TW_OK) twi_fault(run, node, result, "%s", error.message);
+}
+
+bool twi_evaluate(twi_run *run, const twi_node *node, const twi_operand *operand, tw_value *value) {
+    key_reader reader = {run->call.agent, node, operand};
+    const twi_expr *expr = operand->term->expr;
+    tw_error error;
+    if (twi_expr_evaluate(expr, read_key, &reader, value, &error)) return true;
+    twi_fault(run, node, error.code, "%s", error.message);
+    return false;
+}
+
+bool twi_see_event(twi_run *run, const twi_node *node, const twi_operand *operand, bool latest) {
+    const twi_term *term = operand->term;
+    const twi_event *event = twi_event_find(run->call.agent, twi_string_key(term->event), latest);
+    if (event && term->key) twi_write(run, node, operand->refs[0], event->payload);
+    return event != NULL;
+}
+
+bool twi_truth(twi_run *run, const twi_node *node, tw_status answer) {
+    if (answer == TW_RUNNING) {
+        twi_fault(run, node, TW_INVALID,
+                  "a condition answered running; answer success or failure, or use an Action");
+    } else if (answer != TW_SUCCESS && answer != TW_FAILURE) {
+        twi_fault_answer(run, node, answer);
+    }
+    return answer == TW_SUCCESS;
+}
+
+twi_answer twi_interpret(twi_run *run, const twi_node *node, tw_status returned) {
+    if (node->kind == TW_DO) return TW_SUCCESS;
+    if (node->kind == TW_CONDITION) return twi_truth(run, node, returned) ? TW_SUCCESS : TW_FAILURE;
+    if (returned >= TW_RUNNING && returned <= TW_FAILURE) return returned;
+    return twi_fault_answer(run, node, returned);
+}
+
+bool twi_test(twi_run *run, const twi_node *node, const twi_operand *operand) {
+    if (operand->comparison.accepts && !run->call.agent->unusual) {
+        tw_status answer = twi_compare(run->call.agent, operand);
+        if (answer != TW_WAITING) return answer == TW_SUCCESS;
+    }
+    if (twi_stopping(run)) return false;
+    const twi_term *term = operand->term;
+    if (term->type == TW_OPERAND_EXPRESSION) {
+        tw_value value;
+        return twi_evaluate(run, node, operand, &value) && twi_truthy(value);
+    }
+    if (term->type == TW_OPERAND_EVENT) return twi_see_event(run, node, operand, true);
+    run->must_walk_again = true;
+    run->call.node = node->index;
+    return twi_truth(run, node, term->test(&run->call, term->data));
+}
+
+double twi_draw(twi_run *run) {
+    run->must_walk_again = true;
+    return twi_unit(twi_random_bits(&run->call.agent->random));
+}
+
+static double evaluate_number(twi_run *run, const twi_node *node, const twi_operand *operand) {
+    tw_value value;
+    if (!twi_evaluate(run, node, operand, &value)) return 0;
+    if (value.type != TW_INTEGER && value.type != TW_FLOAT) {
+        twi_fault(run, node, TW_INVALID, "'%.120s' gave %s%s; it needs %s",
+                  twi_expr_source(operand->term->expr), value.type == TW_NIL ? "" : "a ",
+                  twi_type_name(value), twi_role_wants(operand->term->role));
+    }
+    return tw_to_number(value, 0);
+}
+
+double twi_number(twi_run *run, const twi_node *node, const twi_operand *operand) {
+    const twi_term *term = operand->term;
+    if (term->type == TW_OPERAND_CONSTANT) return term->min;
+    if (twi_stopping(run)) return 0;
+    double number = 0;
+    switch (term->type) {
+    case TW_OPERAND_RANGE: return term->min + (term->max - term->min) * twi_draw(run);
+    case TW_OPERAND_ALL: return node->detail->child_count;
+    case TW_OPERAND_EXPRESSION: number = evaluate_number(run, node, operand); break;
+    default:
+        run->must_walk_again = true;
+        run->call.node = node->index;
+        number = term->number(&run->call, term->data);
+    }
+    if (twi_number_suits(term->role, number)) return number;
+    twi_fault(run, node, TW_INVALID, "needs %s, not %g", twi_role_wants(term->role), number);
+    return 0;
+}

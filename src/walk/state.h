@@ -1,0 +1,146 @@
+/* The state that the walk works on. An agent is one block: this struct, its board's slots, its
+ * cells, and a status byte for each node. The block lasts until both the agent and its own board
+ * have been let go. After a reload, all but the struct may lie in a twi_slot_block. */
+#ifndef TWI_STATE_H
+#define TWI_STATE_H
+
+#include "base/clock.h"
+#include "board/board.h"
+#include "tree/tree.h"
+
+/* A node's status byte holds a tw_status and these. */
+enum {
+    TWI_STATUS = 7,
+    TWI_OPEN = 8,     /* it has started, and is owed a stop */
+    TWI_REFUSED = 16, /* its failure was a refusal to start */
+    TWI_RESTORED = 32 /* running but not open: its next tick resumes a saved run */
+};
+
+TWI_INLINE bool twi_is_running(uint8_t byte) { return (byte & TWI_STATUS) == TW_RUNNING; }
+TWI_INLINE bool twi_has_started(uint8_t byte) { return byte & (TWI_OPEN | TWI_RESTORED); }
+
+/* The bits of `unusual`: whatever takes the walk off its short path, so that one test covers all.
+ */
+enum {
+    TWI_FAILED = 1, /* the tick is unwinding from an error */
+    TWI_HALT = 2,
+    TWI_RESET = 4,
+    TWI_RELOAD = 8,
+    TWI_DESTROY = 16,
+    TWI_TRACING = 32,
+    TWI_REPLAYING = 64, /* the walk is on its way down to a leaf that has already answered */
+    TWI_RELAYED = 128,  /* a callback has jumped on to the node in its call */
+    TWI_REQUESTS = TWI_HALT | TWI_RESET | TWI_RELOAD | TWI_DESTROY,
+    TWI_STOPPING = TWI_FAILED | TWI_REQUESTS
+};
+
+/* What the next tick must do, unless the deadline in `wake` has come. */
+typedef enum twi_mode {
+    TWI_WALK,      /* start from the root */
+    TWI_TENTATIVE, /* a walk is under way, and nothing that it depends on has changed so far */
+    TWI_AT_LEAF,   /* call `leaf`, and no more while that keeps running */
+    TWI_ASLEEP     /* nothing */
+} twi_mode;
+
+enum {
+    TWI_PAUSED = 1,
+    TWI_NO_SHORTCUTS = 2,
+    TWI_HAS_EVENTS = 4, /* for its next tick */
+    TWI_INTERVAL = 8    /* its world ticks it by `interval` */
+};
+
+typedef struct twi_event {
+    size_t name; /* where it begins in the queue's names */
+    uint32_t length, hash;
+    uint32_t taken_by; /* the last coroutine that awaited it */
+    tw_value payload;
+} twi_event;
+
+typedef struct twi_events {
+    twi_event *items;
+    char *names;
+    uint32_t count, capacity, names_size, names_capacity;
+} twi_events;
+
+/* What a plain agent does without. */
+typedef struct twi_agent_extra {
+    twi_string *name;
+    tw_board **scopes; /* by the tree's scope numbers; the first is unused */
+    twi_events pending, visible;
+    struct twi_trace *trace;
+    struct twi_waiting_reload *reload; /* asked for, and not yet served */
+    int64_t interval, due;             /* in flicks; `due` is on the world's clock */
+} twi_agent_extra;
+
+struct tw_agent {
+    tw_board own; /* first, so that the board leads to the agent and can free the block */
+    int64_t now;  /* the clock, with `fraction` */
+    int64_t wake;
+    uint32_t fraction;
+    uint32_t leaf; /* the leaf that the last walk left running, or else 0 */
+    uint16_t unusual;
+    uint8_t mode;
+    bool busy;
+    unsigned member : 24; /* its place in the world, below TWI_MOST_MEMBERS */
+    uint8_t flags;
+    tw_tree *tree;
+    void *actor;
+    tw_board *board; /* `own`, or one that it shares */
+    uint8_t *state;  /* the status bytes; the cells lie before them */
+    uint64_t random;
+    twi_agent_extra *extra;
+    tw_world *world;
+};
+
+static inline const tw_host *twi_agent_host(const tw_agent *agent) { return agent->own.host; }
+
+TWI_INLINE tw_board *twi_scope_board(const tw_agent *agent, uint32_t scope) {
+    return scope ? agent->extra->scopes[scope] : agent->board;
+}
+
+TWI_INLINE twi_cell *twi_cells_at(uint8_t *state, uint32_t cell) {
+    return (twi_cell *)(void *)state - cell;
+}
+
+TWI_INLINE void twi_agent_advance(tw_agent *agent, twi_time step) {
+    twi_time now = twi_time_add((twi_time){agent->now, agent->fraction}, step);
+    agent->now = now.flicks;
+    agent->fraction = now.fraction;
+}
+
+/* Made on first use; NULL if out of memory. */
+twi_agent_extra *twi_agent_extend(tw_agent *agent);
+
+/* Frees its `extra`, if that holds nothing. */
+void twi_agent_shrink(tw_agent *agent);
+
+tw_value twi_cell_value(const twi_cell *cell);
+tw_result twi_cell_store(tw_agent *agent, twi_cell *cell, tw_value value);
+void twi_cell_clear(tw_agent *agent, twi_cell *cell);
+
+/* Drops what the cells hold, and zeroes all node state. Calls no hook. */
+void twi_agent_clear(tw_agent *agent);
+/* The same, for a state that is laid out as the agent's is. */
+void twi_state_clear(tw_agent *agent, uint8_t *state);
+
+/* events.c */
+
+static inline tw_key twi_event_key(const twi_events *queue, const twi_event *event) {
+    return (tw_key){queue->names + event->name, event->length, event->hash};
+}
+
+static inline bool twi_event_is(const twi_events *queue, const twi_event *event, tw_key name) {
+    return event->hash == name.hash && event->length == name.length &&
+           memcmp(queue->names + event->name, name.name, name.length) == 0;
+}
+
+/* The first or the latest event of that name in this tick, or NULL. */
+const twi_event *twi_event_find(const tw_agent *agent, tw_key name, bool latest);
+/* False if out of memory. */
+bool twi_events_add(tw_agent *agent, twi_events *queue, tw_key event, tw_value payload);
+void twi_events_reveal(tw_agent *agent);
+/* Drops the events from number `keep` on. */
+void twi_events_trim(tw_agent *agent, twi_events *queue, uint32_t keep);
+void twi_events_free(tw_agent *agent, twi_events *queue);
+
+#endif

@@ -1,0 +1,31 @@
+/* What the engine tells an agent's trace. Unless it says otherwise, each needs TWI_TRACING. */
+#ifndef TWI_TRACE_H
+#define TWI_TRACE_H
+
+#include "base/base.h"
+
+typedef struct twi_trace_visit {
+    uint32_t node, outer;
+    double started; /* on the wall clock; 0 without a profile */
+} twi_trace_visit;
+
+/* As tw_trace_start, but wakes no one. */
+tw_result twi_trace_begin(tw_agent *agent, const tw_trace_def *def);
+
+/* If there is a trace, begins it again for a new tree; or stops it, if out of memory. */
+void twi_trace_restart(tw_agent *agent);
+
+void twi_trace_tick(tw_agent *agent);
+twi_trace_visit twi_trace_enter(tw_agent *agent, uint32_t node);
+/* A callback may have stopped the trace, or started another, since the visit began. */
+void twi_trace_leave(tw_agent *agent, const twi_trace_visit *visit, tw_status status);
+
+void twi_trace_note(tw_agent *agent, tw_record_type type, uint32_t node, uint32_t detail,
+                    double number);
+void twi_trace_read(tw_agent *agent, uint32_t node, twi_string *key, tw_value value);
+/* Ignored unless a node is being visited. */
+void twi_trace_write(tw_agent *agent, twi_string *key, tw_value value);
+void twi_trace_event(tw_agent *agent, tw_key name, tw_value payload);
+void twi_trace_error(tw_agent *agent, uint32_t node, const char *message);
+
+#endif
