@@ -2,6 +2,7 @@
 #include "agent.h"
 #include "anchors.h"
 #include "faults.h"
+#include "keep_loaded.h"
 #include "relay.h"
 #include "reload.h"
 
@@ -79,6 +80,7 @@ static void share_metatables(lua_State *L, twl_runtime *rt) {
 }
 
 static void make_runtime(lua_State *L) {
+    twl_keep_loaded(L);
     twl_runtime *rt = twl_newuserdata(L, sizeof *rt, 0);
     *rt = (twl_runtime){.frame = &rt->outermost};
     rt->allocate = lua_getallocf(L, &rt->allocator);
@@ -157,7 +159,27 @@ void twl_open_class(lua_State *L, int runtime, twl_class which, const luaL_Reg *
     lua_pop(L, 1);
 }
 
+/* The collector paces itself by what Lua allocates, and a small userdata may own a large block of
+ * the engine's. So it is made to work for the engine's growth as it would for its own. */
+static void charge_collector(lua_State *L, twl_runtime *rt) {
+    enum { KIBIBYTE = 1024, LEAST = 64 * KIBIBYTE, MOST = 1024 * KIBIBYTE * KIBIBYTE };
+    if (rt->bytes < rt->felt) rt->felt = rt->bytes;
+    size_t growth = rt->bytes - rt->felt;
+    if (growth < LEAST) return;
+    rt->felt = rt->bytes;
+    if (growth > MOST) growth = MOST;
+#ifdef LUA_GCISRUNNING
+    if (lua_gc(L, LUA_GCISRUNNING, 0) != 1) return;
+#endif
+#if LUA_VERSION_NUM >= 505
+    lua_gc(L, LUA_GCSTEP, growth);
+#else
+    lua_gc(L, LUA_GCSTEP, (int)(growth / KIBIBYTE));
+#endif
+}
+
 void *twl_new(lua_State *L, const twl_runtime *rt, twl_class which, size_t size, int user_values) {
+    charge_collector(L, rt->host.context);
     void *block = memset(twl_newuserdata(L, size, user_values), 0, size);
     twl_push_shared(L, rt, which);
     lua_setmetatable(L, -2);

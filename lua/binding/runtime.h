@@ -97,6 +97,7 @@ typedef struct twl_runtime {
     lua_Alloc allocate;
     void *allocator;
     size_t bytes;
+    size_t felt; /* how many of those the collector has been told of */
     uint64_t spawned;
     uint32_t agents, slots, last_slot;
     unsigned faults;

@@ -1,6 +1,7 @@
 /* tickwood.http: the debugger's server, for Lua. */
 #include "compat.h"
 #include "disk.h"
+#include "keep_loaded.h"
 #include "server.h"
 
 #include <errno.h>
@@ -105,6 +106,7 @@ TWL_EXPORT int luaopen_tickwood_http(lua_State *L) {
     };
     static const luaL_Reg functions[] = {{"listen", http_listen}, {"now", http_now}, {NULL, NULL}};
 
+    twl_keep_loaded(L);
     luaL_newmetatable(L, SERVER_TYPE);
     luaL_setfuncs(L, methods, 0);
     lua_pushvalue(L, -1);

@@ -151,10 +151,11 @@ static void on_request(struct evhttp_request *request, void *data) {
     }
 }
 
-/* Without the watermark, libevent would keep all that a peer sends behind its request. */
+/* Without the watermark, libevent would keep all that a peer sends behind its request. From
+ * 2.2 on, it leaves the closing of the socket to the bufferevent. */
 static struct bufferevent *on_connection(struct event_base *base, void *data) {
     (void)data;
-    struct bufferevent *socket = bufferevent_socket_new(base, -1, 0);
+    struct bufferevent *socket = bufferevent_socket_new(base, -1, BEV_OPT_CLOSE_ON_FREE);
     if (!socket) return NULL;
     bufferevent_setwatermark(socket, EV_READ, 0, TWH_MAX_BODY + MAX_HEADERS);
     bufferevent_set_max_single_write(socket, MAX_TRANSFER);

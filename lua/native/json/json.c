@@ -1,5 +1,6 @@
 /* tickwood.json: JSON text to Lua values and back, with Jansson. */
 #include "compat.h"
+#include "keep_loaded.h"
 
 #include <jansson.h>
 #include <math.h>
@@ -262,6 +263,7 @@ static void push_named_metatable(lua_State *L, const char *name) {
 TWL_EXPORT int luaopen_tickwood_json(lua_State *L) {
     static const luaL_Reg functions[] = {
         {"decode", json_decode}, {"encode", json_encode}, {"array", json_mark_array}, {NULL, NULL}};
+    twl_keep_loaded(L);
     lua_newtable(L);
 
     lua_newuserdata(L, 0);

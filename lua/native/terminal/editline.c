@@ -1,5 +1,6 @@
 /* tickwood.editline: reads lines with libedit. What to complete is decided in Lua. */
 #include "compat.h"
+#include "keep_loaded.h"
 
 #include <histedit.h>
 #include <locale.h>
@@ -134,6 +135,7 @@ TWL_EXPORT int luaopen_tickwood_editline(lua_State *L) {
         {"save", editor_save}, {"__gc", editor_close},        {NULL, NULL},
     };
     static const luaL_Reg functions[] = {{"open", editor_open}, {NULL, NULL}};
+    twl_keep_loaded(L);
     luaL_newmetatable(L, EDITOR_TYPE);
     luaL_setfuncs(L, methods, 0);
     lua_pushvalue(L, -1);

@@ -1,5 +1,6 @@
 /* tickwood.terminal: what the command needs of the system and Lua lacks. */
 #include "compat.h"
+#include "keep_loaded.h"
 
 #include <errno.h>
 #include <signal.h>
@@ -170,6 +171,7 @@ TWL_EXPORT int luaopen_tickwood_terminal(lua_State *L) {
         {"write_new", terminal_write_new},
         {NULL, NULL},
     };
+    twl_keep_loaded(L);
     luaL_newlib(L, functions);
     lua_pushliteral(L, TW_VERSION);
     lua_setfield(L, -2, "version");

@@ -1,5 +1,6 @@
 /* tickwood.xml: XML elements as Lua tables, with Expat. Text between elements is dropped. */
 #include "compat.h"
+#include "keep_loaded.h"
 
 #include <expat.h>
 #include <limits.h>
@@ -102,6 +103,7 @@ static int xml_parse(lua_State *L) {
 }
 
 TWL_EXPORT int luaopen_tickwood_xml(lua_State *L) {
+    twl_keep_loaded(L);
     lua_newtable(L);
     lua_newtable(L);
     lua_pushcfunction(L, reader_collect);

@@ -1,0 +1,57 @@
+-- What may happen while a Lua state closes. Each program runs in a process of its own.
+local program = require("support.program")
+local spec = require("support.spec")
+
+local FINALIZABLE = [[
+local function at_exit(finalize)
+  if not newproxy then return setmetatable({}, { __gc = finalize }) end
+  local object = newproxy(true)
+  getmetatable(object).__gc = finalize
+  return object
+end
+]]
+
+spec.test("a finalizer may destroy an agent while the state closes", function()
+  local output = program.run_text(FINALIZABLE .. [[
+    local bt = require("tickwood")
+    local agent = bt.Action({ stop = function(_, bb) bb.busy = false print("stopped") end }):Spawn()
+    agent:Tick()
+    NPC = at_exit(function() agent:Destroy() end)
+  ]])
+  spec.equal(output, "stopped\n")
+end)
+
+-- It is older than the libraries, so its finalizer comes after the ones that would unload them.
+spec.test("every module is still there for the last finalizer", function()
+  local calls = {
+    core = "module.Memory()",
+    json = "module.decode('[1]')",
+    xml = "module.parse('<a/>', {})",
+    terminal = "module.now()",
+    editline = "module.open(false)",
+    http = "module.now()",
+  }
+  for name, call in pairs(calls) do
+    local output = program.run_text(FINALIZABLE .. ([[
+      local found, module
+      LAST = at_exit(function()
+        if found then pcall(function() return %s end) end
+        print("survived")
+      end)
+      found, module = pcall(require, "tickwood.%s")
+    ]]):format(call, name))
+    spec.equal(output, "survived\n", name)
+  end
+end)
+
+spec.test("a finalizer may build and tick a new tree while the state closes", function()
+  local output = program.run_text(FINALIZABLE .. [[
+    local bt = require("tickwood")
+    LAST = at_exit(function()
+      local world = bt.World()
+      world:Spawn(bt.Do(function(_, bb) bb:Watch("hp", print) bb.hp = "low" end))
+      world:Tick()
+    end)
+  ]])
+  spec.equal(output, "low\tnil\n")
+end)
