@@ -77,6 +77,23 @@ static lua_State *reopen_run(lua_State *L, const coroutine_step *step) {
     return thread;
 }
 
+/* Values in a yield are meant for a scheduler, which would never see them. A nil says nothing, and
+ * bt.RUNNING says only what the yield does. */
+static void refuse_yielded_values(lua_State *L, lua_State *thread, int count,
+                                  const twl_runtime *rt) {
+    for (int index = -count; index < 0; index++) {
+        if (lua_isnil(thread, index) || twl_named_status(thread, rt, index) == TW_RUNNING) continue;
+        lua_settop(thread, index);
+        lua_xmove(thread, L, 1);
+        lua_pushfstring(L,
+                        "its coroutine yielded %s, which no scheduler will get; wait with "
+                        "bt.Sleep or bt.Yield, or hand the job to the game with bt.Async",
+                        twl_push_shown(L, lua_gettop(L)));
+        twl_push_traceback(L, thread, 0);
+        lua_error(L);
+    }
+}
+
 static int advance_run(lua_State *L, void *context) {
     coroutine_step *step = context;
     bool fresh = lua_gettop(L) > 0;
@@ -93,6 +110,7 @@ static int advance_run(lua_State *L, void *context) {
 
     if (status == LUA_OK) return judge_return(L, thread, results, step);
     if (status != LUA_YIELD) return raise_from_thread(L, thread);
+    if (results) refuse_yielded_values(L, thread, results, step->hooks->rt);
     lua_pop(thread, results);
     return 0;
 }

@@ -256,6 +256,7 @@ static twl_agent *new_agent_userdata(lua_State *L, twl_runtime *rt, const tw_age
 static const char *spawn_refusal(tw_result result) {
     switch (result) {
     case TW_NO_MEMORY: return "not enough memory";
+    case TW_BUSY: return "this world is being destroyed; spawn in another, or not from a stop hook";
     case TW_LIMIT: return "the chain of parent blackboards is too long; flatten it";
     default: return "interval must be a finite number of seconds, from 0 up";
     }
