@@ -2,6 +2,7 @@
 local constructors = require("tickwood.tree.constructors")
 local core = require("tickwood.core")
 local kinds = require("tickwood.tree.kinds")
+local modules = require("tickwood.base.modules")
 local spawn = require("tickwood.run.spawn")
 
 -- types/module.lua declares these members to editors.
@@ -35,22 +36,6 @@ bt.Await = core.Await
 bt.Defer = core.Defer
 bt.Memory = core.Memory
 
--- LuaJIT marks a module that it has begun to load, and after a failure, such as a moment without
--- memory, refuses it for good. Clearing the marks lets the next call try again.
-local function load_part(module)
-  local loaded, result = pcall(require, module)
-  if loaded then
-    return result
-  end
-  for name, value in pairs(package.loaded) do
-    local is_mark = type(value) == "number" or type(value) == "userdata"
-    if is_mark and type(name) == "string" and name:find("tickwood.", 1, true) == 1 then
-      package.loaded[name] = nil
-    end
-  end
-  error(result, 0)
-end
-
 ---Stands for a function of a module that most games never load. The tail call leaves the user's
 ---line where that function's errors look for it.
 ---@param module string
@@ -58,7 +43,7 @@ end
 ---@return function
 local function lazy(module, name)
   return function(...)
-    return load_part(module)[name](...)
+    return modules.load(module)[name](...)
   end
 end
 

@@ -94,7 +94,7 @@ local function with_replacements(root, replacements)
   local visit
   local function replaced(node, name)
     names[name] = true
-    return replacements[name] ~= nil and stand_in(node, name, replacements[name]) or node
+    return type(replacements[name]) ~= "nil" and stand_in(node, name, replacements[name]) or node
   end
   local function visit_field(list, field)
     for index, item in ipairs(list or {}) do

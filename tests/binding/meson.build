@@ -1,4 +1,4 @@
-foreach name : ['errors', 'gc', 'reentry', 'relay', 'values']
+foreach name : ['closing', 'errors', 'gc', 'host', 'metamethods', 'reentry', 'relay', 'values']
   test(
     name,
     lua,

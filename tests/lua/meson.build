@@ -4,6 +4,7 @@ foreach name : [
   'composites',
   'decorators',
   'docs',
+  'edits',
   'examples',
   'leaves',
   'pitfalls',

@@ -107,7 +107,7 @@ local function is_range(value)
     return false
   end
   for key in pairs(value) do
-    if key ~= 1 and key ~= 2 then
+    if not (rawequal(key, 1) or rawequal(key, 2)) then
       return false
     end
   end
@@ -135,7 +135,7 @@ declare_choice("unmapped", "private", "inherit", "share")
 declare_choice("arity", "none", "one", "any")
 declare_choice("format", "text", "dot", "mermaid")
 declare("color", 'true, false or "auto"', function(value)
-  return type(value) == "boolean" or value == "auto"
+  return type(value) == "boolean" or rawequal(value, "auto")
 end)
 declare("any", "any value", function()
   return true
@@ -165,7 +165,7 @@ declare("count", "a whole number from 0 up" .. OR_COMPUTED, function(value, plac
   return is_whole(value, 0) or is_computed(value, place)
 end)
 declare("threshold", 'a whole number from 1 up, "all"' .. OR_COMPUTED, function(value, place)
-  return value == "all" or is_whole(value, 1) or is_computed(value, place)
+  return rawequal(value, "all") or is_whole(value, 1) or is_computed(value, place)
 end)
 declare("chance", "a number from 0 to 1" .. OR_COMPUTED, function(value, place)
   return is_between(value, 0, 1) or is_computed(value, place)
@@ -245,7 +245,7 @@ end
 ---@return table<string, any>
 function arguments.options(place, options, allowed, has_list)
   local checked = {}
-  if options == nil then
+  if type(options) == "nil" then
     return checked
   elseif not arguments.is_table(options) then
     blame.raise("%s: options must be a table, got %s", place, arguments.show(options))
@@ -276,7 +276,7 @@ end
 function arguments.no_more(place, usage, ...)
   for index = 1, select("#", ...) do
     local value = select(index, ...)
-    if value ~= nil then
+    if type(value) ~= "nil" then
       local remedy = description.is_node(value) and ", and children go in :Add" or ""
       blame.raise("%s: did not expect %s; write %s%s", place, arguments.show(value), usage, remedy)
     end

@@ -1,4 +1,6 @@
 -- Loads the modules that are built only where their library is installed.
+local modules = require("tickwood.base.modules")
+
 local optional = {}
 
 ---@class tickwood.Need
@@ -23,7 +25,7 @@ optional.needs = {
 ---@return any module
 ---@return string? message
 function optional.try(name)
-  local loaded, result = pcall(require, name)
+  local loaded, result = pcall(modules.load, name)
   if loaded then
     return result
   end

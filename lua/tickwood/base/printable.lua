@@ -110,7 +110,7 @@ local function table_text(contents, depth, limit)
     local prefix = ""
     if type(key) == "string" and key:find("^[%a_][%w_]*$") then
       prefix = key .. " = "
-    elseif key ~= index then
+    elseif not rawequal(key, index) then
       prefix = ("[%s] = "):format(printable.value(key, 0))
     end
     parts[index] = prefix .. printable.value(rawget(contents, key), depth - 1, limit)

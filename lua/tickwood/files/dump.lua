@@ -66,7 +66,7 @@ function Writer:count_uses(node)
 end
 
 function Writer:data(place, value)
-  if value == nil then
+  if type(value) == "nil" then
     return nil
   end
   local ok, text = pcall(json_text.inline, value)

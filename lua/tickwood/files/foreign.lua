@@ -1,4 +1,5 @@
 -- The node types of other runtimes, which Tickwood's format names as in "btcpp.Repeat".
+local modules = require("tickwood.base.modules")
 require("tickwood.base.blame").exempt()
 
 local foreign = {}
@@ -36,7 +37,7 @@ local FAMILIES = {
 ---@return string? name
 function foreign.family(type_name)
   local family, name = type_name:match("^(%w+)%.(.*)$")
-  return FAMILIES[family] and require(FAMILIES[family]), family, name
+  return FAMILIES[family] and modules.load(FAMILIES[family]), family, name
 end
 
 ---Appends a list of children, and returns the parent.

@@ -10,6 +10,7 @@ local dump = require("tickwood.files.dump")
 local leaves = require("tickwood.files.leaves")
 local limits = require("tickwood.files.limits")
 local loaded = require("tickwood.files.loaded")
+local modules = require("tickwood.base.modules")
 local ports = require("tickwood.files.btcpp.ports")
 local problems = require("tickwood.files.problems")
 local programs = require("tickwood.tree.programs")
@@ -127,7 +128,7 @@ local function check_dialect(load, file, format)
 end
 
 local function check_leaves(caller, bound)
-  if bound ~= nil and not arguments.is_table(bound) then
+  if type(bound) ~= "nil" and not arguments.is_table(bound) then
     local got = arguments.show(bound)
     blame.raise("%s: leaves must be a table of functions by name, got %s", caller, got)
   end
@@ -167,7 +168,7 @@ local function read(caller, path, content, bound, options, reader)
   local file = open(load, path, content)
   local format = format_of(load, file)
   check_dialect(load, file, format)
-  local root, place = require(FORMATS[format].reader)(load, file)
+  local root, place = modules.load(FORMATS[format].reader)(load, file)
   place = problems.step(load, place, root)
   limits.check(load, root, place)
   local node = build(load, root, place)

@@ -66,9 +66,9 @@ function history.Trace(agent, on)
       blame.raise("Trace: capacity must be from 1 to %d, got %s", MAX_CAPACITY, options.capacity)
     end
     core.trace(agent, options)
-  elseif on == false then
+  elseif rawequal(on, false) then
     core.trace(agent, false)
-  elseif on ~= true and on ~= nil then
+  elseif not rawequal(on, true) and type(on) ~= "nil" then
     blame.raise("Trace: expected true, false or a table of options, got %s", arguments.show(on))
   elseif not core.tracing(agent) then
     core.trace(agent, {})

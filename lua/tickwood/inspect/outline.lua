@@ -71,7 +71,7 @@ end
 local function add_settings(parts, holder, parameters, are_named)
   for _, parameter in ipairs(parameters or {}) do
     local value, form = holder[parameter.field], kinds.form(parameter)
-    local is_empty = value == nil or parameter.type == "mapping" and not next(value)
+    local is_empty = type(value) == "nil" or parameter.type == "mapping" and not next(value)
     -- To store nil is to clear a key, which is worth showing.
     if form ~= "function" and (not is_empty or parameter.type == "any") then
       local text = form == "operand" and operand_text(value) or printable.value(value)
@@ -86,7 +86,8 @@ local function settings_text(node)
   add_settings(parts, node, kind.parameters)
   if type(node.args) == "table" then
     for index = 1, node.args.n or #node.args do
-      parts[#parts + 1] = node.args[index] ~= nil and printable.value(node.args[index]) or nil
+      parts[#parts + 1] = type(node.args[index]) ~= "nil" and printable.value(node.args[index])
+        or nil
     end
   end
   return table.concat(add_settings(parts, node, kind.option_list, true), ", ")

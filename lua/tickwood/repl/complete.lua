@@ -31,7 +31,7 @@ local function scopes(value, separator)
     return { methods_of_nodes }
   end
   local tables, seen = {}, {}
-  while value ~= nil and not seen[value] and value == value do
+  while type(value) ~= "nil" and not seen[value] and rawequal(value, value) do
     seen[value], tables[#tables + 1] = true, type(value) == "table" and value or nil
     local metatable = debug.getmetatable(value)
     value = metatable and rawget(metatable, "__index")
@@ -45,7 +45,7 @@ local function member(value, name)
     return fields[name] and value[name]
   end
   for _, scope in ipairs(scopes(value, ".")) do
-    if rawget(scope, name) ~= nil then
+    if type(rawget(scope, name)) ~= "nil" then
       return rawget(scope, name)
     end
   end

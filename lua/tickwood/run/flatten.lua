@@ -27,7 +27,7 @@ end
 -- A table's list, then its other keys and values in turn. Sorting makes equal tables equal bytes.
 local function contents(plain)
   local items, keys, others = {}, {}, {}
-  while plain[#items + 1] ~= nil do
+  while type(plain[#items + 1]) ~= "nil" do
     items[#items + 1] = plain[#items + 1]
   end
   local length = #items
@@ -75,7 +75,7 @@ end
 
 local function encoded(codec, value, frames)
   local kind = type(value) == "table" and "a table with a metatable" or "a " .. type(value)
-  if value == nil then
+  if type(value) == "nil" then
     refuse(frames, "it is an object that Lua does not know; save it from C")
   elseif not (codec and codec.encode) then
     refuse(frames, kind .. " is not plain data; pass a codec, {encode = ..., decode = ...}")
@@ -83,7 +83,7 @@ local function encoded(codec, value, frames)
   local ok, data = pcall(codec.encode, value)
   if not ok then
     refuse(frames, "the codec's encode raised an error: " .. tostring(data))
-  elseif data == nil then
+  elseif type(data) == "nil" then
     refuse(frames, ("the codec's encode returned nil for %s; return plain data"):format(kind))
   end
   return data
@@ -99,7 +99,7 @@ function flatten.encoder(codec)
   -- Appends the beginning of a value. What it holds is left in a new frame.
   local function begin(value, parts, frames)
     local size = #parts
-    if value == false then
+    if rawequal(value, false) then
       parts[size + 1], parts[size + 2] = false, FALSE
     elseif RANKS[type(value)] then
       parts[size + 1] = value
@@ -160,7 +160,7 @@ local function decoded(codec, data)
   local ok, value = pcall(codec.decode, data)
   if not ok then
     error("the codec's decode raised an error: " .. tostring(value), 0)
-  elseif value == nil then
+  elseif type(value) == "nil" then
     local shown = RANKS[type(data)] and tostring(data) or "a table"
     error(
       ("the codec's decode returned nil for %s; for what is gone, return false"):format(shown),
@@ -204,7 +204,7 @@ function flatten.decoder(codec)
       frames[#frames + 1] = { number = count }
       return at + 2
     elseif sort ~= TABLE then
-      check(is_count(sort, CODED + count) and known[sort - CODED] ~= nil)
+      check(is_count(sort, CODED + count) and type(known[sort - CODED]) ~= "nil")
       return at + 2, known[sort - CODED]
     end
     local length, others = parts[at + 2], parts[at + 3]
@@ -224,7 +224,7 @@ function flatten.decoder(codec)
     local value
     repeat
       at, value = begin(parts, at, size, frames)
-      while value ~= nil and frames[1] do
+      while type(value) ~= "nil" and frames[1] do
         local frame = frames[#frames]
         if frame.number then
           value = decoded(codec, value)
@@ -232,11 +232,11 @@ function flatten.decoder(codec)
         else
           value = fill(frame, value) and frame.table or nil
         end
-        if value ~= nil then
+        if type(value) ~= "nil" then
           frames[#frames] = nil
         end
       end
-    until value ~= nil
+    until type(value) ~= "nil"
     check(at == size + 1)
     return value
   end

@@ -23,7 +23,7 @@ end
 
 -- A codec may be a module or an object with more in it, so other keys are no fault.
 local function check_codec(method, codec, needed)
-  if codec ~= nil and (type(codec) ~= "table" or type(codec[needed]) ~= "function") then
+  if type(codec) ~= "nil" and (type(codec) ~= "table" or type(codec[needed]) ~= "function") then
     local got = type(codec) == "table" and "a table without " .. needed or arguments.show(codec)
     blame.raise("%s: the codec must be {encode = function, decode = function}, got %s", method, got)
   end

@@ -44,7 +44,7 @@ end
 ---@param world? tickwood.World
 ---@return tickwood.Agent
 function spawn.agent(node, actor, options, world)
-  if options ~= nil then
+  if type(options) ~= "nil" then
     options = arguments.options("Spawn", options, AGENT_OPTIONS)
     if options.interval and not world then
       blame.raise("Spawn: interval is for agents in a world; use world:Spawn(node, actor, options)")
@@ -83,10 +83,10 @@ end
 ---@return tickwood.Blackboard
 function spawn.blackboard(values, parent, ...)
   arguments.no_more("Blackboard", "bt.Blackboard([values], [parent])", ...)
-  if values ~= nil then
+  if type(values) ~= "nil" then
     arguments.check("Blackboard", "values", "values", values)
   end
-  if parent ~= nil then
+  if type(parent) ~= "nil" then
     arguments.check("Blackboard", "parent", "board", parent)
   end
   return made("Blackboard", core.blackboard(values, parent))

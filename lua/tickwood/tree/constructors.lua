@@ -75,7 +75,7 @@ local function build(kind, usage, ...)
     node.mapping = {}
   end
 
-  if kind.named and (type(first) == "string" or first == nil and select("#", ...) > 1) then
+  if kind.named and (type(first) == "string" or type(first) == "nil" and select("#", ...) > 1) then
     node.name, position = first and arguments.check(kind.name, "the name", "text", first), 2
   end
   for _, parameter in ipairs(kind.parameters) do
@@ -83,7 +83,7 @@ local function build(kind, usage, ...)
     -- As in Repeater({stop_on_failure = true}).
     local left_out = kind.options and parameter.type == "count" and arguments.is_table(value)
     if not left_out then
-      if value ~= nil or not parameter.optional then
+      if type(value) ~= "nil" or not parameter.optional then
         set_parameter(node, parameter, value)
       end
       position = position + 1
@@ -138,6 +138,27 @@ for hook, hook_type in pairs(HOOKS) do
   DEFINITION[hook] = hook_type
 end
 
+---As `define`, for a definition that needs no checking.
+---@param type_name string
+---@param checked tickwood.Definition
+---@param keep? fun(...: any): any[] gives the arguments to store, if not those that were passed
+---@return tickwood.new.Custom
+function constructors.custom(type_name, checked, keep)
+  return constructor(type_name, function(...)
+    local problem = checked.check and checked.check(...)
+    if problem then
+      blame.raise("%s: %s", type_name, tostring(problem))
+    end
+    local node = description.new("Custom", 2)
+    node.type, node.label, node.args = type_name, type_name, keep and keep(...) or { ... }
+    node.arity = checked.children or "any"
+    for hook in pairs(HOOKS) do
+      node[hook] = checked[hook]
+    end
+    return node
+  end)
+end
+
 ---Makes the constructor of a leaf, decorator or composite of the user's own.
 ---@param type_name string tells this sort of node from others in drawings, reloads and saves
 ---@param definition tickwood.Definition
@@ -148,20 +169,7 @@ function constructors.define(type_name, definition, ...)
   arguments.no_more(place, "bt.Define(type_name, definition)", ...)
   local checked = arguments.options(place, definition, DEFINITION)
   arguments.check(place, "tick", "function", checked.tick)
-
-  return constructor(type_name, function(...)
-    local problem = checked.check and checked.check(...)
-    if problem then
-      blame.raise("%s: %s", type_name, tostring(problem))
-    end
-    local node = description.new("Custom", 2)
-    node.type, node.label, node.args = type_name, type_name, { ... }
-    node.arity = checked.children or "any"
-    for hook in pairs(HOOKS) do
-      node[hook] = checked[hook]
-    end
-    return node
-  end)
+  return constructors.custom(type_name, checked)
 end
 
 return constructors

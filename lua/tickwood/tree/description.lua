@@ -69,7 +69,7 @@ function description.copy(node)
       end
     end
   end
-  copy.compiled, copy.kept, copy.adopted = nil, nil, nil
+  copy.compiled, copy.stamps, copy.kept, copy.level = nil, nil, nil, nil
   return setmetatable(copy, description.metatable)
 end
 

@@ -1,16 +1,23 @@
 -- ForEach, written as a user would write a node of their own.
 local arguments = require("tickwood.base.arguments")
-local define = require("tickwood.tree.constructors").define
+local custom = require("tickwood.tree.constructors").custom
 require("tickwood.base.blame").exempt()
 
-return define("ForEach", {
+local OPTIONS = { resume_after_halt = "boolean" }
+
+-- The caller may go on to change its table of options.
+local function with_own_options(list_key, item_key, options)
+  return { list_key, item_key, options and arguments.options("ForEach", options, OPTIONS) }
+end
+
+return custom("ForEach", {
   children = "one",
 
   check = function(list_key, item_key, options, extra)
-    if type(list_key) ~= "string" or type(item_key) ~= "string" or extra ~= nil then
+    if type(list_key) ~= "string" or type(item_key) ~= "string" or type(extra) ~= "nil" then
       return 'it takes two blackboard keys, as in bt.ForEach("posts", "post")'
     end
-    arguments.options("ForEach", options, { resume_after_halt = "boolean" })
+    arguments.options("ForEach", options, OPTIONS)
   end,
 
   start = function(node)
@@ -33,7 +40,7 @@ return define("ForEach", {
       error(('the key "%s" must hold a list, got %s'):format(list_key, type(list)), 0)
     end
     if node:Status(1) ~= "running" then
-      if list[node.state] == nil then
+      if type(list[node.state]) == "nil" then
         return "success"
       end
       bb:Set(item_key, list[node.state])
@@ -43,6 +50,6 @@ return define("ForEach", {
       return status
     end
     node.state = node.state + 1
-    return list[node.state] == nil and "success" or "running"
+    return type(list[node.state]) == "nil" and "success" or "running"
   end,
-})
+}, with_own_options)

@@ -1,8 +1,10 @@
 -- The methods of nodes.
 local arguments = require("tickwood.base.arguments")
 local blame = require("tickwood.base.blame")
+local cycles = require("tickwood.tree.cycles")
 local description = require("tickwood.tree.description")
 local kinds = require("tickwood.tree.kinds")
+local modules = require("tickwood.base.modules")
 local programs = require("tickwood.tree.programs")
 local spawn = require("tickwood.run.spawn")
 blame.exempt()
@@ -22,13 +24,7 @@ end
 
 local function check_child(parent, place, name, value)
   local child = arguments.check(place, name, "node", value)
-  -- A node that is nobody's child cannot lie below another, which spares most searches.
-  local cycle = child == parent
-    or parent.adopted
-      and description.search(child, function(node)
-        return node == parent
-      end)
-  if cycle then
+  if cycles.would_form(parent, child) then
     blame.raise(
       "%s: adding %s would make a cycle; to loop, use Repeater or LoopSequencer",
       place,
@@ -39,7 +35,7 @@ local function check_child(parent, place, name, value)
 end
 
 local function adopt(parent, child)
-  parent.children[#parent.children + 1], child.adopted = child, true
+  parent.children[#parent.children + 1] = child
   programs.edited(parent)
 end
 
@@ -90,7 +86,7 @@ local function modified(node, kind, usage, ...)
   local place, modifier = place_of(node, kind.name), { kind = kind.name }
   for index, parameter in ipairs(kind.parameters) do
     local value = select(index, ...)
-    if value ~= nil or not parameter.optional then
+    if type(value) ~= "nil" or not parameter.optional then
       modifier[parameter.field] = arguments.check(place, parameter.name, parameter.type, value)
       modifier.is_test = modifier.is_test or parameter.type == "test" or nil
     end
@@ -211,7 +207,7 @@ end
 ---@return string
 function Node:Draw(options)
   place_of(self, "Draw")
-  return require("tickwood.inspect.draw").Draw(self, options)
+  return modules.load("tickwood.inspect.draw").Draw(self, options)
 end
 
 local metatable = description.metatable
@@ -220,7 +216,7 @@ metatable.__name = "tickwood.Node"
 metatable.__call = spawn.call
 
 function metatable.__tostring(node)
-  return require("tickwood.inspect.draw").text(node)
+  return modules.load("tickwood.inspect.draw").text(node)
 end
 
 return { methods = Node, is_node = description.is_node, add_list = add_list }

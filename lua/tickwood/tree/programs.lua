@@ -8,15 +8,31 @@ blame.exempt()
 
 local programs = {}
 
--- Nodes do not know their parents. Each edit is numbered instead, so that a tree is searched for
--- changes only when some tree has been edited since it was last looked at.
-local edits = 0
+-- Each program has a stamp, which every node in it that can be edited holds. An edit spoils those
+-- stamps, so no tree is ever searched for changes. `stamps` is the one stamp, or a weak set.
+local WEAK_KEYS = { __mode = "k" }
+
+local function put_stamp(node, stamp)
+  local held = node.stamps
+  if not held or held.spoilt then
+    node.stamps = stamp
+  elseif getmetatable(held) then
+    held[stamp] = true
+  else
+    node.stamps = setmetatable({ [held] = true, [stamp] = true }, WEAK_KEYS)
+  end
+end
 
 ---Notes that a node's children or transitions have changed.
 ---@param node tickwood.Node
 function programs.edited(node)
-  edits = edits + 1
-  node.edit = edits
+  local held = node.stamps
+  if held then
+    for stamp in pairs(getmetatable(held) and held or { [held] = true }) do
+      stamp.spoilt = true
+    end
+    node.stamps = nil
+  end
 end
 
 local function machine_fault(machine)
@@ -51,8 +67,13 @@ end
 
 programs.fault = fault
 
-local function compile(root)
-  local problem, path = description.search(root, fault)
+local function compile(root, stamp)
+  local problem, path = description.search(root, function(node)
+    if node.children[1] or kinds.children(node) ~= "none" then
+      put_stamp(node, stamp)
+    end
+    return fault(node)
+  end)
   if path then
     local names, node = {}, path[#path]
     for index, step in ipairs(path) do
@@ -66,23 +87,17 @@ local function compile(root)
   return program or blame.raise("%s", message)
 end
 
-local function edited_since(root, edit)
-  return description.search(root, function(node)
-    return node.edit and node.edit > edit
-  end)
-end
-
 ---The program of a tree as it now stands. Raises at the user's line if it cannot be compiled.
 ---@param root tickwood.Node
 ---@return table
 function programs.of(root)
   -- The cache hangs from the node: LuaJIT would never free a weak table's entry that holds its key.
   local compiled = root.compiled
-  if not compiled or compiled.edit ~= edits and edited_since(root, compiled.edit) then
-    compiled = { program = compile(root), edit = edits }
+  if not compiled or compiled.stamp.spoilt then
+    local stamp = {}
+    compiled = { program = compile(root, stamp), stamp = stamp }
     root.compiled = compiled
   end
-  compiled.edit = edits
   return compiled.program
 end
 

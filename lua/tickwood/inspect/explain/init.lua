@@ -72,7 +72,7 @@ end
 function explain.Explain(agent, name)
   history.expect_agent(agent, "Explain")
   local number, message = 1, nil
-  if name ~= nil then
+  if type(name) ~= "nil" then
     number, message =
       core.find(core.program(agent), arguments.check("Explain", "the name", "text", name))
   end
