@@ -29,19 +29,27 @@ endif
 luajit = get_option('lua') == 'luajit'
 with_lua = get_option('lua') != 'none'
 if with_lua
+  lua_version = luajit ? '5.1' : get_option('lua').substring(3)
+  # What systems call this Lua's package and its interpreter.
+  lua_names = luajit ? ['luajit'] : [
+    'lua' + lua_version,
+    'lua-' + lua_version,
+    'lua' + lua_version.replace('.', ''),
+    'lua',
+  ]
   # A game that has its own Lua overrides one of these names. Its version is then the game's, so
   # the check is left to compat.h.
   lua_dep = dependency(
-    luajit ? ['luajit'] : ['lua5.4', 'lua-5.4', 'lua54', 'lua'],
-    version: standalone and not luajit ? ['>=5.4', '<5.5'] : [],
+    lua_names,
+    version: standalone and not luajit ? ['>=' + lua_version, '<@0@.99'.format(lua_version)] : [],
     required: false,
   )
   with_lua = lua_dep.found()
   assert(
     with_lua or not standalone,
-    'no headers for @0@. Install them (on Debian, @1@), or choose another -Dlua: lua5.4, luajit or none'.format(
+    'no headers for @0@. Install them (on Debian, @1@), add the folder of their .pc file to PKG_CONFIG_PATH, or choose another -Dlua: lua5.1, lua5.3, lua5.4, lua5.5, luajit or none'.format(
       get_option('lua'),
-      luajit ? 'libluajit-5.1-dev' : 'liblua5.4-dev',
+      luajit ? 'libluajit-5.1-dev' : 'liblua@0@-dev'.format(lua_version),
     ),
   )
 endif

@@ -21,6 +21,10 @@ struct lua_State;
  * for Lua and in the generated tickwood.c, but not in the loadable `tickwood.core`. */
 TW_LUA_API void tw_lua_preload(struct lua_State *L);
 
+/* Pushes a module, such as "tickwood" or "tickwood.debugger", with no need for `require` or the
+ * package library. It is wherever tw_lua_preload is. */
+TW_LUA_API void tw_lua_require(struct lua_State *L, const char *name);
+
 /* Opens `tickwood.core`. Put it in `package.preload` under that name. */
 TW_LUA_API int luaopen_tickwood_core(struct lua_State *L);
 

@@ -1,4 +1,3 @@
-lua_version = luajit ? '5.1' : '5.4'
 # A module takes Lua's functions from the program that loads it.
 lua_headers = lua_dep.partial_dependency(compile_args: true, includes: true)
 binding_include = include_directories('binding')

@@ -1,7 +1,7 @@
 cmocka = dependency('cmocka', required: false, disabler: true)
 
 if with_lua
-  lua = luajit ? find_program('luajit') : find_program('lua5.4', 'lua54', 'lua')
+  lua = find_program(lua_names)
   lua_runner = files('support/run.lua')
   source_root = meson.project_source_root()
   lua_env = environment()

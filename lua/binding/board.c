@@ -117,7 +117,8 @@ static int board_create(lua_State *L) {
 /* Lua 5.4 copies a long string each time that it is pushed, unless its cache of C strings has it.
  * A board's strings end with a zero byte, so they can use that cache. */
 static void push_board_value(lua_State *L, tw_value value) {
-    if (!TWL_LUAJIT && value.type == TW_STRING && strlen(value.as.string) == value.length) {
+    if (TWL_HAS_STRING_CACHE && value.type == TW_STRING &&
+        strlen(value.as.string) == value.length) {
         lua_pushstring(L, value.as.string);
     } else {
         twl_push_value(L, twl_runtime_of(L), value);

@@ -53,7 +53,7 @@ TWL_NOINLINE static bool select_program(twl_frame *frame, const twl_hooks *hooks
 TWL_NOINLINE static void clear_past_agents(twl_frame *frame) {
     lua_State *L = frame->L;
     lua_settop(L, frame->floor);
-    if (!TWL_LUAJIT && frame->agents_at && ++frame->clearings == CLEARINGS_BEFORE_COPY) {
+    if (TWL_QUICK_STACK && frame->agents_at && ++frame->clearings == CLEARINGS_BEFORE_COPY) {
         size_t length = twl_rawlen(L, frame->program_at);
         if (length <= MOST_COPIED && lua_checkstack(L, (int)length + CROWD_ROOM + LUA_MINSTACK)) {
             for (int i = 1; i <= (int)length; i++) lua_rawgeti(L, frame->program_at, i);
@@ -131,7 +131,7 @@ static bool abandon_call(lua_State *L, tw_call *call, const twl_hooks *hooks, in
 TWL_INLINE bool push_call(twl_frame *frame, tw_call *call, const twl_hooks *hooks, int function,
                           bool handle, int count) {
     lua_State *L = frame->L;
-    if (!TWL_LUAJIT && frame->functions_at) {
+    if (TWL_QUICK_STACK && frame->functions_at) {
         lua_pushvalue(L, frame->functions_at + function);
     } else {
         lua_rawgeti(L, frame->program_at, function);
@@ -228,7 +228,7 @@ TWL_INLINE tw_status take_truth(twl_frame *frame, tw_call *call, const twl_hooks
 /* The relay that may run in place of this leaf alone, or NULL. */
 TWL_INLINE const twl_relay *relay_for(const tw_call *call, const twl_hooks *hooks,
                                       uint32_t *reach) {
-    if (!TWL_LUAJIT || !hooks->relays || hooks->rt->relay) return NULL;
+    if (!TWL_API_51 || !hooks->relays || hooks->rt->relay) return NULL;
     const twl_relay *relay = &hooks->relays[call->node];
     *reach = tw_relay_reach(call);
     return relay->function.index && *reach >= relay->reach ? relay : NULL;

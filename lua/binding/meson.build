@@ -7,6 +7,7 @@ binding_sources = files(
   'custom.c',
   'embed.c',
   'faults.c',
+  'host.c',
   'leaves.c',
   'module.c',
   'operands.c',

@@ -3,6 +3,7 @@
 #include "board.h"
 #include "callbacks.h"
 #include "expressions.h"
+#include "host.h"
 #include "program.h"
 #include "reload.h"
 #include "world.h"
@@ -39,30 +40,13 @@ static int module_memory(lua_State *L) {
     return 1;
 }
 
-/* Until this has passed, even the place of the registry is unknown. */
-static bool is_the_right_lua(lua_State *L) {
-#if TWL_LUAJIT
-    (void)L;
-    int (*volatile only_in_luajit)(lua_State *, int, int) = luaJIT_setmode;
-    return only_in_luajit != NULL;
-#else
-    void *(*volatile only_in_54)(lua_State *, size_t, int) = lua_newuserdatauv;
-    return only_in_54 != NULL && lua_version(L) == LUA_VERSION_NUM;
-#endif
-}
-
 int luaopen_tickwood_core(lua_State *L) {
     static const luaL_Reg functions[] = {{"type", module_type},
                                          {"native_name", module_native_name},
                                          {"paused", module_paused},
                                          {"Memory", module_memory},
                                          {NULL, NULL}};
-    if (!is_the_right_lua(L)) {
-        lua_pushstring(L, "tickwood.core was built for " TWL_LUA_NAME ", and this is another Lua; "
-                          "build it again with -Dlua=lua5.4 or -Dlua=luajit to match, or put the "
-                          "matching build first in package.cpath");
-        return lua_error(L);
-    }
+    twl_check_lua(L);
     twl_runtime *rt = twl_push_runtime(L);
     int runtime = lua_gettop(L);
     if (!rt->shared[TWL_MODULE]) {
@@ -79,6 +63,7 @@ int luaopen_tickwood_core(lua_State *L) {
         twl_open_traces(L, runtime);
         twl_open_reloads(L, runtime);
         twl_open_saves(L, runtime);
+        twl_open_host(L);
         rt->shared[TWL_MODULE] = luaL_ref(L, LUA_REGISTRYINDEX);
     }
     twl_push_shared(L, rt, TWL_MODULE);

@@ -1,38 +1,11 @@
 /* Compiles a description's functions, tests and numbers. */
 #include "callbacks.h"
 #include "description.h"
-
-#include <limits.h>
+#include "host.h"
 
 int twl_keep_in_program(twl_compilation *c) {
     lua_rawseti(c->L, TWL_AT_VALUES, ++c->values);
     return c->values;
-}
-
-/* How many parameters the function on top declares; INT_MAX if it takes any number. */
-static int declared_parameters(lua_State *L) {
-#if TWL_LUAJIT
-    /* Only its debug library tells. A host that leaves that out pays for every argument. */
-    int function = lua_gettop(L), count = INT_MAX;
-    if (twl_getfield(L, LUA_REGISTRYINDEX, "_LOADED") == LUA_TTABLE &&
-        twl_raw_field(L, -1, "debug") == LUA_TTABLE &&
-        twl_raw_field(L, -1, "getinfo") == LUA_TFUNCTION) {
-        lua_pushvalue(L, function);
-        lua_pushliteral(L, "u");
-        lua_call(L, 2, 1);
-        if (lua_istable(L, -1) && !twl_flag_field(L, -1, "isvararg", true) &&
-            twl_raw_field(L, -1, "nparams") == LUA_TNUMBER && lua_tointeger(L, -1) >= 0) {
-            count = (int)lua_tointeger(L, -1);
-        }
-    }
-    lua_settop(L, function);
-    return count;
-#else
-    lua_Debug info;
-    lua_pushvalue(L, -1);
-    lua_getinfo(L, ">u", &info);
-    return info.isvararg ? INT_MAX : info.nparams;
-#endif
 }
 
 /* Pops a function, or anything else for none. */
@@ -41,7 +14,7 @@ static twl_function take_function(twl_compilation *c, int offered) {
         lua_pop(c->L, 1);
         return (twl_function){0, 0};
     }
-    int declared = declared_parameters(c->L);
+    int declared = twl_count_parameters(c->L);
     lua_rawseti(c->L, TWL_AT_PROGRAM, ++c->functions);
     return (twl_function){c->functions, declared < offered ? declared : offered};
 }

@@ -132,7 +132,7 @@ static twl_relay *new_relay_list(twl_compilation *c, uint32_t size) {
 }
 
 void twl_add_relays(twl_compilation *c) {
-    if (!TWL_LUAJIT) return;
+    if (!TWL_HAS_JIT) return;
     const tw_tree *tree = c->tree->tree;
     twl_relay *relays = NULL;
     int count = 0;

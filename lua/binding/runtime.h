@@ -9,7 +9,6 @@
 
 #include "compat.h"
 #include "tickwood_lua.h"
-#include "weak.h"
 
 #include <string.h>
 

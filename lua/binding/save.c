@@ -40,12 +40,13 @@ static bool run_codec_task(lua_codec *self, twl_task task, tw_error *error) {
     return false;
 }
 
-/* LuaJIT has only floats. Its whole ones are written as integers, so that a list's length or an
- * entity's number is the same bytes from both Luas. */
+/* Where Lua has only floats, its whole ones are written as integers, so that a list's length or an
+ * entity's number is the same bytes from every Lua. */
 static tw_value to_part(lua_State *L, const twl_runtime *rt) {
     tw_value part = twl_to_value(L, rt, -1);
     int64_t whole = 0;
-    bool is_whole = TWL_LUAJIT && twl_tointeger(L, -1, &whole) && fabs(part.as.number) <= 0x1p53;
+    bool is_whole =
+        !TWL_HAS_INTEGERS && twl_tointeger(L, -1, &whole) && fabs(part.as.number) <= 0x1p53;
     return is_whole && (whole || !signbit(part.as.number)) ? tw_integer(whole) : part;
 }
 

@@ -1,5 +1,5 @@
 /* Lets `require` find the whole module inside the program, with no files. */
-#include "compat.h"
+#include "host.h"
 #include "parts.h"
 #include "tickwood_lua.h"
 
@@ -15,6 +15,23 @@ TWL_EXPORT int luaopen_tickwood_xml(lua_State *L);
 TWL_EXPORT int luaopen_tickwood_http(lua_State *L);
 #endif
 
+#define LOADER_NAME "tickwood.base.loader"
+#define LOADER_KEY "tickwood.loader " TW_VERSION
+
+static const luaL_Reg preload_natives[] = {
+    {"tickwood.core", luaopen_tickwood_core},
+#ifdef TW_WITH_JSON
+    {"tickwood.json", luaopen_tickwood_json},
+#endif
+#ifdef TW_WITH_XML
+    {"tickwood.xml", luaopen_tickwood_xml},
+#endif
+#ifdef TW_WITH_HTTP
+    {"tickwood.http", luaopen_tickwood_http},
+#endif
+    {NULL, NULL},
+};
+
 static const char *preload_next_piece(lua_State *L, void *cursor, size_t *length) {
     (void)L;
     const char *const **next = cursor;
@@ -23,50 +40,70 @@ static const char *preload_next_piece(lua_State *L, void *cursor, size_t *length
     return *(*next)++;
 }
 
-/* A part is compiled only when it is first required. */
-static int preload_run_part(lua_State *L) {
-    const twl_part *part = &twl_parts[lua_tointeger(L, lua_upvalueindex(1))];
-    const char *const *cursor = part->pieces;
-#if TWL_LUAJIT
-    int status = lua_load(L, preload_next_piece, (void *)&cursor, part->chunk_name);
-#else
-    int status = lua_load(L, preload_next_piece, (void *)&cursor, part->chunk_name, "t");
-#endif
-    if (status != LUA_OK) return lua_error(L);
-    lua_pushstring(L, part->module);
+/* find(name) gives the function that opens a module, or nothing. A part is compiled only now. */
+static int preload_find(lua_State *L) {
+    const char *name = luaL_checkstring(L, 1);
+    for (const luaL_Reg *native = preload_natives; native->name; native++) {
+        if (strcmp(native->name, name) != 0) continue;
+        lua_pushcfunction(L, native->func);
+        return 1;
+    }
+    for (const twl_part *part = twl_parts; part->module; part++) {
+        if (strcmp(part->module, name) != 0) continue;
+        const char *const *cursor = part->pieces;
+        int status = twl_load(L, preload_next_piece, (void *)&cursor, part->chunk_name);
+        return status == LUA_OK ? 1 : lua_error(L);
+    }
+    return 0;
+}
+
+static void preload_push_loader(lua_State *L) {
+    if (twl_getfield(L, LUA_REGISTRYINDEX, LOADER_KEY) == LUA_TTABLE) return;
+    lua_pop(L, 1);
+    lua_pushcfunction(L, preload_find);
+    lua_pushliteral(L, LOADER_NAME);
     lua_call(L, 1, 1);
+    lua_pushliteral(L, LOADER_NAME);
+    lua_pushcfunction(L, preload_find);
+    lua_call(L, 2, 1);
+    lua_pushvalue(L, -1);
+    lua_setfield(L, LUA_REGISTRYINDEX, LOADER_KEY);
+}
+
+void tw_lua_require(lua_State *L, const char *name) {
+    twl_check_lua(L);
+    luaL_checkstack(L, 4, NULL);
+    preload_push_loader(L);
+    lua_getfield(L, -1, "require");
+    lua_remove(L, -2);
+    lua_pushstring(L, name);
+    lua_call(L, 1, 1);
+}
+
+static int preload_open_part(lua_State *L) {
+    tw_lua_require(L, lua_tostring(L, lua_upvalueindex(1)));
     return 1;
 }
 
 static void preload_push_table(lua_State *L) {
-    if (twl_getfield(L, LUA_REGISTRYINDEX, "_PRELOAD") == LUA_TTABLE) return;
-    /* The package library is not open yet, and will take this table as package.preload. */
-    lua_pop(L, 1);
-    lua_newtable(L);
-    lua_pushvalue(L, -1);
-    lua_setfield(L, LUA_REGISTRYINDEX, "_PRELOAD");
+    int top = lua_gettop(L);
+    twl_push_registry_table(L, "_LOADED");
+    if (twl_getfield(L, -1, "package") != LUA_TTABLE ||
+        twl_getfield(L, -1, "preload") != LUA_TTABLE) {
+        /* The package library is not open yet. Unless it is Lua 5.1's, it will take this table. */
+        twl_push_registry_table(L, "_PRELOAD");
+    }
+    lua_replace(L, top + 1);
+    lua_settop(L, top + 1);
 }
 
 void tw_lua_preload(lua_State *L) {
-    static const luaL_Reg natives[] = {
-        {"tickwood.core", luaopen_tickwood_core},
-#ifdef TW_WITH_JSON
-        {"tickwood.json", luaopen_tickwood_json},
-#endif
-#ifdef TW_WITH_XML
-        {"tickwood.xml", luaopen_tickwood_xml},
-#endif
-#ifdef TW_WITH_HTTP
-        {"tickwood.http", luaopen_tickwood_http},
-#endif
-        {NULL, NULL},
-    };
     preload_push_table(L);
-    luaL_setfuncs(L, natives, 0);
-    for (int i = 0; twl_parts[i].module; i++) {
-        lua_pushinteger(L, i);
-        lua_pushcclosure(L, preload_run_part, 1);
-        lua_setfield(L, -2, twl_parts[i].module);
+    luaL_setfuncs(L, preload_natives, 0);
+    for (const twl_part *part = twl_parts; part->module; part++) {
+        lua_pushstring(L, part->module);
+        lua_pushcclosure(L, preload_open_part, 1);
+        lua_setfield(L, -2, part->module);
     }
     lua_pop(L, 1);
 }
@@ -74,11 +111,7 @@ void tw_lua_preload(lua_State *L) {
 /* What `require "tickwood"` calls when all of this is built as one tickwood.so or tickwood.dll. */
 TWL_EXPORT int luaopen_tickwood(lua_State *L);
 int luaopen_tickwood(lua_State *L) {
-    /* First, because it refuses a Lua that this was not built for. */
-    luaopen_tickwood_core(L);
+    tw_lua_require(L, "tickwood");
     tw_lua_preload(L);
-    preload_push_table(L);
-    lua_getfield(L, -1, "tickwood");
-    lua_call(L, 0, 1);
     return 1;
 }

@@ -1,6 +1,5 @@
-interpreters = luajit ? ['luajit'] : ['lua5.4', 'lua54', 'lua']
-interpreter = find_program(interpreters, required: false)
-shebang = interpreter.found() ? interpreter.full_path() : '/usr/bin/env ' + interpreters[0]
+interpreter = find_program(lua_names, required: false)
+shebang = interpreter.found() ? interpreter.full_path() : '/usr/bin/env ' + lua_names[0]
 
 # The command of the build tree, which `meson devenv` puts on the PATH.
 tickwood_command = configure_file(

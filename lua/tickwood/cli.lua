@@ -1,4 +1,6 @@
 -- The tickwood command: picks a subcommand, and turns what it raises into an exit code.
+local require = require("tickwood.base.loader").require
+
 local commands = require("tickwood.cli.commands")
 local exit = require("tickwood.cli.exit")
 local options = require("tickwood.cli.options")

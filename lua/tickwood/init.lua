@@ -1,4 +1,6 @@
 -- Tickwood: behaviour trees for games. docs/nodes.md describes each node.
+local require = require("tickwood.base.loader").require
+
 local constructors = require("tickwood.tree.constructors")
 local core = require("tickwood.core")
 local kinds = require("tickwood.tree.kinds")

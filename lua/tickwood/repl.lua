@@ -1,4 +1,6 @@
 -- The REPL: reads statements, runs them, and prints their values.
+local require = require("tickwood.base.loader").require
+
 local Input = require("tickwood.repl.input")
 local bt = require("tickwood")
 local complete = require("tickwood.repl.complete")

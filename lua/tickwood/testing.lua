@@ -1,5 +1,7 @@
 -- For testing trees: scripted leaves, and a run that advances time and asserts what happened.
 -- A failed assertion raises an ordinary error, so any test framework will do.
+local require = require("tickwood.base.loader").require
+
 local Run = require("tickwood.testing.run")
 local arguments = require("tickwood.base.arguments")
 local blame = require("tickwood.base.blame")

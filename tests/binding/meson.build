@@ -1,4 +1,4 @@
-foreach name : ['closing', 'errors', 'gc', 'host', 'metamethods', 'reentry', 'relay', 'values']
+foreach name : ['closing', 'errors', 'gc', 'host', 'metamethods', 'locked', 'reentry', 'relay', 'values']
   test(
     name,
     lua,
@@ -9,17 +9,19 @@ foreach name : ['closing', 'errors', 'gc', 'host', 'metamethods', 'reentry', 're
   )
 endforeach
 
-other_lua = find_program(luajit ? 'lua5.4' : 'luajit', required: false)
-if other_lua.found() and host_machine.system() == 'linux'
-  test(
-    'other Lua',
-    other_lua,
-    args: [lua_runner, files('other_lua_test.lua')],
-    env: lua_env,
-    depends: lua_targets,
-    suite: 'binding',
-  )
-endif
+foreach name, version : {'lua5.1': '5.1', 'lua5.3': '5.3', 'lua5.4': '5.4', 'luajit': '5.1'}
+  other_lua = find_program(name, required: false)
+  if version != lua_version and other_lua.found() and host_machine.system() == 'linux'
+    test(
+      'refused by ' + name,
+      other_lua,
+      args: [lua_runner, files('other_lua_test.lua')],
+      env: lua_env,
+      depends: lua_targets,
+      suite: 'binding',
+    )
+  endif
+endforeach
 
 test(
   'embed',

@@ -65,7 +65,7 @@ static void push_json(lua_State *L, json_t *value) {
     case JSON_STRING:
         lua_pushlstring(L, json_string_value(value), json_string_length(value));
         break;
-    case JSON_INTEGER: lua_pushinteger(L, (lua_Integer)json_integer_value(value)); break;
+    case JSON_INTEGER: twl_pushinteger(L, json_integer_value(value)); break;
     case JSON_REAL: lua_pushnumber(L, json_real_value(value)); break;
     case JSON_TRUE:
     case JSON_FALSE: lua_pushboolean(L, json_is_true(value)); break;
@@ -152,11 +152,9 @@ static bool is_list(lua_State *L, int index) {
 
 static json_t *make_number(lua_State *L, int index) {
     double number = lua_tonumber(L, index);
-#if LUA_VERSION_NUM >= 503
-    if (lua_isinteger(L, index)) return json_integer(lua_tointeger(L, index));
-#else
-    if (number == floor(number) && fabs(number) <= 0x1p53) return json_integer((json_int_t)number);
-#endif
+    if (twl_isinteger(L, index)) return json_integer(lua_tointeger(L, index));
+    bool is_whole = !TWL_HAS_INTEGERS && number == floor(number) && fabs(number) <= 0x1p53;
+    if (is_whole) return json_integer((json_int_t)number);
     if (!isfinite(number)) luaL_error(L, "JSON cannot hold NaN or an infinity");
     return json_real(number);
 }

@@ -1,8 +1,7 @@
 -- Finds the user's line, however many of the library's own functions lie in between.
 local blame = {}
 
--- A sandbox may have no debug library. Errors then come without a place.
-local getinfo = debug and debug.getinfo or function() end
+local getinfo = require("tickwood.core").host.getinfo
 local own_sources = {}
 
 ---Declares that the calling file is never the one to blame.

@@ -2,6 +2,8 @@
 --
 -- Each reader turns its document into entries of Tickwood's format, in which foreign nodes have types
 -- such as "btcpp.Repeat". One builder makes nodes of those, and Dump writes them back.
+local require = require("tickwood.base.loader").require
+
 local arguments = require("tickwood.base.arguments")
 local blame = require("tickwood.base.blame")
 local build = require("tickwood.files.build")

@@ -15,10 +15,11 @@ local draw = {}
 
 local function on_color_terminal()
   local found, terminal = pcall(require, "tickwood.terminal")
+  local getenv = os and os.getenv or function() end
   return found
     and terminal.is_terminal("stdout")
-    and (os.getenv("NO_COLOR") or "") == ""
-    and os.getenv("TERM") ~= "dumb"
+    and (getenv("NO_COLOR") or "") == ""
+    and getenv("TERM") ~= "dumb"
 end
 
 ---The tree as plain text. It need not be finished.

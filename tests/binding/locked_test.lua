@@ -1,0 +1,88 @@
+-- Hosts that take libraries away from their scripts. Each case runs in a process of its own.
+local program = require("support.program")
+local spec = require("support.spec")
+
+local USE_EVERYTHING = [[
+local function walk() return bt.RUNNING end
+local tree = bt.Selector("guard"):Add(bt.Check("foe"):Name("fight"), bt.Action("walk", walk))
+local agent = tree:Spawn(nil, { blackboard = { bag = { 1, 2 } } })
+agent:Trace(true)
+agent:Tick(1)
+agent:Restore(agent:Save())
+agent:Reload(tree)
+agent:Tick(1)
+print(agent:Explain("fight"))
+print(agent:Draw({ color = "auto" }), tree:Draw({ format = "dot" }), tostring(tree), #agent:History())
+print(bt.Dump(tree, { walk = walk }))
+local function say(_, _, _, args) print("says " .. (args.text or "nothing")) return true end
+local root = { type = "Sequencer", "say", { leaf = "say", args = { text = "halt" } } }
+bt.Parse({ tickwood = 1, root = root }, { say = say })()
+print(pcall(function()
+  bt.Wait(-1)
+end))
+print(pcall(function()
+  agent:Restore(7)
+end))
+]]
+
+local STRICT = [[
+setmetatable(_G, {
+  __index = function(_, name) error("undeclared " .. name, 2) end,
+  __newindex = function(_, name) error("undeclared " .. name, 2) end,
+})
+]]
+
+local function run(before, after, use)
+  local script = '%s local bt = require("tickwood") %s\n%s'
+  local function one_line(text)
+    return (text:gsub("\n", " "))
+  end
+  return program.run_text(script:format(one_line(before), one_line(after), use or USE_EVERYTHING))
+end
+
+local function without(names)
+  return (names:gsub("%S+", "%0 = nil ")) .. " "
+end
+
+local expected = run("", "")
+local LIBRARIES = "io os debug load loadstring loadfile dofile package"
+
+spec.test("an open host gets what the others are compared with", function()
+  spec.contains(expected, "foe", "digraph", '"tickwood": 1', "says nothing\nsays halt")
+  spec.contains(expected, "main.lua:17: ", "main.lua:20: ")
+end)
+
+for name in LIBRARIES:gmatch("%S+") do
+  spec.test("all works without " .. name, function()
+    spec.equal(run(without(name) .. STRICT, ""), expected)
+  end)
+end
+
+for name, case in pairs({
+  ["every library gone first"] = { "package.loaded.debug = nil " .. without(LIBRARIES) .. STRICT },
+  ["every library gone later"] = { "", without(LIBRARIES .. " require") .. STRICT },
+  ["a debug library that has only traceback"] = { "debug.getinfo, debug.getmetatable = nil" },
+  ["a require that refuses"] = { "", 'function require() error("forbidden") end' },
+  ["an emptied package library"] = {
+    "",
+    [[for name in pairs(package.loaded) do package.loaded[name] = nil end
+    local searchers = package.searchers or package.loaders
+    for index in pairs(searchers) do searchers[index] = nil end
+    package.path, package.cpath = "", ""]],
+  },
+}) do
+  spec.test("all works with " .. name, function()
+    spec.equal(run(case[1], case[2] or ""), expected)
+  end)
+end
+
+spec.test("the modules that were required before go on working", function()
+  local before = 'local testing, files = require("tickwood.testing"), require("tickwood.files")'
+  local use = [[
+    local run = testing.Start(bt.Sequencer():Add(bt.Fail():Name("first"), bt.Idle():Name("second")))
+    run:Tick()
+    print(pcall(run.AssertRan, run, "second"))
+    print(files.Parse({ tickwood = 1, root = { type = "Idle" } }))]]
+  local output = run(before, without(LIBRARIES .. " require") .. STRICT, use)
+  spec.contains(output, "never reached", "\nIdle")
+end)
