@@ -230,6 +230,9 @@ static bool hold_value(tw_board *board, tw_value *value) {
 
 tw_result twi_board_set_slot(tw_board *board, uint32_t slot, tw_value value, tw_error *error) {
     if (twi_same(twi_slot_value(board, slot), value)) return TW_OK;
+    if (TWI_UNLIKELY(board->layout->slots[slot].refuses >> value.type & 1)) {
+        return twi_refuse_value(board->layout, slot, value, error);
+    }
     if (!hold_value(board, &value)) return twi_no_memory(error);
     tw_value before = twi_slot_value(board, slot);
     *twi_slot_type(board, slot) = value.type;
@@ -248,6 +251,11 @@ tw_result tw_board_set(tw_board *board, tw_key key, tw_value value, tw_error *er
     if (slot != TWI_NO_SLOT) return twi_board_set_slot(board, slot, value, error);
 
     twi_entry *entry = find_entry(board, key);
+    if (TWI_UNLIKELY(board->layout && board->layout->closed)) {
+        /* A key that a reload or a restore has left behind may still be cleared. */
+        bool clears = entry && entry->value.type != TW_NIL && value.type == TW_NIL;
+        if (!clears) return twi_refuse_key(board->layout, key, "cannot write", error);
+    }
     if (twi_same(entry ? entry->value : tw_nil(), value)) return TW_OK;
     if (!hold_value(board, &value)) return twi_no_memory(error);
     /* The host's retain may have run code that moved the table. */

@@ -24,6 +24,11 @@ typedef struct twi_slot {
     twi_string *key;
     twi_string *outer; /* the key that a Scope maps it to, or NULL */
     bool read;         /* by an expression, so a change must wake the agent */
+    uint8_t refuses;   /* a bit for each tw_type that may not be written */
+    uint8_t type;      /* a tw_key_type */
+    bool declared : 1;
+    bool must_be_declared : 1; /* a node at or below a declaration names it */
+    uint32_t named_by;         /* the node to blame if it is not, plus 1; or 0 */
 } twi_slot;
 
 typedef struct twi_layout {
@@ -35,6 +40,8 @@ typedef struct twi_layout {
     uint32_t *index; /* open addressing; each holds a slot plus 1 */
     twi_filter reads;
     tw_unmapped unmapped;
+    bool closed;        /* only declared keys may be written */
+    uint32_t declaring; /* while compiling: how many nodes on the way down declare its keys */
 } twi_layout;
 
 twi_layout *twi_layout_create(const tw_host *host);
@@ -60,5 +67,16 @@ bool twi_layout_forwards(const twi_layout *layout, tw_key *key);
 
 /* Whether an expression reads `key`. */
 bool twi_layout_reads(const twi_layout *layout, tw_key key);
+
+/* declared.c */
+
+/* As a slot's `refuses`. */
+uint8_t twi_types_refused(tw_key_type type);
+const char *twi_key_type_name(tw_key_type type);
+
+/* Each words an error, and returns TW_INVALID. `verb` is what was done with the key. */
+tw_result twi_refuse_key(const twi_layout *layout, tw_key key, const char *verb, tw_error *error);
+tw_result twi_refuse_value(const twi_layout *layout, uint32_t slot, tw_value value,
+                           tw_error *error);
 
 #endif

@@ -20,7 +20,7 @@ bool twi_add_scope(tw_tree *tree, const twi_spec *spec, uint32_t outer) {
     return true;
 }
 
-bool twi_bind_key(tw_tree *tree, uint32_t scope, twi_string *key, bool read, twi_ref *ref) {
+static bool bind_slot(tw_tree *tree, uint32_t scope, twi_string *key, bool read, twi_ref *ref) {
     tw_key name = twi_string_key(key);
     while (scope && twi_layout_forwards(tree->scopes[scope].layout, &name)) {
         scope = tree->scopes[scope].outer;
@@ -37,7 +37,18 @@ bool twi_bind_key(tw_tree *tree, uint32_t scope, twi_string *key, bool read, twi
     /* The read may fall back, so a change further out must wake the agent too. */
     twi_ref unused;
     uint32_t fallback = layout->unmapped == TW_UNMAPPED_INHERIT ? tree->scopes[scope].outer : 0;
-    return twi_bind_key(tree, fallback, key, true, &unused);
+    return bind_slot(tree, fallback, key, true, &unused);
+}
+
+bool twi_bind_key(tw_tree *tree, uint32_t scope, twi_string *key, bool read, twi_ref *ref) {
+    if (!bind_slot(tree, scope, key, read, ref)) return false;
+    twi_layout *layout = tree->scopes[ref->scope].layout;
+    twi_slot *slot = &layout->slots[ref->slot];
+    if (!slot->named_by || (layout->declaring && !slot->must_be_declared)) {
+        slot->named_by = tree->naming;
+        slot->must_be_declared = layout->declaring > 0;
+    }
+    return true;
 }
 
 bool twi_bind_term(tw_tree *tree, uint32_t scope, const twi_term *term,

@@ -72,13 +72,12 @@ static tw_node reject_draft(tw_builder *builder, tw_node node) {
     return TW_NO_NODE;
 }
 
-static tw_node reject_with(tw_builder *builder, tw_node node, const char *reason) {
+tw_node twi_reject_with(tw_builder *builder, tw_node node, const char *reason) {
     twi_fail(&builder->error, TW_INVALID, "%s", reason);
     return reject_draft(builder, node);
 }
 
-/* Whether the builder can go on with this node. */
-static bool accepts_node(tw_builder *builder, tw_node node) {
+bool twi_accepts_node(tw_builder *builder, tw_node node) {
     if (builder->error.code != TW_OK) return false;
     if (node < builder->count) return true;
     twi_fail(&builder->error, TW_INVALID, "%u is not a node of this builder; use one that it made",
@@ -137,17 +136,17 @@ static tw_node append_part(tw_builder *builder, tw_node node, twi_part_type type
 }
 
 tw_node tw_add(tw_builder *builder, tw_node parent, tw_node child) {
-    if (!accepts_node(builder, parent) || !accepts_node(builder, child)) return TW_NO_NODE;
+    if (!twi_accepts_node(builder, parent) || !twi_accepts_node(builder, child)) return TW_NO_NODE;
     const twi_draft *draft = &builder->drafts[parent];
     const twi_kind *row = draft->spec->row;
     if (row->family == TWI_LEAF) {
-        return reject_with(builder, parent, "is a leaf and takes no children; use a composite");
+        return twi_reject_with(builder, parent, "is a leaf and takes no children; use a composite");
     }
     if (row->takes_states) {
-        return reject_with(builder, parent, "takes states, not children; use tw_add_state");
+        return twi_reject_with(builder, parent, "takes states, not children; use tw_add_state");
     }
     if (row->family == TWI_DECORATOR && !row->takes_many && draft->parts[TWI_CHILDREN].count) {
-        return reject_with(builder, parent, "takes one child; put several in a Sequencer");
+        return twi_reject_with(builder, parent, "takes one child; put several in a Sequencer");
     }
     return append_part(builder, parent, TWI_CHILDREN, (twi_part){.child.node = child});
 }
@@ -164,9 +163,10 @@ tw_node tw_modify(tw_builder *builder, tw_node node, tw_modifier modifier, tw_op
         [TW_WHEN] = TWI_TEST,        [TW_CHANCE] = TWI_PROBABILITY, [TW_WHILE] = TWI_TEST,
         [TW_PAUSE_WHILE] = TWI_TEST, [TW_WEIGHT] = TWI_WEIGHT,      [TW_PRIORITY] = TWI_PRIORITY,
     };
-    if (!accepts_node(builder, node)) return TW_NO_NODE;
+    if (!twi_accepts_node(builder, node)) return TW_NO_NODE;
     if ((unsigned)modifier > TW_PRIORITY) {
-        return reject_with(builder, node, "has an unknown modifier; use a tw_modifier constant");
+        return twi_reject_with(builder, node,
+                               "has an unknown modifier; use a tw_modifier constant");
     }
     twi_part part = {.modifier.type = modifier};
     if (!make_term(builder, node, operand, roles[modifier], &part.modifier.term)) return TW_NO_NODE;
@@ -184,11 +184,11 @@ static bool is_any_state(const char *name) { return name && strcmp(name, "*") ==
 
 static bool make_state_name(tw_builder *builder, tw_node machine, const char *name,
                             twi_string **copy) {
-    if (!accepts_node(builder, machine)) return false;
+    if (!twi_accepts_node(builder, machine)) return false;
     if (!builder->drafts[machine].spec->row->takes_states) {
-        reject_with(builder, machine, "has no states; use a StateMachine");
+        twi_reject_with(builder, machine, "has no states; use a StateMachine");
     } else if (!name || is_any_state(name)) {
-        reject_with(builder, machine, "needs a state's name; \"*\" can only stand for `from`");
+        twi_reject_with(builder, machine, "needs a state's name; \"*\" can only stand for `from`");
     } else {
         *copy = twi_pool_string(builder->pool, name, strlen(name));
         if (!*copy) twi_no_memory(&builder->error);
@@ -199,7 +199,7 @@ static bool make_state_name(tw_builder *builder, tw_node machine, const char *na
 tw_node tw_add_state(tw_builder *builder, tw_node machine, const char *name, tw_node tree,
                      bool final) {
     twi_part part = {.child = {.node = tree, .final = final}};
-    if (!accepts_node(builder, tree)) return TW_NO_NODE;
+    if (!twi_accepts_node(builder, tree)) return TW_NO_NODE;
     if (!make_state_name(builder, machine, name, &part.child.state)) return TW_NO_NODE;
     return append_part(builder, machine, TWI_CHILDREN, part);
 }

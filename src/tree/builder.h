@@ -32,9 +32,20 @@ typedef struct twi_parts {
     uint32_t count;
 } twi_parts;
 
+/* A key that a node declares, or only mentions. */
+typedef struct twi_draft_key {
+    const struct twi_draft_key *next;
+    twi_string *name;
+    tw_key_type type;
+    bool declared;
+} twi_draft_key;
+
 typedef struct twi_draft {
     const twi_spec *spec;
     twi_parts parts[TWI_PART_TYPES];
+    const twi_draft_key *keys;
+    uint32_t key_count;
+    bool declares; /* even if it is that there are no keys */
 } twi_draft;
 
 struct tw_builder {
@@ -44,6 +55,12 @@ struct tw_builder {
     uint32_t count, capacity;
     tw_error error;
 };
+
+/* Whether the builder can go on with this node. */
+bool twi_accepts_node(tw_builder *builder, tw_node node);
+
+/* Fails the builder, and returns TW_NO_NODE. */
+tw_node twi_reject_with(tw_builder *builder, tw_node node, const char *reason);
 
 /* Puts the node's label before the message in `error`, which may be NULL. Returns its code. */
 tw_result twi_blame(tw_error *error, tw_result code, tw_node node, const char *label);

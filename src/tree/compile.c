@@ -48,6 +48,7 @@ static bool compile_rank(const twi_compiler *self, const twi_node *child, tw_mod
             if (part->modifier.type == modifier) term = part->modifier.term;
         }
         rank->owner = owner;
+        self->tree->naming = owner->index + 1;
         if (term) return twi_bind_term(self->tree, owner->scope, term, &rank->operand);
         const twi_kind *row = owner->spec->row;
         bool wraps = row->family == TWI_DECORATOR || row->passes_rank_up;
@@ -124,25 +125,31 @@ static tw_result expand_node(twi_compiler *self, const twi_part *place, const tw
     detail->child_count = children->count;
     detail->state = place->child.state ? place->child.state->bytes : NULL;
     detail->final = place->child.final;
+    tw_result result = twi_keys_enter(self, draft, node);
+    if (result != TW_OK) return result;
     if (!compile_operands(tree, node, detail) || !compile_gates(tree, draft, node, detail)) {
         return twi_no_memory(self->error);
     }
 
     for (const twi_part *child = children->first; child; child = child->next) {
-        tw_result result = expand_node(self, child, node);
+        result = expand_node(self, child, node);
         if (result != TW_OK) return result;
     }
     node->size = self->next - node->index;
     node->next = node + node->size;
     if (child_cells && !index_children(self, node, detail)) return twi_no_memory(self->error);
-    return spec->row->takes_states ? twi_compile_machine(self, node, detail) : TW_OK;
+    tree->naming = node->index + 1;
+    if (spec->row->takes_states) result = twi_compile_machine(self, node, detail);
+    twi_keys_leave(self, draft, node);
+    return result;
 }
 
 static tw_result fill_tree(tw_builder *builder, tw_node root, tw_tree *tree, tw_error *error) {
     tree->nodes = twi_arena_take(&tree->arena, tree->size, sizeof *tree->nodes);
     if (!tree->nodes || !twi_add_scope(tree, NULL, 0)) return twi_no_memory(error);
     twi_compiler self = {.builder = builder, .tree = tree, .error = error};
-    return expand_node(&self, &(twi_part){.child.node = root}, NULL);
+    tw_result result = expand_node(&self, &(twi_part){.child.node = root}, NULL);
+    return result == TW_OK ? twi_keys_check(&self) : result;
 }
 
 tw_result twi_compile(tw_builder *builder, tw_node root, tw_tree **tree, tw_error *error) {

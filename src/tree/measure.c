@@ -25,6 +25,7 @@ static uint64_t term_parts(const twi_term *term) {
 static uint64_t own_parts(const twi_draft *draft) {
     const twi_spec *spec = draft->spec;
     uint64_t parts = term_parts(spec->operand) + term_parts(spec->fail) + spec->mapping_count;
+    parts += draft->key_count;
     for (const twi_part *part = draft->parts[TWI_MODIFIERS].first; part; part = part->next) {
         parts += term_parts(part->modifier.term) + term_parts(part->modifier.seconds);
     }

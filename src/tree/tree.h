@@ -94,6 +94,7 @@ struct tw_tree {
     twi_scope *scopes;
     uint32_t size, cell_count, scope_count, scope_capacity;
     bool holds_values; /* whether any cell must be dropped */
+    uint32_t naming;   /* while compiling: the node whose keys are being bound, plus 1 */
     atomic_uint references;
     twi_arena arena;
     twi_pool *pool;

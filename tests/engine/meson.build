@@ -26,6 +26,7 @@ foreach subject : [
   'custom',
   'decorator',
   'error',
+  'keys',
   'kind_row',
   'leaf',
   'property',
