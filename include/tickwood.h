@@ -15,6 +15,7 @@
 #include "tickwood/build.h"
 #include "tickwood/call.h"
 #include "tickwood/expression.h"
+#include "tickwood/game.h"
 #include "tickwood/keys.h"
 #include "tickwood/relay.h"
 #include "tickwood/save.h"

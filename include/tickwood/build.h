@@ -61,7 +61,8 @@ typedef enum tw_operand_type {
     TW_OPERAND_EXPRESSION,
     TW_OPERAND_NUMBER_FN,
     TW_OPERAND_TEST_FN,
-    TW_OPERAND_EVENT
+    TW_OPERAND_EVENT,
+    TW_OPERAND_VALUE_FN
 } tw_operand_type;
 
 /* A number or a test, worked out when it is needed. Make one with the functions below. */
@@ -73,6 +74,7 @@ typedef struct tw_operand {
     tw_number_fn number;
     tw_tick_fn test;
     void *data;
+    tw_value_fn value;
 } tw_operand;
 
 TW_API tw_operand tw_constant(double number);
@@ -80,9 +82,12 @@ TW_API tw_operand tw_constant(double number);
 TW_API tw_operand tw_range(double min, double max);
 /* For a Parallel: as many as it has children. */
 TW_API tw_operand tw_all(void);
-/* A number or a test, in a subset of Lua 5.4 whose names are blackboard keys. */
+/* Any operand, in a subset of Lua 5.4 whose names are blackboard keys. Its fields, lengths and
+ * calls need a tw_game. */
 TW_API tw_operand tw_expression(const char *source);
 TW_API tw_operand tw_computed(tw_number_fn fn, void *data);
+/* For an operand that may be any value. */
+TW_API tw_operand tw_given(tw_value_fn fn, void *data);
 /* A test that holds when `fn` answers TW_SUCCESS. */
 TW_API tw_operand tw_test(tw_tick_fn fn, void *data);
 /* A test that holds while the event is visible. `key` may be NULL. */
@@ -185,8 +190,8 @@ TW_API tw_node tw_on_failure(tw_builder *builder, tw_node machine, const char *f
  * TW_NO_MEMORY; `error->node` is then a node of the builder. */
 TW_API tw_result tw_compile(tw_builder *builder, tw_node root, tw_tree **tree, tw_error *error);
 
-/* Checks an expression's syntax alone. Fails with TW_INVALID or TW_LIMIT and a column, or with
- * TW_NO_MEMORY. */
+/* Checks an expression's syntax alone, and not that its functions exist. Fails with TW_INVALID or
+ * TW_LIMIT and a column, or with TW_NO_MEMORY. */
 TW_API tw_result tw_expression_check(const tw_host *host, const char *source, size_t length,
                                      tw_error *error);
 

@@ -25,6 +25,10 @@ typedef void (*tw_stop_fn)(tw_call *call, void *data, tw_outcome outcome);
 /* Gives seconds, a count, a chance, a weight or a priority. */
 typedef double (*tw_number_fn)(tw_call *call, void *data);
 
+/* Gives any value, such as a PickBest's list; or the score of `item`, which is otherwise nil. The
+ * result is borrowed as that of a tw_game's hook is. */
+typedef tw_value (*tw_value_fn)(tw_call *call, void *data, tw_value item);
+
 /* Makes the callback fail with a copy of `message`, whatever it then returns. The first error
  * of a tick is the one reported. Returns TW_ERROR. */
 TW_API tw_status tw_raise(tw_call *call, const char *message);

@@ -12,7 +12,7 @@ typedef enum tw_record_type {
     TW_RECORD_START,      /* its modifiers have let it start a run */
     TW_RECORD_RESULT,     /* the walk leaves it. detail: its tw_status */
     TW_RECORD_HALT,       /* detail: the node that caused it, or TW_NO_NODE for the host */
-    TW_RECORD_READ,       /* an expression of the node read a key. key, value */
+    TW_RECORD_READ,       /* an expression of the node read a key. key, value, expression */
     TW_RECORD_WRITE,      /* the node wrote a key. key, value */
     TW_RECORD_BLOCKED,    /* detail: which of its When, Chance, While and PauseWhile modifiers,
                              from 0, held it back, a Decorator's own test being the last;
@@ -24,7 +24,13 @@ typedef enum tw_record_type {
     TW_RECORD_SCORE,      /* number: the node's priority or weight */
     TW_RECORD_TRANSITION, /* a machine changes state. detail: the new state's node;
                              number: which Transition, from 0, or -1 if the old one finished */
-    TW_RECORD_ERROR       /* value: the start of the message */
+    TW_RECORD_ERROR,      /* value: the start of the message */
+    TW_RECORD_PART,       /* an expression of the node read a field, index or length, or made a
+                             call. key: that part as it is written; value, expression */
+    TW_RECORD_ITEM,       /* a PickBest scored one of the first items of its list. value: the item;
+                             detail: its place, from 0; number: its score, or NaN if left out */
+    TW_RECORD_PICK        /* a PickBest chose. value: the item, or nil; detail: the length of the
+                             list; number: its score, or NaN */
 } tw_record_type;
 
 /* Its strings last until the agent is next ticked, halted, reloaded or restored. An object or
@@ -36,6 +42,8 @@ typedef struct tw_record {
     double number;
     const char *key;
     tw_value value;
+    const char *expression;  /* the source of the one that read `value`, or NULL */
+    const char *object_name; /* what the game's `describe` called it then, or NULL */
 } tw_record;
 
 typedef struct tw_node_profile {

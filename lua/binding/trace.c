@@ -48,11 +48,19 @@ static void set_counted_from_one(lua_State *L, const char *field, uint32_t index
     lua_setfield(L, -2, field);
 }
 
-static void set_record_value(lua_State *L, const twl_runtime *rt, tw_value value) {
+static void set_record_text(lua_State *L, const char *field, const char *text) {
+    if (!text) return;
+    lua_pushstring(L, text);
+    lua_setfield(L, -2, field);
+}
+
+static void set_record_value(lua_State *L, const twl_runtime *rt, const tw_record *record) {
+    tw_value value = record->value;
     if (value.type == TW_OBJECT || value.type == TW_POINTER) {
         lua_createtable(L, 0, 1);
         lua_pushfstring(L, "%p", value.as.pointer);
         lua_setfield(L, -2, "address");
+        set_record_text(L, "name", record->object_name);
     } else {
         twl_push_value(L, rt, value);
     }
@@ -61,15 +69,14 @@ static void set_record_value(lua_State *L, const twl_runtime *rt, tw_value value
 
 /* Fills the table on top. */
 static void fill_record(lua_State *L, const twl_runtime *rt, const tw_record *record) {
-    static const char *const names[] = {
-        "tick",    "event",   "visit", "start", "result",    "halt",  "read",       "write",
-        "blocked", "cooling", "spent", "timer", "timed_out", "score", "transition", "error"};
-    _Static_assert(sizeof names / sizeof *names == TW_RECORD_ERROR + 1, "a name for each type");
-    if (record->key) {
-        lua_pushstring(L, record->key);
-        lua_setfield(L, -2, "key");
-    }
-    if (record->value.type != TW_NIL) set_record_value(L, rt, record->value);
+    static const char *const names[] = {"tick",  "event", "visit",     "start",   "result",
+                                        "halt",  "read",  "write",     "blocked", "cooling",
+                                        "spent", "timer", "timed_out", "score",   "transition",
+                                        "error", "part",  "item",      "pick"};
+    _Static_assert(sizeof names / sizeof *names == TW_RECORD_PICK + 1, "a name for each type");
+    set_record_text(L, "key", record->key);
+    set_record_text(L, "expression", record->expression);
+    if (record->value.type != TW_NIL) set_record_value(L, rt, record);
     lua_pushstring(L, names[record->type]);
     lua_setfield(L, -2, "type");
     set_counted_from_one(L, "node", record->node);
@@ -77,8 +84,11 @@ static void fill_record(lua_State *L, const twl_runtime *rt, const tw_record *re
         twl_push_shared(L, rt, TWL_STATUS + (int)record->detail);
         lua_setfield(L, -2, "detail");
     } else if (record->type == TW_RECORD_HALT || record->type == TW_RECORD_BLOCKED ||
-               record->type == TW_RECORD_TRANSITION) {
+               record->type == TW_RECORD_TRANSITION || record->type == TW_RECORD_ITEM) {
         set_counted_from_one(L, "detail", record->detail);
+    } else if (record->type == TW_RECORD_PICK) {
+        twl_pushinteger(L, record->detail);
+        lua_setfield(L, -2, "detail");
     }
     if (record->type == TW_RECORD_TRANSITION) {
         twl_pushinteger(L, record->number < 0 ? -1 : (int64_t)record->number + 1);

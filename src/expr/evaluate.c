@@ -9,9 +9,6 @@ TWI_INLINE twi_traced expr_fetch(const twi_instruction *at, twi_read_fn read, vo
 /* Apart from its caller, so that the commonest expressions do not pay for this frame. */
 TWI_NOINLINE static bool expr_run(const twi_expr *expr, twi_read_fn read, void *context,
                                   tw_value *result, tw_error *error) {
-    if (expr->site_count) {
-        return !twi_expr_refuse_site(expr, 0, "this tree cannot see the game", error);
-    }
     /* One more place, for a built-in's last argument. */
     twi_traced stack[TWI_EXPR_STACK + 1];
     size_t depth = 0;

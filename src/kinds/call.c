@@ -1,6 +1,7 @@
 /* What a callback may ask of the tick that called it. */
 #include "expr/expr.h"
 #include "kinds/kinds.h"
+#include "walk/look.h"
 
 static twi_run *run_of_call(const tw_call *call) { return (twi_run *)call; }
 
@@ -70,31 +71,26 @@ tw_status tw_sleep(tw_call *call, double seconds) {
     return TW_RUNNING;
 }
 
-typedef struct sleep_reader {
-    const tw_board *board;
-    twi_expr *expr;
-} sleep_reader;
-
-static tw_value read_sleep_key(void *context, uint32_t key) {
-    const sleep_reader *reader = context;
-    return tw_board_get(reader->board, twi_string_key(twi_expr_key(reader->expr, key)));
-}
-
 tw_status tw_sleep_expression(tw_call *call, const char *source, size_t length) {
-    sleep_reader reader = {call->board, NULL};
+    const twi_node *node = node_of_call(call);
+    twi_look look = twi_look_start(run_of_call(call), node, node->spec->game);
+    twi_expr *expr = NULL;
     tw_error error;
-    tw_value value = tw_nil();
-    bool known = twi_expr_compile(twi_agent_host(call->agent), source, length, &reader.expr,
-                                  &error) == TW_OK &&
-                 twi_expr_evaluate(reader.expr, read_sleep_key, &reader, &value, &error);
-    if (known && value.type != TW_INTEGER && value.type != TW_FLOAT) {
+    bool known =
+        twi_expr_compile(twi_agent_host(call->agent), source, length, &expr, &error) == TW_OK &&
+        twi_resolve_sites(expr, look.game, &error) == TW_OK &&
+        twi_look_at_loose(&look, expr, &error);
+    if (known && look.value.type != TW_INTEGER && look.value.type != TW_FLOAT) {
         known = false;
-        twi_fail(&error, TW_INVALID, "'%.120s' gave no number; it needs %s",
-                 twi_expr_source(reader.expr), twi_role_wants(TWI_SECONDS));
+        twi_fail(&error, TW_INVALID, "'%.120s' gave no number; it needs %s", twi_expr_source(expr),
+                 twi_role_wants(TWI_SECONDS));
     }
-    if (reader.expr) twi_expr_destroy(reader.expr);
-    if (known) return tw_sleep(call, tw_to_number(value, 0));
-    return twi_fault(run_of_call(call), node_of_call(call), error.code, "Sleep: %s", error.message);
+    twi_look_end(&look);
+    twi_expr_destroy(expr);
+    if (known) return tw_sleep(call, tw_to_number(look.value, 0));
+    /* A hook has raised, or a request has cut the tick short. */
+    if (error.code == TW_OK) return call->agent->unusual & TWI_FAILED ? TW_ERROR : TW_RUNNING;
+    return twi_fault(run_of_call(call), node, error.code, "Sleep: %s", error.message);
 }
 
 bool tw_await(tw_call *call, tw_key event, tw_value *payload) {

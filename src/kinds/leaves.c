@@ -1,5 +1,6 @@
 /* The leaves that need no code of the user's. Wait is with the timers. */
 #include "kinds/kinds.h"
+#include "walk/look.h"
 
 static twi_answer check_tick(twi_run *run, const twi_node *node, bool fresh) {
     (void)fresh;
@@ -12,8 +13,17 @@ static twi_answer set_tick(twi_run *run, const twi_node *node, bool fresh) {
     return TW_SUCCESS;
 }
 
+TWI_NOINLINE static twi_answer compute_by_look(twi_run *run, const twi_node *node) {
+    twi_look look = twi_look_start(run, node, node->operand->term->game);
+    bool known = twi_look_at(&look, node->operand) && twi_look_pin(&look, look.value);
+    if (known) twi_write(run, node, node->detail->target, look.value);
+    twi_look_end(&look);
+    return known ? TW_SUCCESS : TW_FAILURE;
+}
+
 static twi_answer compute_tick(twi_run *run, const twi_node *node, bool fresh) {
     (void)fresh;
+    if (TWI_UNLIKELY(twi_needs_look(run, node->operand))) return compute_by_look(run, node);
     tw_value value;
     if (!twi_evaluate(run, node, node->operand, &value)) return TW_ERROR;
     twi_write(run, node, node->detail->target, value);

@@ -18,9 +18,13 @@ static int64_t *heap_item(twi_cell *cells, int64_t at) {
 
 static double evaluate_rank(twi_run *run, const twi_rank *rank, double otherwise) {
     if (!rank->operand) return otherwise;
+    tw_agent *agent = run->call.agent;
     tw_board *board = run->call.board;
-    run->call.board = twi_scope_board(run->call.agent, rank->owner->scope);
+    run->call.board = twi_scope_board(agent, rank->owner->scope);
+    bool traced = agent->unusual & TWI_TRACING;
+    uint32_t outer = TWI_UNLIKELY(traced) ? twi_trace_lend(agent, rank->owner->index) : 0;
     double number = twi_number(run, rank->owner, rank->operand);
+    if (TWI_UNLIKELY(traced)) twi_trace_take_back(agent, rank->owner->index, outer);
     run->call.board = board;
     return number;
 }

@@ -18,6 +18,10 @@ tw_operand tw_computed(tw_number_fn fn, void *data) {
     return (tw_operand){.type = TW_OPERAND_NUMBER_FN, .number = fn, .data = data};
 }
 
+tw_operand tw_given(tw_value_fn fn, void *data) {
+    return (tw_operand){.type = TW_OPERAND_VALUE_FN, .value = fn, .data = data};
+}
+
 tw_operand tw_test(tw_tick_fn fn, void *data) {
     return (tw_operand){.type = TW_OPERAND_TEST_FN, .test = fn, .data = data};
 }

@@ -21,7 +21,9 @@ typedef enum twi_role {
     TWI_PRIORITY,
     TWI_TEST,
     TWI_FORMULA,
-    TWI_EVENT
+    TWI_EVENT,
+    TWI_VALUE, /* any value, from an expression or a tw_value_fn */
+    TWI_SCORE  /* the same, for each item of a list */
 } twi_role;
 
 typedef union twi_cell {

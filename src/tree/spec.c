@@ -10,8 +10,10 @@ struct twi_kept {
 };
 
 twi_pool *twi_pool_create(const tw_host *host) {
+    static const tw_game no_game = {0};
     twi_pool *pool = twi_alloc(host, sizeof *pool);
     if (!pool) return NULL;
+    pool->game = &no_game;
     pool->arena.host = host;
     atomic_init(&pool->references, 1);
     return pool;
@@ -85,6 +87,8 @@ const char *twi_role_wants(twi_role role) {
         [TWI_TEST] = "a test: an expression, a function or an event",
         [TWI_FORMULA] = "an expression",
         [TWI_EVENT] = "an event's name",
+        [TWI_VALUE] = "an expression, or a function from tw_given",
+        [TWI_SCORE] = "a score: an expression, or a function from tw_given",
     };
     return wants[role];
 }
@@ -99,6 +103,7 @@ static bool form_suits(tw_operand operand, twi_role role) {
     case TW_OPERAND_NUMBER_FN: return operand.number && numeric;
     case TW_OPERAND_TEST_FN: return operand.test && role == TWI_TEST;
     case TW_OPERAND_EVENT: return operand.text && (role == TWI_TEST || role == TWI_EVENT);
+    case TW_OPERAND_VALUE_FN: return operand.value && (role == TWI_VALUE || role == TWI_SCORE);
     default: return false;
     }
 }
@@ -119,6 +124,17 @@ static tw_result check_operand(tw_operand operand, twi_role role, tw_error *erro
     return TW_OK;
 }
 
+static tw_result compile_term(twi_pool *pool, twi_term *term, const char *source, tw_error *error) {
+    struct twi_kept *kept = add_kept(pool);
+    if (!kept) return twi_no_memory(error);
+    tw_result result = (term->role == TWI_SCORE ? twi_expr_compile_score : twi_expr_compile)(
+        pool->arena.host, source, strlen(source), &term->expr, error);
+    if (result != TW_OK) return result;
+    kept->expr = term->expr;
+    term->asks = twi_expr_site_count(term->expr) > 0;
+    return twi_resolve_sites(term->expr, term->game, error);
+}
+
 tw_result twi_term_create(twi_pool *pool, tw_operand operand, twi_role role, const twi_term **term,
                           tw_error *error) {
     tw_result result = check_operand(operand, role, error);
@@ -127,18 +143,17 @@ tw_result twi_term_create(twi_pool *pool, tw_operand operand, twi_role role, con
     if (!made) return twi_no_memory(error);
     *made = (twi_term){.type = operand.type,
                        .role = role,
+                       .asks = operand.type == TW_OPERAND_VALUE_FN,
+                       .game = pool->game,
                        .min = operand.min,
                        .max = operand.max,
                        .number = operand.number,
                        .test = operand.test,
+                       .value = operand.value,
                        .data = operand.data};
     if (operand.type == TW_OPERAND_EXPRESSION) {
-        struct twi_kept *kept = add_kept(pool);
-        if (!kept) return twi_no_memory(error);
-        result = twi_expr_compile(pool->arena.host, operand.text, strlen(operand.text), &made->expr,
-                                  error);
+        result = compile_term(pool, made, operand.text, error);
         if (result != TW_OK) return result;
-        kept->expr = made->expr;
     } else if (operand.type == TW_OPERAND_EVENT) {
         if (!copy_key(pool, operand.text, &made->event) ||
             !copy_key(pool, operand.key, &made->key)) {
@@ -220,6 +235,7 @@ tw_result twi_spec_create(twi_pool *pool, const tw_node_def *def, twi_spec **spe
                        .tick = def->tick,
                        .stop = def->stop,
                        .data = def->data,
+                       .game = pool->game,
                        .identity = def->identity,
                        .fallback = def->fallback,
                        .reactive = def->reactive,

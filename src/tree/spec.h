@@ -10,11 +10,14 @@
 typedef struct twi_term {
     tw_operand_type type;
     twi_role role;
+    bool asks; /* it is a tw_value_fn, or an expression with sites */
     double min, max;
     twi_expr *expr;
+    const tw_game *game;
     twi_string *event, *key;
     tw_number_fn number;
     tw_tick_fn test;
+    tw_value_fn value;
     void *data;
 } twi_term;
 
@@ -32,6 +35,7 @@ struct twi_spec {
     tw_tick_fn tick;
     tw_stop_fn stop;
     void *data;
+    const tw_game *game;
     uint64_t identity;
     const twi_term *operand, *fail;
     twi_string *key;
@@ -48,6 +52,7 @@ typedef struct twi_pool {
     twi_arena arena;
     atomic_uint references;
     struct twi_kept *kept;
+    const tw_game *game; /* for the specs and terms to come; never NULL */
 } twi_pool;
 
 twi_pool *twi_pool_create(const tw_host *host);
@@ -61,6 +66,9 @@ twi_string *twi_pool_string(twi_pool *pool, const char *bytes, size_t length);
 tw_result twi_term_create(twi_pool *pool, tw_operand operand, twi_role role, const twi_term **term,
                           tw_error *error);
 tw_result twi_spec_create(twi_pool *pool, const tw_node_def *def, twi_spec **spec, tw_error *error);
+
+/* sites.c. Refuses an expression that needs what the game lacks, and gives its sites their ids. */
+tw_result twi_resolve_sites(twi_expr *expr, const tw_game *game, tw_error *error);
 
 /* Whether `number` suits the role; and what would, such as "a chance from 0 to 1". */
 bool twi_number_suits(twi_role role, double number);

@@ -1,11 +1,10 @@
 /* Works out tests, numbers and expressions, and reads and writes their keys. */
 #include "base/random.h"
-#include "walk/run.h"
+#include "walk/look.h"
 
 typedef struct key_reader {
     tw_agent *agent;
-    const twi_node *node;
-    const twi_operand *operand;
+    const twi_ref *refs;
 } key_reader;
 
 static tw_key key_of_ref(const tw_agent *agent, twi_ref ref) {
@@ -17,19 +16,17 @@ static bool has_slots_for(const tw_agent *agent, const tw_board *board, twi_ref 
     return board->layout == agent->tree->scopes[ref.scope].layout;
 }
 
-static tw_value read_key(void *context, uint32_t key) {
-    const key_reader *reader = context;
-    tw_agent *agent = reader->agent;
-    twi_ref ref = reader->operand->refs[key];
+TWI_INLINE tw_value read_ref(const tw_agent *agent, twi_ref ref) {
     const tw_board *board = twi_scope_board(agent, ref.scope);
     bool in_slot = has_slots_for(agent, board, ref) && *twi_slot_type(board, ref.slot) != TW_NIL;
-    tw_value value =
-        in_slot ? twi_slot_value(board, ref.slot) : tw_board_get(board, key_of_ref(agent, ref));
-    if (TWI_UNLIKELY(agent->unusual & TWI_TRACING)) {
-        twi_trace_read(agent, reader->node->index, twi_expr_key(reader->operand->term->expr, key),
-                       value);
-    }
-    return value;
+    return in_slot ? twi_slot_value(board, ref.slot) : tw_board_get(board, key_of_ref(agent, ref));
+}
+
+tw_value twi_read(const tw_agent *agent, twi_ref ref) { return read_ref(agent, ref); }
+
+static tw_value read_key(void *context, uint32_t key) {
+    const key_reader *reader = context;
+    return read_ref(reader->agent, reader->refs[key]);
 }
 
 void twi_write(twi_run *run, const twi_node *node, twi_ref ref, tw_value value) {
@@ -43,8 +40,19 @@ void twi_write(twi_run *run, const twi_node *node, twi_ref ref, tw_value value) 
     if (result != TW_OK) twi_fault(run, node, result, "%s", error.message);
 }
 
+TWI_NOINLINE static bool evaluate_by_look(twi_run *run, const twi_node *node,
+                                          const twi_operand *operand, tw_value *value) {
+    twi_look look = twi_look_start(run, node, operand->term->game);
+    bool known = twi_look_at(&look, operand);
+    *value = look.value;
+    twi_look_end(&look);
+    return known;
+}
+
 bool twi_evaluate(twi_run *run, const twi_node *node, const twi_operand *operand, tw_value *value) {
-    key_reader reader = {run->call.agent, node, operand};
+    if (TWI_UNLIKELY(twi_needs_look(run, operand)))
+        return evaluate_by_look(run, node, operand, value);
+    key_reader reader = {run->call.agent, operand->refs};
     const twi_expr *expr = operand->term->expr;
     tw_error error;
     if (twi_expr_evaluate(expr, read_key, &reader, value, &error)) return true;

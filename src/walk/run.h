@@ -148,7 +148,9 @@ TWI_INLINE tw_status twi_compare(const tw_agent *agent, const twi_operand *opera
 
 bool twi_test(twi_run *run, const twi_node *node, const twi_operand *operand);
 double twi_number(twi_run *run, const twi_node *node, const twi_operand *operand);
+/* If the operand needs a look, a string or object in `value` is gone already. See look.h. */
 bool twi_evaluate(twi_run *run, const twi_node *node, const twi_operand *operand, tw_value *value);
+tw_value twi_read(const tw_agent *agent, twi_ref ref);
 void twi_write(twi_run *run, const twi_node *node, twi_ref ref, tw_value value);
 /* Whether the operand's event is visible; if so, stores its payload. */
 bool twi_see_event(twi_run *run, const twi_node *node, const twi_operand *operand, bool latest);

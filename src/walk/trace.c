@@ -1,4 +1,4 @@
-/* A ring of records. Only an event's name and an error's message are allocated for it, and a
+/* A ring of records. Only the strings that nothing else keeps are allocated for it, and a
  * record is left out if that fails: a trace never makes a tick fail. */
 #include "walk/trace.h"
 #include "walk/state.h"
@@ -6,7 +6,7 @@
 enum { FEWEST_RECORDS = 16, USUAL_RECORDS = 4096, RECORDS_PER_NODE = 16, MOST_RECORDS = 1 << 24 };
 
 typedef struct twi_trace {
-    tw_record *records; /* each holds its key and its string */
+    tw_record *records; /* each holds its strings */
     tw_node_profile *profiles;
     uint64_t written, ticks;
     uint32_t capacity, next, node_count;
@@ -18,10 +18,20 @@ tw_trace_def tw_trace_def_default(void) { return (tw_trace_def){0}; }
 
 bool tw_trace_active(const tw_agent *agent) { return agent->unusual & TWI_TRACING; }
 
+static void release_text(const char *text) {
+    if (text) twi_string_release(twi_string_of(text));
+}
+
+static void retain_text(const char *text) {
+    if (text) twi_string_retain(twi_string_of(text));
+}
+
 static void release_record(const tw_record *record) {
     /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): without room, none was written */
-    if (record->key) twi_string_release(twi_string_of(record->key));
-    if (record->value.type == TW_STRING) twi_string_release(twi_string_of(record->value.as.string));
+    release_text(record->key);
+    release_text(record->expression);
+    release_text(record->object_name);
+    if (record->value.type == TW_STRING) release_text(record->value.as.string);
 }
 
 static void free_trace(const tw_host *host, twi_trace *trace) {
@@ -77,8 +87,10 @@ void twi_trace_restart(tw_agent *agent) {
 /* The record's strings are counted ones, and the trace takes its own references. */
 static void put_record(tw_agent *agent, tw_record record) {
     twi_trace *trace = agent->extra->trace;
-    if (record.key) twi_string_retain(twi_string_of(record.key));
-    if (record.value.type == TW_STRING) twi_string_retain(twi_string_of(record.value.as.string));
+    retain_text(record.key);
+    retain_text(record.expression);
+    retain_text(record.object_name);
+    if (record.value.type == TW_STRING) retain_text(record.value.as.string);
     release_record(&trace->records[trace->next]);
     trace->records[trace->next] = record;
     if (++trace->next == trace->capacity) trace->next = 0;
@@ -117,9 +129,27 @@ void twi_trace_leave(tw_agent *agent, const twi_trace_visit *visit, tw_status st
     twi_trace_note(agent, TW_RECORD_RESULT, visit->node, status, 0);
 }
 
-void twi_trace_read(tw_agent *agent, uint32_t node, twi_string *key, tw_value value) {
-    put_record(agent, (tw_record){
-                          .type = TW_RECORD_READ, .node = node, .key = key->bytes, .value = value});
+uint32_t twi_trace_lend(tw_agent *agent, uint32_t node) {
+    uint32_t outer = agent->extra->trace->current;
+    agent->extra->trace->current = node;
+    return outer;
+}
+
+void twi_trace_take_back(tw_agent *agent, uint32_t node, uint32_t outer) {
+    twi_trace *trace = tw_trace_active(agent) ? agent->extra->trace : NULL;
+    if (trace && trace->current == node) trace->current = outer;
+}
+
+void twi_trace_value(tw_agent *agent, tw_record record) {
+    const tw_host *host = twi_agent_host(agent);
+    bool is_string = record.value.type == TW_STRING;
+    if (is_string && !twi_hold(host, (tw_owner){0}, &record.value)) return;
+    const char *name = record.object_name;
+    twi_string *copy = name ? twi_string_create(host, name, strlen(name)) : NULL;
+    record.object_name = copy ? copy->bytes : NULL;
+    put_record(agent, record);
+    twi_string_release(copy);
+    if (is_string) release_text(record.value.as.string);
 }
 
 void twi_trace_write(tw_agent *agent, twi_string *key, tw_value value) {

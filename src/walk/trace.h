@@ -20,10 +20,16 @@ twi_trace_visit twi_trace_enter(tw_agent *agent, uint32_t node);
 /* A callback may have stopped the trace, or started another, since the visit began. */
 void twi_trace_leave(tw_agent *agent, const twi_trace_visit *visit, tw_status status);
 
+/* Between these, writes are those of a node whose code runs during another's visit. The second gets
+ * what the first returned, and may be called after the trace has stopped. */
+uint32_t twi_trace_lend(tw_agent *agent, uint32_t node);
+void twi_trace_take_back(tw_agent *agent, uint32_t node, uint32_t outer);
+
 void twi_trace_note(tw_agent *agent, tw_record_type type, uint32_t node, uint32_t detail,
                     double number);
-void twi_trace_read(tw_agent *agent, uint32_t node, twi_string *key, tw_value value);
-/* Ignored unless a node is being visited. */
+/* Its key and expression are counted strings. Its value and object's name are copied. */
+void twi_trace_value(tw_agent *agent, tw_record record);
+/* Ignored unless a node is being visited or halted. */
 void twi_trace_write(tw_agent *agent, twi_string *key, tw_value value);
 void twi_trace_event(tw_agent *agent, tw_key name, tw_value payload);
 void twi_trace_error(tw_agent *agent, uint32_t node, const char *message);

@@ -8,14 +8,29 @@ void twi_halt_children(twi_run *run, const twi_node *node, const twi_node *spare
     }
 }
 
-TWI_INLINE void halt_itself(twi_run *run, const twi_node *node, const twi_node *cause) {
-    twi_note(run, TW_RECORD_HALT, node, cause ? cause->index : TW_NO_NODE, 0);
+TWI_INLINE void stop_halted(twi_run *run, const twi_node *node) {
     uint8_t before = run->state[node->index];
     run->state[node->index] = TW_WAITING;
     run->must_walk_again = true;
     const twi_kind *kind = node->spec->row;
     if (before & TWI_OPEN && kind->stop) kind->stop(run, node, TW_OUTCOME_HALTED);
     if (before & TWI_RESTORED) twi_cell_clear(run->call.agent, twi_cells(run, node));
+}
+
+TWI_NOINLINE static void halt_traced(twi_run *run, const twi_node *node, const twi_node *cause) {
+    tw_agent *agent = run->call.agent;
+    twi_trace_note(agent, TW_RECORD_HALT, node->index, cause ? cause->index : TW_NO_NODE, 0);
+    uint32_t outer = twi_trace_lend(agent, node->index);
+    stop_halted(run, node);
+    twi_trace_take_back(agent, node->index, outer);
+}
+
+TWI_INLINE void halt_itself(twi_run *run, const twi_node *node, const twi_node *cause) {
+    if (TWI_UNLIKELY(run->call.agent->unusual & TWI_TRACING)) {
+        halt_traced(run, node, cause);
+    } else {
+        stop_halted(run, node);
+    }
 }
 
 void twi_halt(twi_run *run, const twi_node *node, const twi_node *cause) {
