@@ -75,6 +75,9 @@ static inline int twl_push_item(lua_State *L, int node, int list, int position) 
 /* relay.c; once the tree has been compiled */
 void twl_add_relays(twl_compilation *c);
 
+/* keys.c; those that a node declares, and those that its functions are known to use */
+void twl_add_keys(twl_compilation *c, int node, tw_node made);
+
 /* operands.c */
 
 /* Pops a value into the program's values, and returns its place there. */

@@ -8,6 +8,7 @@ binding_sources = files(
   'embed.c',
   'faults.c',
   'host.c',
+  'keys.c',
   'leaves.c',
   'module.c',
   'operands.c',

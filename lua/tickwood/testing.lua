@@ -6,8 +6,7 @@ local Run = require("tickwood.testing.run")
 local arguments = require("tickwood.base.arguments")
 local blame = require("tickwood.base.blame")
 local bt = require("tickwood")
-local description = require("tickwood.tree.description")
-local suggest = require("tickwood.base.suggest")
+local replace = require("tickwood.tree.replace")
 blame.exempt()
 
 local testing = {}
@@ -21,7 +20,7 @@ local testing = {}
 ---@field parent? tickwood.Blackboard
 ---@field seed? integer 1 by default.
 ---@field dt? number The time of one tick; 1 by default.
----@field replace? table<string, tickwood.Answers|tickwood.Child> Stand-ins for nodes, by name.
+---@field replace? table<string, tickwood.Answers|tickwood.Child|table<string, function>> Stand-ins for nodes, by name or path.
 
 local ANSWERS = {
   Action = {
@@ -74,66 +73,6 @@ function testing.Condition(name, answers)
   return (scripted("Condition", name, answers))
 end
 
-local IS_TEST = require("tickwood.tree.kinds").tests
-
-local function stand_in(original, name, replacement)
-  local kind, node = IS_TEST[original.kind] and "Condition" or "Action", replacement
-  if type(replacement) == "function" then
-    node = bt[kind](replacement)
-  elseif not description.is_node(replacement) then
-    node = scripted(kind, name, replacement)
-  end
-  node = node:Name(name)
-  for index, modifier in ipairs(original.modifiers) do
-    table.insert(node.modifiers, index, modifier)
-  end
-  return node
-end
-
--- A copy of the tree in which named nodes, also those used as tests, have been replaced.
-local function with_replacements(root, replacements)
-  local copies, names = {}, {}
-  local visit
-  local function replaced(node, name)
-    names[name] = true
-    return type(replacements[name]) ~= "nil" and stand_in(node, name, replacements[name]) or node
-  end
-  local function visit_field(list, field)
-    for index, item in ipairs(list or {}) do
-      if description.is_node(item[field]) then
-        list[index] = {}
-        for key, value in pairs(item) do
-          list[index][key] = key == field and visit(value) or value
-        end
-      end
-    end
-  end
-  function visit(node)
-    if copies[node] then
-      return copies[node]
-    end
-    local copy = description.copy(node)
-    visit_field(copy.modifiers, "operand")
-    visit_field(copy.transitions, "test")
-    copy.operand = description.is_node(copy.operand) and visit(copy.operand) or copy.operand
-    for index, child in ipairs(copy.children) do
-      local state = node.states and not child.name and node.states[index]
-      copy.children[index] = state and replaced(visit(child), state.name) or visit(child)
-    end
-    copies[node] = node.name and replaced(copy, node.name) or copy
-    return copies[node]
-  end
-
-  local tree = visit(root)
-  for name in pairs(replacements) do
-    if not names[name] then
-      local shown = arguments.show(name)
-      blame.raise("Start: there is no node %s to replace%s", shown, suggest.hint(name, names))
-    end
-  end
-  return tree
-end
-
 local START_OPTIONS = {
   actor = "any",
   blackboard = "board_or_values",
@@ -151,7 +90,7 @@ function testing.Start(tree, options)
   tree = arguments.check("Start", "the tree", "node", tree)
   options = arguments.options("Start", options, START_OPTIONS)
   if options.replace then
-    tree = with_replacements(tree, options.replace)
+    tree = replace("Start", tree, options.replace, scripted)
   end
   local spawning =
     { blackboard = options.blackboard, parent = options.parent, seed = options.seed or 1 }

@@ -83,6 +83,13 @@ shell.test("help declares the functions and methods that are not nodes", functio
   spec.contains(select(2, folder:run("tickwood", 1, "help 'Explian'")), 'did you mean "Explain"')
 end)
 
+shell.test("help lists an object's members, and declares an option", function(folder)
+  local out = folder:run("tickwood", 0, "help(World())\nhelp(Idle():Spawn())\nhelp(Blackboard())")
+  spec.contains(out, "world:Tick(", "world.blackboard", "agent:Explain(", "bb:Watch(key, fn)")
+  out = folder:run("tickwood", 0, "help 'interval'\nhelp 'fallback'")
+  spec.contains(out, "interval, in WorldSpawnOptions\n  number", "fallback, in SelectorOptions")
+end)
+
 shell.test("help gives the entry of every constructor and modifier, and no other", function(folder)
   local kinds = require("tickwood.tree.kinds")
   local asked = { "help(Sequence)", "help(Idle():When('x'))", "help()", "help(Sleep)" }

@@ -1,5 +1,6 @@
 -- help(), which prints entries of the node reference, and the declarations of other functions.
 local bt = require("tickwood")
+local core = require("tickwood.core")
 local description = require("tickwood.tree.description")
 local kinds = require("tickwood.tree.kinds")
 local printable = require("tickwood.base.printable")
@@ -16,12 +17,25 @@ Type Lua. The constructors need no `bt.`, and `_` is the last value.
   agent:Explain()        says why
   help(Selector)         or help("When"), prints a reference entry
   help(World)            or help("Tick"), declares a function or method
+  help(agent)            or a world or a blackboard, lists its members
+  help("interval")       declares an option
 
 Tab completes, Ctrl-R searches the history, and Ctrl-C stops what runs.]]
 
 local FOLDER = debug.getinfo(1, "S").source:match("^@(.*)repl[/\\]help%.lua$") or ""
-local DECLARED_IN =
-  { "types/module.lua", "tree/node.lua", "types/modifiers.lua", "types/objects.lua" }
+local DECLARED_IN = {
+  "types/module.lua",
+  "tree/node.lua",
+  "types/modifiers.lua",
+  "types/objects.lua",
+  "types/constructors.lua",
+  "run/spawn.lua",
+  "run/saves.lua",
+  "files/init.lua",
+  "inspect/draw/init.lua",
+  "inspect/lint/init.lua",
+}
+local CLASSES = { agent = "Agent", world = "World", blackboard = "Blackboard" }
 local OWNERS =
   { bt = "bt.", Node = "node:", Agent = "agent:", Blackboard = "bb:", World = "world:" }
 
@@ -49,17 +63,30 @@ local function entries()
   return by_name
 end
 
--- What editors are told of each function and method, by name. An agent and a world share some.
+local function note(lists, name, text)
+  lists[name] = lists[name] or {}
+  table.insert(lists[name], text)
+end
+
+-- What editors are told of each function, method, field and option, by name; an agent and a world
+-- share some. Also a line for each member, by class.
 local function declarations()
-  local by_name, comment = {}, {}
+  local by_name, by_class, comment, class = {}, {}, {}, ""
   for _, file in ipairs(DECLARED_IN) do
     for line in (script.contents(FOLDER .. file) or ""):gmatch("([^\r\n]*)\r?\n") do
       local owner, name, parameters = line:match("^function (%w+)[.:](%u%w*)(%b())")
+      local field, meaning = line:match("^%-%-%-@field (%l[%w_]*)%?? (.*)")
+      class = line:match("^%-%-%-@class tickwood%.?(%w*)") or class
       if OWNERS[owner] then
         -- A last `...` after others is only there to refuse extra arguments.
-        parameters = parameters:gsub(", %.%.%.", "")
-        by_name[name] = by_name[name] or {}
-        table.insert(by_name[name], OWNERS[owner] .. name .. parameters .. table.concat(comment))
+        local call = OWNERS[owner] .. name .. parameters:gsub(", %.%.%.", "")
+        local summary = comment[1] and comment[1]:match("^\n  (%u.*)") or ""
+        note(by_name, name, call .. table.concat(comment))
+        note(by_class, owner, ("%-32s %s"):format(call, summary))
+      elseif field and (OWNERS[class] or class:find("Options$") or class == "Budget") then
+        local member = OWNERS[class] and OWNERS[class]:gsub(":", ".") .. field
+        note(by_name, field, ("%s\n  %s"):format(member or field .. ", in " .. class, meaning))
+        note(by_class, class, ("%-32s %s"):format(member or field, meaning))
       end
       local text = line:match("^%-%-%-(.*)")
       if text then
@@ -69,12 +96,14 @@ local function declarations()
       end
     end
   end
-  return by_name
+  return by_name, by_class
 end
 
 local function name_of(subject)
   if type(subject) == "string" then
     return subject:match("[%w_]*$")
+  elseif CLASSES[core.type(subject)] then
+    return core.type(subject)
   elseif description.is_node(subject) then
     return subject.type or subject.kind
   end
@@ -88,7 +117,7 @@ local function name_of(subject)
   return printable.value(subject, 0)
 end
 
----@param ... any A constructor, a node, or a name.
+---@param ... any A constructor, a node, an agent, a world, a blackboard, or a name.
 return function(...)
   if select("#", ...) == 0 then
     print(INTRODUCTION)
@@ -97,8 +126,8 @@ return function(...)
     error('help was given nil; put the name in quotes, as in help("When")', 0)
   end
   local by_name, name = entries(), name_of(...)
-  local declared = declarations()
-  local lines = by_name[kinds.aliases[name] or name] or declared[name]
+  local declared, members = declarations()
+  local lines = by_name[kinds.aliases[name] or name] or members[CLASSES[name]] or declared[name]
   if not lines then
     local hint = suggest.hint(name, by_name)
     hint = hint ~= "" and hint or suggest.hint(name, declared)
