@@ -57,6 +57,10 @@ if with_lua
   subdir('lua')
 endif
 
+if standalone
+  meson.add_dist_script('packaging/build-page')
+endif
+
 if get_option('tests') and standalone
   subdir('tests')
   if not get_option('fuzz')

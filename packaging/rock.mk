@@ -8,23 +8,16 @@ flags_of = $(shell pkg-config --cflags --libs $(1))
 
 LUA_FLAGS := -I"$(LUA_INCDIR)"
 INTERPRETER := $(LUA)
-# To LuaRocks, LuaJIT is Lua 5.1, and Debian's points it at PUC Lua 5.1.
-ifeq ($(LUA_VERSION)$(wildcard $(LUA_INCDIR)/luajit.h),5.1)
-  ifeq ($(call has,luajit),)
-    $(error Tickwood needs LuaJIT in place of Lua 5.1. Install its headers (on Debian, \
-      libluajit-5.1-dev), or add LUA_INCDIR=FOLDER)
-  endif
-  LUA_FLAGS := $(shell pkg-config --cflags luajit)
-endif
+# To LuaRocks, LuaJIT is Lua 5.1. One build serves both, and the command takes the faster.
 ifeq ($(shell "$(LUA)" -e 'io.write(_VERSION, jit and " JIT" or "")'),Lua 5.1)
-  INTERPRETER := /usr/bin/env luajit
+  INTERPRETER := $(or $(shell command -v luajit),$(LUA))
 endif
 
 MODULES := core terminal
 MODULES += $(if $(call has,jansson >= 2.14),json)
 MODULES += $(if $(call has,expat),xml)
 MODULES += $(if $(call has,libedit),editline)
-MODULES += $(if $(call has,libevent >= 2.1),$(if $(shell command -v npm),http))
+MODULES += $(if $(call has,libevent >= 2.1),$(if $(wildcard web/built/page.c)$(shell command -v npm),http))
 
 COMPILE = $(CC) $(CFLAGS) -std=c11 -O3 -ffp-contract=off -fno-plt -fvisibility=hidden \
   -Iinclude -Ilua/binding $(LUA_FLAGS) $(LIBFLAG) -o $(OUT)/tickwood/$@.so
@@ -48,8 +41,7 @@ xml:
 editline:
 	$(COMPILE) lua/native/terminal/editline.c $(call flags_of,libedit)
 http:
-	if node web/tools/install.js npm web/package-lock.json build-rock/packages; then \
-	  node web/tools/bundle.js build-rock/packages $(OUT)/page.c $(OUT)/page.d && \
+	if packaging/build-page $(OUT); then \
 	  $(COMPILE) $(POSIX) -pthread -Ilua/native/http $(wildcard lua/native/http/*.c) $(OUT)/page.c \
 	    $(call flags_of,libevent); \
 	else echo "npm could not fetch the page's packages. Building without the debugger."; fi

@@ -1,13 +1,17 @@
 /* One API over every Lua that games embed. Other files ask for a capability, never for a version.
  * Everything here is static, so any module may include it.
  *
- *   TWL_HAS_INTEGERS       integers are a type of number of their own
- *   TWL_HAS_STRING_CACHE   lua_pushstring finds a long string again by its address
- *   TWL_HAS_PARAMETERS     lua_getinfo counts a function's parameters
- *   TWL_QUICK_STACK        a value is quicker to fetch from the stack than from a list
- *   TWL_NARROW_NUMBERS     floats and integers have 32 bits. Not for #if.
- *   TWL_API_51             the C API is that of Lua 5.1, so this may be LuaJIT
- *   TWL_HAS_JIT            it is LuaJIT. Not for #if: a module may learn this only as it loads. */
+ *   TWL_HAS_INTEGERS          integers are a type of number of their own
+ *   TWL_HAS_STRING_CACHE      lua_pushstring finds a long string again by its address
+ *   TWL_HAS_PARAMETERS        lua_getinfo counts a function's parameters
+ *   TWL_QUICK_STACK           a value is quicker to fetch from the stack than from a list
+ *   TWL_API_51                the C API is that of Lua 5.1, so this may be LuaJIT
+ *
+ * These are not for #if, as a module may learn them only when it is loaded:
+ *
+ *   TWL_HAS_JIT               it is LuaJIT
+ *   TWL_YIELDS_THROUGH_PCALL  a coroutine may be suspended inside a pcall
+ *   TWL_NARROW_NUMBERS        floats and integers have 32 bits */
 #ifndef TWL_COMPAT_H
 #define TWL_COMPAT_H
 

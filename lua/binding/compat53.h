@@ -7,6 +7,7 @@
 #define TWL_HAS_PARAMETERS 1
 #define TWL_QUICK_STACK 1
 #define TWL_NARROW_NUMBERS (sizeof(lua_Number) == 4)
+#define TWL_YIELDS_THROUGH_PCALL 1
 #define TWL_API_51 0
 #define TWL_HAS_JIT 0
 

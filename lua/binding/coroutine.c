@@ -180,9 +180,9 @@ static tw_call *check_suspendable(lua_State *L, const char *function) {
     }
     if (!lua_isyieldable(L)) {
         luaL_error(L,
-                   "bt.%s cannot suspend a callback of a C function, such as table.sort; "
+                   "bt.%s cannot suspend a callback of a C function, such as %s; "
                    "call it from the Coroutine's own code",
-                   function);
+                   function, TWL_YIELDS_THROUGH_PCALL ? "table.sort" : "pcall on Lua 5.1");
     }
     return frame->call;
 }

@@ -123,6 +123,12 @@ static int host_getmetatable(lua_State *L) {
     return 1;
 }
 
+/* address(value) is string.format("%p", value). */
+static int host_address(lua_State *L) {
+    lua_pushfstring(L, "%p", lua_topointer(L, 1));
+    return 1;
+}
+
 /* traceback(message) is a handler for xpcall. */
 static int host_traceback(lua_State *L) {
     lua_settop(L, 1);
@@ -177,13 +183,11 @@ void twl_push_registry_table(lua_State *L, const char *key) {
 }
 
 void twl_open_host(lua_State *L) {
-    static const luaL_Reg functions[] = {{"getinfo", host_getinfo},
-                                         {"getmetatable", host_getmetatable},
-                                         {"traceback", host_traceback},
-                                         {"load", host_load},
-                                         {"enclose", host_enclose},
-                                         {"tables", host_tables},
-                                         {NULL, NULL}};
+    static const luaL_Reg functions[] = {
+        {"getinfo", host_getinfo}, {"getmetatable", host_getmetatable},
+        {"address", host_address}, {"traceback", host_traceback},
+        {"load", host_load},       {"enclose", host_enclose},
+        {"tables", host_tables},   {NULL, NULL}};
     luaL_newlib(L, functions);
     lua_setfield(L, -2, "host");
 }

@@ -10,7 +10,7 @@
 
 /* Takes the finalizer from the handle of each library with "tickwood" in its path. */
 static inline void twl_keep_loaded(lua_State *L) {
-#if LUA_VERSION_NUM == 501
+#if TWL_API_51
     static const char prefix[] = "LOADLIB: ";
     for (lua_pushnil(L); lua_next(L, LUA_REGISTRYINDEX); lua_pop(L, 1)) {
         if (lua_type(L, -2) != LUA_TSTRING || lua_type(L, -1) != LUA_TUSERDATA) continue;

@@ -108,10 +108,17 @@ void tw_lua_preload(lua_State *L) {
     lua_pop(L, 1);
 }
 
-/* What `require "tickwood"` calls when all of this is built as one tickwood.so or tickwood.dll. */
-TWL_EXPORT int luaopen_tickwood(lua_State *L);
-int luaopen_tickwood(lua_State *L) {
-    tw_lua_require(L, "tickwood");
-    tw_lua_preload(L);
-    return 1;
-}
+/* What `require` calls when all of this is built as one tickwood.so or tickwood.dll. Any of the
+ * modules that users name may be the first. */
+#define PRELOAD_ENTRY(function, name)                                                              \
+    TWL_EXPORT int function(lua_State *L);                                                         \
+    int function(lua_State *L) {                                                                   \
+        tw_lua_require(L, name);                                                                   \
+        tw_lua_preload(L);                                                                         \
+        return 1;                                                                                  \
+    }
+
+PRELOAD_ENTRY(luaopen_tickwood, "tickwood")
+PRELOAD_ENTRY(luaopen_tickwood_debugger, "tickwood.debugger")
+PRELOAD_ENTRY(luaopen_tickwood_files, "tickwood.files")
+PRELOAD_ENTRY(luaopen_tickwood_testing, "tickwood.testing")

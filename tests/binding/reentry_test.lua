@@ -152,7 +152,9 @@ test("sleep_is_refused_wherever_it_cannot_suspend_the_leaf", function()
   end))
 end)
 
-test("a_coroutine_may_yield_through_pcall", function()
+local test_if_possible = spec.only_if(require("support.lua").yields_through_pcall, "Lua 5.1")
+
+test_if_possible("a_coroutine_may_yield_through_pcall", function()
   local got = {}
   local agent = bt.Coroutine(function()
     got[1] = select(2, pcall(bt.Yield))

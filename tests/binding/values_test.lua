@@ -6,7 +6,7 @@ local test, equal = spec.test, spec.equal
 
 test("every_lua_value_comes_back_as_it_went_in", function()
   local board = bt.Blackboard()
-  local thread = coroutine.create(type)
+  local thread = coroutine.create(function() end)
   local values = { false, true, 3, 3.0, 2 ^ 53, "", "a\0b", {}, type, thread, io.stdout, board }
   local has_ffi, ffi = pcall(require, "ffi")
   values[#values + 1] = has_ffi and ffi.new("int[2]") or math.mininteger

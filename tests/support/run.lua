@@ -1,4 +1,5 @@
 -- Usage: run.lua FILE [PATTERN]. Runs the file's tests, or those whose names contain PATTERN.
+require("support.lua")
 local spec = require("support.spec")
 
 local MESON_SKIP = 77

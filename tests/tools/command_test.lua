@@ -227,8 +227,11 @@ shell.test(
     local build = shell.quote(os.getenv("TICKWOOD_BUILD"))
     folder:run('meson install --no-rebuild --quiet --destdir "$PWD/moved here" -C ' .. build)
     local command = '"$(find "moved here" -type f -name tickwood)"'
-    local out =
-      folder:run(command, 0, 'package.searchpath("tickwood.core", package.cpath)\nhelp(Cooldown)')
+    local out = folder:run(
+      command,
+      0,
+      'require("tickwood.cli.search")("tickwood.core", package.cpath)\nhelp(Cooldown)'
+    )
     spec.contains(out, "moved here/", "Cooldown")
     folder:run(command .. " new boss && " .. command .. " test boss_test.lua")
   end

@@ -452,7 +452,7 @@ spec.test("on random trees every node has an explanation that agrees with its st
             tostring(statuses[number]),
             number,
             text,
-            fits or agent:Draw()
+            fits and "" or agent:Draw()
           )
         )
       end

@@ -1,15 +1,16 @@
-debugger = get_option('debugger').require(
-  host_machine.system() != 'windows',
-  error_message: 'the debugger needs POSIX sockets',
-)
+debugger = get_option('debugger')
 libevent = dependency('libevent', version: '>=2.1', required: debugger)
-node = find_program('node', 'nodejs', required: debugger, native: true)
-npm = find_program('npm', required: debugger, native: true)
 
-with_debugger = libevent.found() and node.found() and npm.found()
-if with_debugger
+# A release archive has the page ready, and so needs neither npm nor a network.
+built_page = '../../../web/built/page.c'
+has_built_page = import('fs').exists(built_page)
+node = find_program('node', 'nodejs', required: has_built_page ? false : debugger, native: true)
+npm = find_program('npm', required: has_built_page ? false : debugger, native: true)
+npm_install = node.found() and npm.found() ? [node, files('../../../web/tools/install.js'), npm.full_path()] : []
+
+with_debugger = libevent.found() and (has_built_page or npm_install.length() > 0)
+if with_debugger and not has_built_page
   # Fetched now, so that a machine with no network goes without the debugger and builds the rest.
-  npm_install = [node, files('../../../web/tools/install.js'), npm.full_path()]
   page_packages = meson.current_build_dir() / 'packages'
   fetched = run_command(npm_install, files('../../../web/package-lock.json'), page_packages, check: false)
   with_debugger = fetched.returncode() == 0
@@ -21,7 +22,7 @@ if with_debugger
 endif
 
 if with_debugger
-  page = custom_target(
+  page = has_built_page ? files(built_page) : custom_target(
     'page',
     input: '../../../web/tools/bundle.js',
     output: 'page.c',
@@ -32,11 +33,11 @@ if with_debugger
   posix = declare_dependency(
     compile_args: '-D_POSIX_C_SOURCE=200809L',
     include_directories: include_directories('.'),
-    dependencies: dependency('threads'),
+    dependencies: host_machine.system() == 'windows' ? cc.find_library('ws2_32') : dependency('threads'),
   )
   lua_modules += {
     'name': 'http',
-    'sources': [files('disk.c', 'gate.c', 'module.c', 'server.c'), page],
+    'sources': [files('disk.c', 'gate.c', 'module.c', 'server.c', 'system.c'), page],
     'dependencies': [libevent, posix],
   }
 endif

@@ -3,10 +3,10 @@
 #include "disk.h"
 #include "keep_loaded.h"
 #include "server.h"
+#include "system.h"
 
 #include <errno.h>
 #include <string.h>
-#include <time.h>
 
 #define SERVER_TYPE "tickwood.http.server"
 
@@ -29,16 +29,14 @@ static int http_listen(lua_State *L) {
     if (*box) return 1;
     int cause = errno;
     lua_pushnil(L);
-    lua_pushstring(L, strerror(cause));
+    lua_pushstring(L, cause == EADDRINUSE ? "Address already in use" : strerror(cause));
     lua_pushboolean(L, cause == EADDRINUSE);
     return 3;
 }
 
 /* now() gives seconds on the wall clock; os.clock stands still while a game sleeps. */
 static int http_now(lua_State *L) {
-    struct timespec time;
-    clock_gettime(CLOCK_MONOTONIC, &time);
-    lua_pushnumber(L, (double)time.tv_sec + (double)time.tv_nsec * 1e-9);
+    lua_pushnumber(L, twh_now());
     return 1;
 }
 

@@ -2,6 +2,7 @@
 
 #include "gate.h"
 #include "page.h"
+#include "system.h"
 
 #include <errno.h>
 #include <event2/buffer.h>
@@ -9,12 +10,13 @@
 #include <event2/event.h>
 #include <event2/http.h>
 #include <event2/listener.h>
-#include <netinet/in.h>
-#include <netinet/tcp.h>
-#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#ifndef _WIN32
+#include <netinet/in.h>
+#include <netinet/tcp.h>
+#endif
 
 enum {
     MAX_HEADERS = 32 << 10, /* browsers send the cookies of every other site on localhost */
@@ -46,6 +48,7 @@ struct twh_server {
     struct evhttp_request *commands[MAX_COMMANDS];
     unsigned first_command, command_count;
     struct evhttp_request *unanswered;
+    double patience; /* the seconds that this poll may wait */
 };
 
 static void add_headers(struct evhttp_request *request, const char *type) {
@@ -169,11 +172,14 @@ static void on_alarm(evutil_socket_t socket, short what, void *data) {
 static bool start_listening(twh_server *server, uint16_t port) {
     struct sockaddr_in address = {.sin_family = AF_INET, .sin_port = htons(port)};
     address.sin_addr.s_addr = htonl(INADDR_LOOPBACK);
-    socklen_t size = sizeof address;
+    ev_socklen_t size = sizeof address;
     server->listener = evconnlistener_new_bind(
         server->base, NULL, NULL, LEV_OPT_CLOSE_ON_FREE | LEV_OPT_CLOSE_ON_EXEC | LEV_OPT_REUSEABLE,
         -1, (struct sockaddr *)&address, (int)size);
-    if (!server->listener) return false;
+    if (!server->listener) {
+        twh_note_socket_error();
+        return false;
+    }
     if (!evhttp_bind_listener(server->http, server->listener)) {
         evconnlistener_free(server->listener);
         return false;
@@ -181,7 +187,7 @@ static bool start_listening(twh_server *server, uint16_t port) {
 
     evutil_socket_t socket = evconnlistener_get_fd(server->listener);
     /* Connections inherit this; without it, small messages arrive in bursts. */
-    setsockopt(socket, IPPROTO_TCP, TCP_NODELAY, &(int){1}, sizeof(int));
+    setsockopt(socket, IPPROTO_TCP, TCP_NODELAY, (const char *)&(int){1}, sizeof(int));
     if (getsockname(socket, (struct sockaddr *)&address, &size) != 0) return false;
     (void)snprintf(server->url, sizeof server->url, "http://127.0.0.1:%u/%s/",
                    (unsigned)ntohs(address.sin_port), server->gate.token);
@@ -208,7 +214,11 @@ static bool start(twh_server *server, uint16_t port) {
 
 twh_server *twh_server_create(uint16_t port) {
     twh_server *server = calloc(1, sizeof *server);
-    if (!server || start(server, port)) return server;
+    if (!server || !twh_start_sockets()) {
+        free(server);
+        return NULL;
+    }
+    if (start(server, port)) return server;
     int cause = errno;
     twh_server_destroy(server);
     errno = cause;
@@ -228,19 +238,17 @@ void twh_server_destroy(twh_server *server) {
     if (server->scratch) evbuffer_free(server->scratch);
     if (server->base) event_base_free(server->base);
     free(server);
+    twh_stop_sockets();
 }
 
 const char *twh_server_url(const twh_server *server) { return server->url; }
 
-static bool sigpipe_is_pending(void) {
-    sigset_t pending;
-    return sigpending(&pending) == 0 && sigismember(&pending, SIGPIPE) == 1;
-}
-
-static void run_passes(twh_server *server, double seconds) {
+static void run_passes(void *data) {
+    twh_server *server = data;
+    double seconds = server->patience;
     if (seconds > 0) {
-        struct timeval wait = {.tv_sec = (time_t)seconds};
-        wait.tv_usec = (suseconds_t)((seconds - (double)wait.tv_sec) * 1e6);
+        struct timeval wait = {.tv_sec = (long)seconds};
+        wait.tv_usec = (int)((seconds - (double)wait.tv_sec) * 1e6);
         evtimer_add(server->alarm, &wait);
         event_base_loop(server->base, EVLOOP_ONCE);
         evtimer_del(server->alarm);
@@ -259,17 +267,8 @@ void twh_server_poll(twh_server *server, double seconds) {
         evconnlistener_disable(server->listener);
     }
 
-    /* Writing to a browser that has gone raises SIGPIPE, which would end the game. How the
-     * process handles it is the host's affair, so it is only held back here, and then taken. */
-    sigset_t sigpipe;
-    sigset_t before;
-    sigemptyset(&sigpipe);
-    sigaddset(&sigpipe, SIGPIPE);
-    pthread_sigmask(SIG_BLOCK, &sigpipe, &before);
-    bool was_pending = sigismember(&before, SIGPIPE) == 1 && sigpipe_is_pending();
-    run_passes(server, seconds);
-    if (!was_pending && sigpipe_is_pending()) sigwait(&sigpipe, &(int){0});
-    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    server->patience = seconds;
+    twh_without_sigpipe(run_passes, server);
 }
 
 static bool next_stream_event(twh_server *server, twh_event *event) {

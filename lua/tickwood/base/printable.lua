@@ -1,4 +1,6 @@
 -- Turns names and values into one line of valid UTF-8 that a terminal shows and never obeys.
+local address = require("tickwood.core").host.address
+
 local printable = {}
 
 local MAX_ENTRIES, MAX_STRING = 8, 200
@@ -90,7 +92,7 @@ local function key_order(a, b)
   elseif type(a) == "number" or type(a) == "string" then
     return a < b
   end
-  return ("%p"):format(a) < ("%p"):format(b)
+  return address(a) < address(b)
 end
 
 local function table_text(contents, depth, limit)

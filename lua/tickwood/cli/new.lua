@@ -3,6 +3,7 @@ local exit = require("tickwood.cli.exit")
 local options = require("tickwood.cli.options")
 local printable = require("tickwood.base.printable")
 local script = require("tickwood.cli.script")
+local search = require("tickwood.cli.search")
 local suggest = require("tickwood.base.suggest")
 local terminal = require("tickwood.terminal")
 
@@ -39,8 +40,7 @@ end
 local function write_files(name, folder)
   local written, faults = {}, {}
   for _, suffix in ipairs(SUFFIXES) do
-    local model =
-      assert(package.searchpath("tickwood.cli.templates." .. name .. suffix, package.path))
+    local model = assert(search("tickwood.cli.templates." .. name .. suffix, package.path))
     local path = folder .. name .. suffix .. ".lua"
     local ok, message, taken = terminal.write_new(path, assert(script.contents(model)))
     table.insert(ok and written or faults, ok and path or taken and path .. " exists" or message)

@@ -1,5 +1,6 @@
 -- Reads the user's files, and runs those that are Lua.
 local encoding = require("tickwood.files.encoding")
+local search = require("tickwood.cli.search")
 
 local script = {}
 
@@ -43,8 +44,7 @@ end
 local folders, on_required = {}, nil
 
 local function search_folders(name)
-  local found = not name:find("^tickwood%f[^%w_]")
-    and package.searchpath(name, table.concat(folders, ";"))
+  local found = not name:find("^tickwood%f[^%w_]") and search(name, table.concat(folders, ";"))
   if not found then
     return nil
   elseif on_required then

@@ -1,4 +1,5 @@
 -- Blackboard values as Lua literals, both ways. Nothing here runs code, not even a metamethod.
+local address = require("tickwood.core").host.address
 local printable = require("tickwood.base.printable")
 
 local literal = {}
@@ -65,7 +66,7 @@ function literal.show(value, depth)
   elseif kind == "table" then
     return show_table(value, depth or SHOWN_DEPTH)
   end
-  return ("<%s %p>"):format(kind, value), false
+  return ("<%s %s>"):format(kind, address(value)), false
 end
 
 local function fail(reader, problem)
