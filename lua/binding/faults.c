@@ -35,14 +35,32 @@ int twl_traceback(lua_State *L) {
     return 1;
 }
 
+bool twl_push_where(lua_State *L, int node) {
+    node = twl_absindex(L, node);
+    int where = lua_gettop(L) + 1;
+    if (twl_getfield(L, node, "where") != LUA_TSTRING) return false;
+    const char *text = lua_tostring(L, where);
+    if (twl_getfield(L, node, "line") == LUA_TNUMBER) {
+        lua_pushfstring(L, "%s:%s", text, lua_tostring(L, -1));
+    } else if (twl_getfield(L, node, "file_id") == LUA_TSTRING) {
+        lua_pushfstring(L, "%s: node \"%s\"", text, lua_tostring(L, -1));
+    } else if (lua_isnumber(L, -1)) {
+        lua_pushfstring(L, "%s: node %s", text, lua_tostring(L, -1));
+    } else {
+        lua_pushvalue(L, where);
+    }
+    lua_replace(L, where);
+    lua_settop(L, where);
+    return true;
+}
+
 /* Pushes "file:line: " for the place that built a node, or "" if that is not known. */
 static void push_where(lua_State *L, int program, const tw_tree *tree, uint32_t node) {
     int top = lua_gettop(L);
     tw_node_info info;
     if (tw_tree_node(tree, node, &info) &&
         twl_rawgeti(L, program, TWL_PROGRAM_SOURCES) == LUA_TTABLE &&
-        twl_rawgeti(L, -1, (lua_Integer)info.source + 1) == LUA_TTABLE &&
-        twl_getfield(L, -1, "where") == LUA_TSTRING) {
+        twl_rawgeti(L, -1, (lua_Integer)info.source + 1) == LUA_TTABLE && twl_push_where(L, -1)) {
         lua_pushfstring(L, "%s: ", lua_tostring(L, -1));
     } else {
         lua_pushliteral(L, "");

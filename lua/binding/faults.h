@@ -13,6 +13,10 @@ void twl_push_traceback(lua_State *L, lua_State *from, int level);
 /* Pushes a short description of any value, without calling a metamethod. */
 const char *twl_push_shown(lua_State *L, int index);
 
+/* Pushes a description's place, as `description.where` gives it; or returns false, having pushed
+ * something else. */
+bool twl_push_where(lua_State *L, int node);
+
 /* Each pops a value and fails the callback: an error that it raised, or a result that is wrong. */
 tw_status twl_fail(tw_call *call, const twl_hooks *hooks);
 tw_status twl_reject(tw_call *call, const twl_hooks *hooks, const char *remedy);

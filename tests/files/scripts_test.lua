@@ -49,13 +49,22 @@ test("BehaviorTree.CPP's scripts give what its own do", function()
     ["'6' == n && yes == 1"] = true,
     ["0.1 + 0.2 == 0.3"] = true,
     ["s < 'b'"] = true,
-    ["!zero || missing"] = true,
+    ["!zero || n"] = true,
+    ["1; zero && (r := 2)"] = 2,
+    ["1; yes || (r := 2)"] = 2,
+    ["'RED' == 4 && 'RED' != 5 && 3 < 'RED'"] = true,
+    ["1; r = 'RED'"] = 4,
+    ["1 > 2; r = '5'"] = 5,
+    ["'0' ? 1 : 2"] = 1,
+    ["1; \\\n r += \\\r\n 2"] = 3,
+    ["1; r += 1; r += 1; r += 1"] = 4,
     ["zero ? 1 : n > 5 ? 2 : 3"] = 2,
     ["RED + 1"] = 5,
     ["1; r += 2; r *= 4; r /= 2; r -= 1;"] = 5,
     ["1; r = '2'"] = 2,
   }, {
     ["missing"] = 'reads "missing", which is not set',
+    ["yes || missing"] = 'reads "missing"',
     ["1; fresh = 1"] = "create it with :=",
     ["s * 2"] = 'needs a number, got "ab"',
     ["1 +"] = "column 9: expected a value",
@@ -77,7 +86,19 @@ test("behavior3lua's expressions are Lua's, and can call only math", function()
     ["math.max(n, 9) + math.floor(math.pi)"] = 12,
     ["s .. '\\n' .. n"] = "ab\n6",
     ["missing == nil"] = true,
+    ["7.5 // 2 .. ''"] = tostring(3.0),
+    ["-7 // 2 .. ''"] = "-4",
+    ["1.5 // 0"] = math.huge,
+    ["1 << 4 | 64 >> 6"] = 17,
+    ["1 << 2 + 1"] = 8,
+    ["-1 >> 60"] = 15,
+    ["8 << -2"] = 2,
+    ["1 << 64"] = 0,
+    ["5 ~ 3 & 1"] = 4,
+    ["~n"] = -7,
   }, {
+    ["1 // 0"] = "by zero",
+    ["1.5 << 1"] = "whole numbers",
     ["os.exit()"] = "cannot call",
     ["s:rep(9)"] = "column 2",
     ["s.rep"] = 'cannot read "rep"',
@@ -106,7 +127,7 @@ test("a remainder by zero is what each language makes it, and blames no line of 
   equal(editor("ts")("n % zero != n % zero"), true)
   for _, code in ipairs({ "n % zero", "math.fmod(n, zero)" }) do
     local finished, outcome = pcall(editor("lua"), code)
-    if rawget(math, "type") then
+    if rawget(math, "type") or code == "n % zero" then
       equal(finished, false)
       local message = outcome:match("[^\n]*")
       spec.contains(message, "zero")

@@ -1,43 +1,17 @@
 /* tickwood.json: JSON text to Lua values and back, with Jansson. */
-#include "compat.h"
 #include "keep_loaded.h"
+#include "read.h"
 
-#include <jansson.h>
 #include <math.h>
 #include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
 
-/* Every function of the module has these upvalues. */
-#define JSON_NULL_VALUE lua_upvalueindex(1)
-#define JSON_ARRAY_MARK lua_upvalueindex(2)
-#define JSON_GUARD_TYPE lua_upvalueindex(3)
-
 enum { JSON_MAX_DEPTH = 1000 };
 
-/* Holds Jansson's memory while Lua may raise, so that the collector can free it. */
-typedef struct json_guard {
-    json_t *root;
-    json_t *pending; /* made, and not yet attached to `root` */
-} json_guard;
-
-static void guard_clear(json_guard *guard) {
-    json_decref(guard->root);
-    json_decref(guard->pending);
-    *guard = (json_guard){0};
-}
-
 static int guard_collect(lua_State *L) {
-    guard_clear(lua_touserdata(L, 1));
+    twj_clear_guard(lua_touserdata(L, 1));
     return 0;
-}
-
-static json_guard *guard_push(lua_State *L) {
-    json_guard *guard = lua_newuserdata(L, sizeof *guard);
-    *guard = (json_guard){0};
-    lua_pushvalue(L, JSON_GUARD_TYPE);
-    lua_setmetatable(L, -2);
-    return guard;
 }
 
 static void push_json(lua_State *L, json_t *value) {
@@ -77,7 +51,7 @@ static void push_json(lua_State *L, json_t *value) {
 static int json_decode(lua_State *L) {
     size_t length = 0;
     const char *text = luaL_checklstring(L, 1, &length);
-    json_guard *guard = guard_push(L);
+    twj_guard *guard = twj_push_guard(L);
     json_error_t error;
     guard->root =
         json_loadb(text, length, JSON_DECODE_ANY | JSON_ALLOW_NUL | JSON_REJECT_DUPLICATES, &error);
@@ -89,22 +63,8 @@ static int json_decode(lua_State *L) {
         return 4;
     }
     push_json(L, guard->root);
-    guard_clear(guard);
+    twj_clear_guard(guard);
     return 1;
-}
-
-/* The length of the UTF-8 character at `at`, or 0 if it is not well formed. */
-static size_t character_length(const unsigned char *at, size_t left) {
-    unsigned lead = at[0];
-    if (lead < 0x80) return 1;
-    if (lead < 0xC2 || lead > 0xF4) return 0;
-    size_t length = 2 + (size_t)(lead >= 0xE0) + (size_t)(lead >= 0xF0);
-    if (length > left) return 0;
-    for (size_t i = 1; i < length; i++)
-        if ((at[i] & 0xC0) != 0x80) return 0;
-    bool overlong = (lead == 0xE0 && at[1] < 0xA0) || (lead == 0xF0 && at[1] < 0x90);
-    bool forbidden = (lead == 0xED && at[1] > 0x9F) || (lead == 0xF4 && at[1] > 0x8F);
-    return overlong || forbidden ? 0 : length;
 }
 
 /* Pushes the string or number at `index` as UTF-8, with U+FFFD for each stray byte. */
@@ -115,7 +75,7 @@ static const char *push_utf8(lua_State *L, int index, size_t *length) {
     luaL_buffinit(L, &buffer);
     size_t copied = 0;
     for (size_t at = 0; at < *length;) {
-        size_t size = character_length((const unsigned char *)text + at, *length - at);
+        size_t size = twj_character_length((const unsigned char *)text + at, *length - at);
         if (size == 0) {
             luaL_addlstring(&buffer, text + copied, at - copied);
             luaL_addstring(&buffer, "\xEF\xBF\xBD");
@@ -160,7 +120,7 @@ static json_t *make_number(lua_State *L, int index) {
 }
 
 /* Sets `guard->pending` to the value on top of the stack; a table starts out empty. */
-static json_t *make_shallow(lua_State *L, json_guard *guard) {
+static json_t *make_shallow(lua_State *L, twj_guard *guard) {
     int index = lua_gettop(L);
     int type = lua_rawequal(L, index, JSON_NULL_VALUE) ? LUA_TNIL : lua_type(L, index);
     switch (type) {
@@ -182,7 +142,7 @@ static json_t *make_shallow(lua_State *L, json_guard *guard) {
 }
 
 /* Copies the entries of the table on top of the stack into `target`, which the guard holds. */
-static void fill_json(lua_State *L, json_guard *guard, json_t *target, int depth) {
+static void fill_json(lua_State *L, twj_guard *guard, json_t *target, int depth) {
     if (!json_is_array(target) && !json_is_object(target)) return;
     if (depth > JSON_MAX_DEPTH) luaL_error(L, "the table holds itself, or is nested too deeply");
     luaL_checkstack(L, LUA_MINSTACK, "the table is nested too deeply");
@@ -214,7 +174,7 @@ static void fill_json(lua_State *L, json_guard *guard, json_t *target, int depth
 static int json_encode(lua_State *L) {
     const size_t flags = JSON_ENCODE_ANY | JSON_COMPACT | JSON_SORT_KEYS;
     lua_settop(L, 1);
-    json_guard *guard = guard_push(L);
+    twj_guard *guard = twj_push_guard(L);
     lua_pushvalue(L, 1);
     guard->root = make_shallow(L, guard);
     guard->pending = NULL;
@@ -225,7 +185,7 @@ static int json_encode(lua_State *L) {
         size_t length = json_dumpb(guard->root, text, capacity, flags);
         if (length == 0) return luaL_error(L, "not enough memory");
         if (length <= capacity) {
-            guard_clear(guard);
+            twj_clear_guard(guard);
             lua_pushlstring(L, text, length);
             return 1;
         }
@@ -259,8 +219,11 @@ static void push_named_metatable(lua_State *L, const char *name) {
 }
 
 TWL_EXPORT int luaopen_tickwood_json(lua_State *L) {
-    static const luaL_Reg functions[] = {
-        {"decode", json_decode}, {"encode", json_encode}, {"array", json_mark_array}, {NULL, NULL}};
+    static const luaL_Reg functions[] = {{"decode", json_decode},
+                                         {"read", twj_read},
+                                         {"encode", json_encode},
+                                         {"array", json_mark_array},
+                                         {NULL, NULL}};
     twl_keep_loaded(L);
     lua_newtable(L);
 

@@ -1,54 +1,91 @@
-/* tickwood.xml: XML elements as Lua tables, with Expat. Text between elements is dropped. */
+/* tickwood.xml: BehaviorTree.CPP's XML, read with Expat. Text between elements is dropped.
+ *
+ * A document is two flat arrays, hardly larger than its text, so that a file can be measured, and
+ * perhaps refused, before any of it becomes Lua tables. */
 #include "compat.h"
 #include "keep_loaded.h"
+#include "repair.h"
 
 #include <expat.h>
 #include <limits.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define XML_DOCUMENT "tickwood.xml.document"
 
 /* Room for the deepest tree and its wrappers, so that the loader words that error itself. */
 enum { XML_MAX_NESTING = 1000 };
 
-/* A userdata, so that the collector frees the parser if Lua runs out of memory in a handler. The
- * open elements are on the Lua stack, above a table that receives the root. */
+typedef struct xml_element {
+    uint32_t line;
+    uint32_t after; /* the index past its last descendant */
+    uint32_t words; /* where its tag is, then each attribute's name and value, then "" */
+} xml_element;
+
+typedef struct xml_document {
+    xml_element *elements;
+    char *words;
+    size_t count, capacity, length, room;
+} xml_document;
+
 typedef struct xml_reader {
     XML_Parser parser;
-    lua_State *L;
+    xml_document *document;
     const char *refusal;
     int depth;
-    int counts[XML_MAX_NESTING + 1]; /* the children so far of each open element */
+    size_t open[XML_MAX_NESTING];
 } xml_reader;
-
-static int reader_collect(lua_State *L) {
-    xml_reader *reader = lua_touserdata(L, 1);
-    XML_ParserFree(reader->parser);
-    reader->parser = NULL;
-    return 0;
-}
 
 static void reader_refuse(xml_reader *reader, const char *reason) {
     reader->refusal = reason;
     XML_StopParser(reader->parser, XML_FALSE);
 }
 
+static void document_empty(xml_document *document) {
+    free(document->elements);
+    free(document->words);
+    *document = (xml_document){0};
+}
+
+static bool document_add_word(xml_document *document, const char *word) {
+    size_t size = strlen(word) + 1;
+    if (document->room - document->length < size) {
+        size_t room = (document->length + size) / 2 * 3 + 1024;
+        char *words = realloc(document->words, room);
+        if (!words) return false;
+        document->words = words;
+        document->room = room;
+    }
+    memcpy(document->words + document->length, word, size);
+    document->length += size;
+    return true;
+}
+
+static bool document_add(xml_document *document, uint32_t line, const char *tag,
+                         const char **attributes) {
+    if (document->count == document->capacity) {
+        size_t capacity = document->capacity / 2 * 3 + 64;
+        xml_element *elements = realloc(document->elements, capacity * sizeof *elements);
+        if (!elements) return false;
+        document->elements = elements;
+        document->capacity = capacity;
+    }
+    document->elements[document->count++] = (xml_element){line, 0, (uint32_t)document->length};
+    bool added = document_add_word(document, tag);
+    for (; added && *attributes; attributes++) added = document_add_word(document, *attributes);
+    return added && document_add_word(document, "");
+}
+
 static void XMLCALL open_element(void *data, const XML_Char *tag, const XML_Char **attributes) {
     xml_reader *reader = data;
-    lua_State *L = reader->L;
+    uint32_t line = (uint32_t)XML_GetCurrentLineNumber(reader->parser);
     if (reader->depth == XML_MAX_NESTING) {
         reader_refuse(reader, "elements are nested too deeply; the limit for a tree is 256");
-        return;
+    } else if (!document_add(reader->document, line, tag, attributes)) {
+        reader_refuse(reader, "not enough memory");
+    } else {
+        reader->open[reader->depth++] = reader->document->count - 1;
     }
-    lua_createtable(L, 0, 3);
-    lua_pushstring(L, tag);
-    lua_setfield(L, -2, "tag");
-    lua_pushinteger(L, (lua_Integer)XML_GetCurrentLineNumber(reader->parser));
-    lua_setfield(L, -2, "line");
-    lua_createtable(L, 0, XML_GetSpecifiedAttributeCount(reader->parser) / 2);
-    for (; *attributes; attributes += 2) {
-        lua_pushstring(L, attributes[1]);
-        lua_setfield(L, -2, attributes[0]);
-    }
-    lua_setfield(L, -2, "attributes");
-    reader->counts[++reader->depth] = 0;
 }
 
 static void XMLCALL close_element(void *data, const XML_Char *tag) {
@@ -56,7 +93,8 @@ static void XMLCALL close_element(void *data, const XML_Char *tag) {
     xml_reader *reader = data;
     /* Expat still closes an empty element after it was told to stop. */
     if (reader->refusal) return;
-    lua_rawseti(reader->L, -2, ++reader->counts[--reader->depth]);
+    xml_document *document = reader->document;
+    document->elements[reader->open[--reader->depth]].after = (uint32_t)document->count;
 }
 
 /* Entities and attribute defaults can only be declared in a DOCTYPE's own subset, and Expat fetches
@@ -68,47 +106,111 @@ static void XMLCALL open_doctype(void *data, const XML_Char *name, const XML_Cha
         reader_refuse(data, "a DOCTYPE that may declare entities is not allowed; remove it");
 }
 
-/* parse(text): the root as {tag, line, attributes, child...}; or nil, a message, a line and a
- * column. The text is UTF-8, whatever its declaration says. */
+static bool reader_feed(XML_Parser parser, const char *at, const char *end) {
+    do {
+        const char *start = at;
+        int length = (int)twx_repair(&at, end, NULL);
+        char *buffer = XML_GetBuffer(parser, length + 1);
+        if (!buffer) return false;
+        twx_repair(&start, end, buffer);
+        if (XML_ParseBuffer(parser, length, at == end) != XML_STATUS_OK) return false;
+    } while (at < end);
+    return true;
+}
+
+/* parse(text): a document; or nil, a message, a line and a column. The text is UTF-8, whatever its
+ * declaration says. */
 static int xml_parse(lua_State *L) {
     size_t length = 0;
     const char *text = luaL_checklstring(L, 1, &length);
-    luaL_argcheck(L, length <= INT_MAX, 1, "the text is too long");
-    luaL_checkstack(L, XML_MAX_NESTING + LUA_MINSTACK, "no room to read XML");
-    xml_reader *reader = lua_newuserdata(L, sizeof *reader);
-    *reader = (xml_reader){.L = L};
-    lua_pushvalue(L, lua_upvalueindex(1));
+    /* A repair makes at most six bytes of one. */
+    luaL_argcheck(L, length < INT_MAX / 8, 1, "the text is too long");
+    xml_reader reader = {.document = lua_newuserdata(L, sizeof(xml_document))};
+    *reader.document = (xml_document){0};
+    luaL_getmetatable(L, XML_DOCUMENT);
     lua_setmetatable(L, -2);
-    reader->parser = XML_ParserCreate("UTF-8");
-    if (!reader->parser) return luaL_error(L, "not enough memory");
-    XML_SetUserData(reader->parser, reader);
-    XML_SetElementHandler(reader->parser, open_element, close_element);
-    XML_SetStartDoctypeDeclHandler(reader->parser, open_doctype);
 
-    lua_newtable(L);
-    int results = 1;
-    if (XML_Parse(reader->parser, text, (int)length, XML_TRUE) == XML_STATUS_OK) {
-        lua_rawgeti(L, -1, 1);
-    } else {
-        lua_pushnil(L);
-        lua_pushstring(L, reader->refusal ? reader->refusal
-                                          : XML_ErrorString(XML_GetErrorCode(reader->parser)));
-        lua_pushinteger(L, (lua_Integer)XML_GetCurrentLineNumber(reader->parser));
-        lua_pushinteger(L, (lua_Integer)XML_GetCurrentColumnNumber(reader->parser) + 1);
-        results = 4;
+    /* Nothing raises until the parser has been freed. */
+    XML_Parser parser = reader.parser = XML_ParserCreate("UTF-8");
+    if (!parser) return luaL_error(L, "not enough memory");
+    XML_SetUserData(parser, &reader);
+    XML_SetElementHandler(parser, open_element, close_element);
+    XML_SetStartDoctypeDeclHandler(parser, open_doctype);
+    bool is_read = reader_feed(parser, text, text + length);
+    const char *problem =
+        reader.refusal ? reader.refusal : XML_ErrorString(XML_GetErrorCode(parser));
+    lua_Integer line = (lua_Integer)XML_GetCurrentLineNumber(parser);
+    lua_Integer column = (lua_Integer)XML_GetCurrentColumnNumber(parser) + 1;
+    XML_ParserFree(parser);
+    if (is_read) return 1;
+    document_empty(reader.document);
+    lua_pushnil(L);
+    lua_pushstring(L, problem);
+    lua_pushinteger(L, line);
+    lua_pushinteger(L, column);
+    return 4;
+}
+
+static xml_document *document_check(lua_State *L) {
+    if (!lua_getmetatable(L, 1) || !lua_rawequal(L, -1, lua_upvalueindex(1))) {
+        luaL_argerror(L, 1, "a document expected");
     }
-    XML_ParserFree(reader->parser);
-    reader->parser = NULL;
-    return results;
+    lua_pop(L, 1);
+    return lua_touserdata(L, 1);
+}
+
+/* document:element(number): its tag, its line, the number past its last descendant, its `ID`, its
+ * `name`, and a table of its other attributes, if any. The root is 1, and each element comes just
+ * before its children. */
+static int document_element(lua_State *L) {
+    enum { ID = 6, NAME, OTHERS };
+    const xml_document *document = document_check(L);
+    lua_Integer number = luaL_checkinteger(L, 2);
+    luaL_argcheck(L, number >= 1 && (size_t)number <= document->count, 2, "no such element");
+    xml_element element = document->elements[number - 1];
+    const char *word = document->words + element.words;
+    lua_settop(L, 2);
+    lua_pushstring(L, word);
+    lua_pushinteger(L, element.line);
+    lua_pushinteger(L, (lua_Integer)element.after + 1);
+    lua_settop(L, OTHERS);
+    for (word += strlen(word) + 1; *word; word += strlen(word) + 1) {
+        const char *name = word;
+        word += strlen(word) + 1;
+        bool is_id = strcmp(name, "ID") == 0;
+        lua_pushstring(L, word);
+        if (is_id || strcmp(name, "name") == 0) {
+            lua_replace(L, is_id ? ID : NAME);
+            continue;
+        }
+        if (lua_isnil(L, OTHERS)) {
+            lua_createtable(L, 0, 2);
+            lua_replace(L, OTHERS);
+        }
+        lua_setfield(L, OTHERS, name);
+    }
+    return OTHERS - 2;
+}
+
+/* document:close(): gives the memory back now, as the collector does not feel it. */
+static int document_close(lua_State *L) {
+    document_empty(document_check(L));
+    return 0;
 }
 
 TWL_EXPORT int luaopen_tickwood_xml(lua_State *L) {
+    static const luaL_Reg methods[] = {{"element", document_element},
+                                       {"close", document_close},
+                                       {"__gc", document_close},
+                                       {NULL, NULL}};
     twl_keep_loaded(L);
+    luaL_newmetatable(L, XML_DOCUMENT);
+    lua_pushvalue(L, -1);
+    lua_setfield(L, -2, "__index");
+    lua_pushvalue(L, -1);
+    luaL_setfuncs(L, methods, 1);
     lua_newtable(L);
-    lua_newtable(L);
-    lua_pushcfunction(L, reader_collect);
-    lua_setfield(L, -2, "__gc");
-    lua_pushcclosure(L, xml_parse, 1);
+    lua_pushcfunction(L, xml_parse);
     lua_setfield(L, -2, "parse");
     return 1;
 }

@@ -1,4 +1,5 @@
 -- Makes nodes from entries in Tickwood's format. After a fault it goes on, to find the others.
+local alike = require("tickwood.files.alike")
 local blame = require("tickwood.base.blame")
 local bt = require("tickwood")
 local build_kind = require("tickwood.files.build_kind")
@@ -24,6 +25,9 @@ local MOST_ENTRIES = 256
 ---@field load tickwood.Load
 ---@field fill function
 ---@field built table<any, tickwood.Node> by entry, outside trees with parameters
+---@field sorts tickwood.Sorts
+---@field ready table<table, tickwood.Node[]> the children of an entry, if they were made first
+---@field private integer counts the nodes that hold data of their own, and so are no models
 ---@field fresh integer counts the nodes that may not be shared
 ---@field bound table? the values of the current tree's parameters
 local Builder = {}
@@ -31,9 +35,12 @@ Builder.__index = Builder
 
 ---Calls `fn`, and turns its error into a problem.
 function Builder:try(place, fn, ...)
-  local ok, result, extra = pcall(fn, ...)
+  local was_loading = description.is_loading
+  description.is_loading = true
+  local ok, result, second, third = pcall(fn, ...)
+  description.is_loading = was_loading
   if ok then
-    return result, extra
+    return result, second, third
   end
   self.load.problems:add(place, "%s", tostring(result))
   return nil
@@ -121,29 +128,42 @@ function Builder:modify(place, node, entry)
 end
 
 function Builder:children(place, spec)
-  local listed = spec.children
-  if listed ~= nil and not values.is_list(listed) then
+  local listed, nodes = spec.children, self.ready[spec]
+  if nodes then
+    return nodes
+  elseif listed ~= nil and not values.is_list(listed) then
     self.load.problems:add(place, "children must be a list, got %s", values.show(listed))
     return {}
   elseif listed ~= nil and spec.child ~= nil or spec[1] ~= nil and (listed or spec.child) then
     self.load.problems:add(place, "its children are given in two ways; keep only `children`")
   end
-  local nodes = {}
+  nodes = {}
   for index, child in ipairs(limits.children(spec)) do
-    nodes[index] = self:node(child, problems.step(self.load, place, child, index))
+    nodes[index] = self:node(child, place, index)
   end
   return nodes
 end
 
+local function are_same(nodes, others)
+  for index = 1, #nodes do
+    if not rawequal(nodes[index], others[index]) then
+      return false
+    end
+  end
+  return #nodes == #others
+end
+
 ---Notes the entry that a node was made from, so that Dump can write that in place of its parts.
 local function remember(node, spec, children)
-  node.origin = {
-    spec = spec,
-    children = children,
-    name = node.name,
-    modifiers = #node.modifiers,
-    size = #node.children,
-  }
+  local kept = { type = spec.type, leaf = spec.leaf }
+  kept.title, kept.args, kept.ports = spec.title, spec.args, spec.ports
+  kept.input, kept.output = spec.input, spec.output
+  local own = node.children
+  node.origin =
+    { spec = values.whole(kept), name = node.name, modifiers = #node.modifiers, size = #own }
+  if not are_same(own, children) then
+    node.origin.children = children
+  end
   return node
 end
 
@@ -180,12 +200,13 @@ function Builder:leaf(place, spec, children)
   elseif not self:check_arguments(place, spec) then
     return nil
   end
-  local node, is_fresh =
+  local node, is_fresh, is_private =
     self:try(place, leaves.node, self.load, place, spec, control.settle_all(children))
   if not node then
     return nil
   end
   self.fresh = self.fresh + (is_fresh and 1 or 0)
+  self.private = self.private + ((is_fresh or is_private) and 1 or 0)
   node.name, node.label = node.name or spec.leaf, spec.leaf
   return remember(node, spec, children)
 end
@@ -198,6 +219,26 @@ local function count_text(definition)
   end
   local most = definition.max < math.huge and "to " .. definition.max or "or more"
   return ("%d %s children"):format(definition.min, most)
+end
+
+---The arguments that a built-in node reads. Its runtime ignores the others, often against the wish
+---of the file's author.
+function Builder:understood(place, name, args, known)
+  if not (known and values.is_object(args)) then
+    return args
+  end
+  local kept = {}
+  for _, key in ipairs(values.keys(args)) do
+    if known[key] then
+      kept[key] = args[key]
+    else
+      local hint, names =
+        self.load.problems:hint(key, known), table.concat(values.keys(known), ", ")
+      hint = hint == "" and "; it reads " .. (names == "" and "none" or names) or hint
+      self.load.problems:warn(place, "%s ignores the property %s%s", name, values.show(key), hint)
+    end
+  end
+  return kept
 end
 
 function Builder:foreign(place, spec, definition, family, name)
@@ -222,17 +263,26 @@ function Builder:foreign(place, spec, definition, family, name)
   local use = {
     name = name,
     family = family,
-    args = self:try(place, values.copy, spec.args) or {},
+    args = self:try(
+      place,
+      values.copy,
+      self:understood(place, name, spec.args, definition.properties)
+    ) or {},
     input = spec.input or NONE,
     output = spec.output or NONE,
     children = definition.knows_skipped and children or control.settle_all(children),
     skips = false,
     setting = self.load.setting,
+    place = place,
+    problems = self.load.problems,
   }
+  setmetatable(use, foreign.Use)
   for _, child in ipairs(children) do
     use.skips = use.skips or child.may_skip == true
   end
   local node, is_plain = self:try(place, definition.build, use)
+  -- The node's functions may hold the use.
+  use.place, use.problems = nil, nil
   if not node or is_plain and not use.skips then
     return node
   end
@@ -252,7 +302,7 @@ function Builder:subtree(place, spec)
   self.bound = params.bind(load, place, tree.params, spec.args)
   -- Each use pays for the tree's defaults, which may be many.
   self.fill({ args = tree.params }, NONE, place)
-  local node = self:node(tree.root, problems.step(load, tree.place, tree.root))
+  local node = self:node(tree.root, tree.place)
   self.bound = outer
   return node
 end
@@ -273,31 +323,41 @@ function Builder:unknown_type(place, spec, family_types, name)
   self:children(place, spec)
 end
 
+function Builder:check_known(place, spec, allowed)
+  if not self.load.is_imported then
+    fields.check_known(self.load, place, spec, allowed)
+  end
+end
+
 ---The node of an entry before its modifiers, or nil after a fault.
 function Builder:bare(spec, place)
-  local load = self.load
   if spec.tree ~= nil then
-    fields.check_known(load, place, spec, fields.tree)
+    self:check_known(place, spec, fields.tree)
     return self:subtree(place, spec), true
   elseif spec.type == nil and spec.leaf ~= nil then
-    fields.check_known(load, place, spec, fields.leaf)
+    self:check_known(place, spec, fields.leaf)
     return self:leaf(place, spec, self:children(place, spec))
   elseif fields.of[spec.type] then
-    fields.check_known(load, place, spec, fields.of[spec.type])
+    self:check_known(place, spec, fields.of[spec.type])
     return build_kind(self, place, spec)
   end
   local types, family, name = foreign.family(type(spec.type) == "string" and spec.type or "")
   if not (types and types[name]) then
     return self:unknown_type(place, spec, types, name)
   end
-  fields.check_known(load, place, spec, fields.foreign)
+  self:check_known(place, spec, fields.foreign)
   return self:foreign(place, spec, types[name], family, name)
 end
 
 function Builder:make(spec, place)
   local node, is_shared = self:bare(spec, place)
   if node and not is_shared then
-    node.where = problems.origin(place)
+    local own = self.load.is_imported and spec.where and spec or NONE
+    node.where, node.line, node.file_id = own.where or problems.origin(place), own.line, own.file_id
+    if kinds.children(node) == "none" then
+      node.children = nil
+    end
+    node.modifiers = node.modifiers[1] and node.modifiers or nil
   end
   local made = node or bt.Succeed()
   if not is_shared and type(spec.name) == "string" and not spec.name:find("%z") then
@@ -318,24 +378,78 @@ function Builder:make(spec, place)
   return node and made
 end
 
+local function any_may_skip(nodes)
+  for index = 1, #nodes do
+    if rawget(nodes[index], "may_skip") then
+      return true
+    end
+  end
+  return false
+end
+
+---Stamps the node from a model of its sort if there is one, and else makes it and perhaps keeps it.
+function Builder:stamp_or_make(spec, parent, index)
+  local load, listed = self.load, spec.children
+  local count = type(listed) == "table" and #listed or 0
+  local sort, model = self.sorts:find(spec, count)
+  local place, children
+  if sort and (listed ~= nil or spec.child ~= nil) then
+    place = problems.step(load, parent, spec, index)
+    children = self:children(place, spec)
+    model = not any_may_skip(children) and #children == (listed and count or 1) and model or nil
+  end
+  if model then
+    return alike.stamp(model, spec, spec.where or parent.origin or parent, children)
+  end
+  place = place or problems.step(load, parent, spec, index)
+  local noted, private = load.problems.count, self.private
+  self.ready[spec] = children
+  local node = self:make(spec, place)
+  self.ready[spec] = nil
+  if
+    node
+    and sort
+    and spec.tree == nil
+    and noted == load.problems.count
+    and private == self.private
+  then
+    alike.keep(sort, node, children or NONE)
+  end
+  return node or bt.Succeed(), true
+end
+
 ---@param entry any
----@param place tickwood.Place
+---@param parent tickwood.Place that of its parent, or of its tree
+---@param index? integer among its siblings
 ---@return tickwood.Node
-function Builder:node(entry, place)
-  if description.is_node(entry) then
-    return entry
-  elseif description.is_callback(entry) then
-    return bt.Action(entry)
-  elseif type(entry) ~= "string" and (type(entry) ~= "table" or getmetatable(entry)) then
-    local message = "a node must be an object or a leaf's name, got %s"
-    self.load.problems:add(place, message, values.show(entry))
-    return bt.Succeed()
-  elseif not self.bound and self.built[entry] then
+function Builder:node(entry, parent, index)
+  local spec, is_bound = entry, self.bound
+  if type(entry) == "string" then
+    spec = { leaf = entry }
+  elseif type(entry) ~= "table" or getmetatable(entry) then
+    if description.is_node(entry) then
+      return entry
+    elseif description.is_callback(entry) then
+      return bt.Action(entry)
+    elseif not values.is_object(entry) then
+      local message = "a node must be an object or a leaf's name, got %s"
+      self.load.problems:add(
+        problems.step(self.load, parent, entry, index),
+        message,
+        values.show(entry)
+      )
+      return bt.Succeed()
+    end
+  end
+  if is_bound then
+    spec = self:filled(spec, problems.step(self.load, parent, entry, index))
+  elseif self.built[entry] then
     return self.built[entry]
   end
-  local spec, fresh = type(entry) == "string" and { leaf = entry } or entry, self.fresh
-  local node = self:make(self:filled(spec, place), place) or bt.Succeed()
-  if not self.bound and self.fresh == fresh then
+  local fresh = self.fresh
+  local node, was_made = self:stamp_or_make(spec, parent, index)
+  -- A stamped leaf costs less to stamp again than to remember.
+  if not is_bound and self.fresh == fresh and (was_made or spec.children or spec.child) then
     self.built[entry] = node
   end
   return node
@@ -343,9 +457,10 @@ end
 
 ---@param load tickwood.Load
 ---@param root any
----@param place tickwood.Place
+---@param place string
 ---@return tickwood.Node
 return function(load, root, place)
   local builder = { load = load, fill = params.filler(load), built = {}, fresh = 0 }
+  builder.sorts, builder.ready, builder.private = alike.new(load.is_imported), {}, 0
   return control.settle(setmetatable(builder, Builder):node(root, place))
 end

@@ -1,4 +1,4 @@
--- Turns the bytes of a file into UTF-8 text with plain line ends.
+-- Turns the bytes of a file into UTF-8 text.
 local encoding = {}
 
 local floor, char = math.floor, string.char
@@ -106,10 +106,7 @@ function encoding.decode(bytes)
       return utf8_of(WINDOWS[byte:byte() - 0x7F] or byte:byte())
     end)
   end
-  if text:sub(1, 3) == "\239\187\191" then
-    text = text:sub(4)
-  end
-  return text:find("\r", 1, true) and text:gsub("\r\n?", "\n") or text
+  return text:sub(1, 3) == "\239\187\191" and text:sub(4) or text
 end
 
 return encoding

@@ -14,12 +14,31 @@ local foreign = {}
 ---@field children tickwood.Node[]
 ---@field skips boolean whether a child may answer SKIPPED
 ---@field setting tickwood.Setting
+---@field place tickwood.Place
+---@field problems tickwood.Problems
+local Use = {}
+Use.__index = Use
+foreign.Use = Use
+
+---For a setting that cannot be read. A game may have notations of its own for those, so a dry run
+---warns and goes on with `fallback`. Otherwise it raises.
+---@param message string
+---@param fallback any
+---@return any fallback
+function Use:excuse(message, fallback)
+  if not self.setting.lenient then
+    error(message, 0)
+  end
+  self.problems:warn(self.place, "%s; with stubs it is taken as %s", message, tostring(fallback))
+  return fallback
+end
 
 ---@class tickwood.ForeignType
 ---@field min integer the fewest children
 ---@field max number the most
 ---@field build fun(use: tickwood.ForeignUse): tickwood.Node, boolean? true if the node is one that
 ---Tickwood's format can hold as it is
+---@field properties? table<string, boolean> the `args` that it reads, if others only get a warning
 ---@field internal? boolean made by the reader, so that a leaf of the same name does not replace it
 ---@field knows_skipped? boolean its children may answer SKIPPED
 

@@ -29,16 +29,19 @@ local files = { Template = leaves.Template, Input = ports.input, Output = ports.
 ---@field dialect? string which runtime's meaning to keep, where the file does not tell
 ---@field directory? string where Parse looks for includes
 ---@field enums? table<string, any> constants for BehaviorTree.CPP's scripts
+---@field warn? fun(line: string) gets each warning, in place of the standard error stream
 
 ---@class tickwood.LoadInfo
 ---@field format "tickwood"|"btcpp-xml"|"behavior3-json"|"behavior3editor-json"
 ---@field files string[] every file that was read
 ---@field stubs string[] the names that became placeholders, sorted
+---@field warnings? string[] if there are any
 
 ---What imported nodes know of their load when they are ticked.
 ---@class tickwood.Setting
 ---@field lenient boolean loaded with `stub`, so keys that the game would set may be unset
 ---@field has_stubs? boolean
+---@field entries? table<string, boolean> the keys that a script may assign before they are set
 ---@field enums table<string, any>
 
 ---The state of one call of Read.
@@ -48,7 +51,7 @@ local files = { Template = leaves.Template, Input = ports.input, Output = ports.
 ---@field setting tickwood.Setting
 ---@field problems tickwood.Problems
 ---@field trees table<any, {root: any, place: string, params: table?}>
----@field places table<any, string> for the entries whose reader knows better than a path
+---@field is_imported? boolean a reader made the entries, and gave each its `where`
 ---@field unknown table the names that `leaves` lacks: in order, and by name
 ---@field builtins? table the format's own names, for near matches
 ---@field files string[]
@@ -66,17 +69,25 @@ local FORMATS = {
   ["behavior3editor-json"] = { reader = "tickwood.files.editor.read", dialects = { "lua", "ts" } },
 }
 
-local OPTIONS =
-  { stub = "boolean", tree = "text", dialect = "text", directory = "text", enums = "values" }
+local OPTIONS = {
+  stub = "boolean",
+  tree = "text",
+  dialect = "text",
+  directory = "text",
+  enums = "values",
+  warn = "function",
+}
 
 ---@param load tickwood.Load
 ---@param file tickwood.Source
 local function format_of(load, file)
-  local data = file.data
-  local root = values.object(data.root)
   if file.syntax == "xml" then
     return "btcpp-xml"
-  elseif data.tickwood ~= nil or root.type or root.leaf or root.tree then
+  end
+  -- No palette is that long, and looking into it would read it all.
+  local data = values.unread(file.data) <= limits.NODES and file.data or {}
+  local root = data.tickwood == nil and values.object(data.root) or {}
+  if data.tickwood ~= nil or root.type or root.leaf or root.tree then
     return "tickwood"
   elseif root.name or root.path then
     return "behavior3editor-json"
@@ -147,6 +158,24 @@ local function check_no_options(caller, bound)
   end
 end
 
+-- The file's data and its entries are let go as soon as they can be, to keep the peak of memory low.
+local function make(load, path, content)
+  local file = open(load, path, content)
+  local format = format_of(load, file)
+  check_dialect(load, file, format)
+  load.is_imported = format ~= "tickwood"
+  local root, place = modules.load(FORMATS[format].reader)(load, file)
+  file.data, load.sources = nil, {}
+  limits.check(load, root, problems.step(load, place, root))
+  return build(load, root, place), format, file.name
+end
+
+local function print_warning(line)
+  if io and io.stderr then
+    io.stderr:write(line, "\n")
+  end
+end
+
 local function read(caller, path, content, bound, options, reader)
   check_leaves(caller, bound)
   if bound and options == nil then
@@ -160,32 +189,31 @@ local function read(caller, path, content, bound, options, reader)
     setting = { lenient = options.stub == true, enums = options.enums or {} },
     problems = problems.new(),
     trees = {},
-    places = {},
     unknown = {},
     files = {},
     sources = {},
     including = {},
     read = reader or source.read,
   }
-  local file = open(load, path, content)
-  local format = format_of(load, file)
-  check_dialect(load, file, format)
-  local root, place = modules.load(FORMATS[format].reader)(load, file)
-  place = problems.step(load, place, root)
-  limits.check(load, root, place)
-  local node = build(load, root, place)
+  local node, format, name = make(load, path, content)
   local stubs = leaves.settle(load)
   load.setting.has_stubs = stubs[1] ~= nil
   load.problems:raise()
+  load.trees, load.unknown = {}, {}
   -- Spawn finds this program again, so checking the tree here costs nothing more.
   local compiled, message = pcall(programs.of, node)
   if not compiled then
-    load.problems:fatal(file.name, "%s", message)
+    load.problems:fatal(name, "%s", message)
   end
   if path and not reader and type(content) ~= "table" then
     loaded.note(node, path, load.leaves, options)
   end
-  return node, { format = format, files = load.files, stubs = stubs }
+  local warnings, warn = load.problems.warnings, options.warn or caller ~= "Read" and print_warning
+  for _, line in ipairs(warn and warnings or {}) do
+    warn(line)
+  end
+  return node,
+    { format = format, files = load.files, stubs = stubs, warnings = warnings[1] and warnings }
 end
 
 local function check_content(caller, content)

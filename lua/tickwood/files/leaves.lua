@@ -95,33 +95,54 @@ function leaves.callback(load, place, name)
   return bound
 end
 
+-- How many parameters each function declares, or false if it takes any number.
+local declared = setmetatable({}, { __mode = "k" })
+
 -- A function that could not see a fourth argument is called directly, at no cost.
 local function takes_arguments(fn, spec)
-  local info = debug and debug.getinfo(fn, "u")
-  if not info or info.isvararg then
+  if declared[fn] == nil then
+    local info = debug and debug.getinfo(fn, "u")
+    declared[fn] = info and not info.isvararg and info.nparams or false
+  end
+  if not declared[fn] then
     return (spec.args or spec.ports or spec.input) ~= nil
   end
-  return info.nparams > 3
+  return declared[fn] > 3
 end
 
+---Also tells whether the result holds a table of arguments, which the game's function may change.
 local function with_arguments(fn, spec)
   if type(fn) ~= "function" or not (spec.output or takes_arguments(fn, spec)) then
-    return fn
+    return fn, false
   elseif spec.ports then
-    return ports.wrap(fn, spec.ports)
+    return ports.wrap(fn, spec.ports), false
   end
   local args = values.copy(spec.args) or {}
   if spec.input or spec.output then
-    return variables.wrap(fn, args, spec.input or {}, spec.output or {})
+    return variables.wrap(fn, args, spec.input or {}, spec.output or {}), true
   end
   return function(actor, bb, dt)
     return fn(actor, bb, dt, args)
+  end, true
+end
+
+-- The kinds that are nothing but a function, and need no constructor's checks.
+local BARE = values.set("Action Do Condition")
+
+local function from_function(bound, spec)
+  local kind = type(bound) == "table" and "Action" or spec.type or "Action"
+  local fn, is_private = with_arguments(bound, spec)
+  if type(fn) == "function" and BARE[kind] then
+    local node = { kind = kind, tick = fn, name = spec.leaf, label = spec.leaf, level = 0 }
+    return setmetatable(node, description.metatable), is_private
   end
+  return bt[kind](fn), is_private
 end
 
 local function from_template(template, spec, children)
   local use = { leaf = spec.leaf, name = spec.name, title = spec.title }
   use.input, use.output = values.copy(spec.input) or {}, values.copy(spec.output) or {}
+  description.is_loading = false
   local node = template.build(values.copy(spec.ports or spec.args) or {}, children, use)
   return description.copy(arguments.check("its Template", "the result", "node", node))
 end
@@ -143,10 +164,12 @@ end
 ---@param children tickwood.Node[]
 ---@return tickwood.Node
 ---@return boolean is_fresh whether another use must be built anew
+---@return boolean? is_private whether it holds data that another entry must not share
 function leaves.node(load, place, spec, children)
   local bound = find(load, place, spec.leaf)
   ---@type tickwood.Node
   local node
+  local is_private = false
   if getmetatable(bound) == Template then
     return from_template(bound, spec, children), true
   elseif bound == nil then
@@ -154,7 +177,7 @@ function leaves.node(load, place, spec, children)
   elseif description.is_node(bound) then
     node = description.copy(bound)
   elseif type(bound) == "table" and rawget(bound, "Create") then
-    node = from_constructor(bound, spec)
+    node, is_private = from_constructor(bound, spec), (spec.ports or spec.args) ~= nil
   elseif not description.is_callback(bound) and type(bound) ~= "table" then
     local message = "%s must be bound to a function, a node or a Template, got %s"
     blame.raise(message, values.show(spec.leaf), values.show(bound))
@@ -162,13 +185,12 @@ function leaves.node(load, place, spec, children)
     local message = "%s has children, so bind it to bt.Template(function(args, children) ... end)"
     blame.raise(message, values.show(spec.leaf))
   else
-    node =
-      bt[type(bound) == "table" and "Action" or spec.type or "Action"](with_arguments(bound, spec))
+    node, is_private = from_function(bound, spec)
   end
   for _, child in ipairs(children) do
     node:Add(child)
   end
-  return node, false
+  return node, false, is_private
 end
 
 return leaves

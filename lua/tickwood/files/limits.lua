@@ -1,5 +1,6 @@
 -- The stated limits, and the count that enforces them before anything is expanded.
 local problems = require("tickwood.files.problems")
+local values = require("tickwood.files.values")
 
 local limits = { DEPTH = 256, NODES = 1000000, BYTES = 64 * 1024 * 1024 }
 
@@ -14,23 +15,26 @@ local NONE = {}
 function limits.children(spec)
   if type(spec.states) == "table" then
     local nodes = {}
-    for index, state in ipairs(spec.states) do
+    for index, state in ipairs(values.given(spec.states)) do
       nodes[index] = type(state) == "table" and state.node or false
     end
     return nodes
   elseif spec.children ~= nil then
-    return type(spec.children) == "table" and spec.children or NONE
+    return type(spec.children) == "table" and values.given(spec.children) or NONE
   end
   return spec.child ~= nil and { spec.child } or spec
 end
 
----Raises if the tree is too deep or too large, or uses itself. Each entry is visited once, so a
+---Raises if the tree is too deep or too large, or uses itself. It stops at the first node past a
+---limit, so the rest of a large file is never read. An entry with children is visited once, so a
 ---tree that doubles at each level costs no more than its text.
 ---@param load tickwood.Load
 ---@param root any
 ---@param root_place tickwood.Place
 function limits.check(load, root, root_place)
-  local sizes, uses, heights, open = {}, {}, {}, {}
+  local trees, sizes, uses, heights, open, entered = load.trees, {}, {}, {}, {}, {}
+  local size, used = 0, 0
+  local measure
 
   local function refuse_cycle(name, place)
     local first = #open
@@ -41,38 +45,63 @@ function limits.check(load, root, root_place)
     load.problems:fatal(place, "subtrees form a cycle (%s); to loop, use a repeating node", cycle)
   end
 
-  local entered = {}
-  local function measure(spec, place, depth)
+  local function check_room(place, more)
+    if size + more > limits.NODES or used > 2 * limits.NODES then
+      load.problems:fatal(problems.origin(place), "%s", limits.TOO_LARGE)
+    end
+  end
+
+  local function measure_tree(name, place, depth)
+    local tree = trees[name]
+    if entered[tree] then
+      refuse_cycle(name, place)
+    end
+    entered[tree], open[#open + 1], used = true, name, used + 1
+    local height = measure(tree.root, problems.step(load, tree.place, tree.root), depth)
+    entered[tree], open[#open] = nil, nil
+    return height
+  end
+
+  local function measure_children(spec, place, depth)
+    size = size + 1
+    check_room(place, (values.unread(spec.states or spec.children or spec)))
+    local height = 0
+    for index, child in ipairs(limits.children(spec)) do
+      local tall = 1
+      -- Most nodes are leaves, which need no place.
+      if
+        type(child) == "table"
+        and (child.children or child.child or child.tree or child.states or child[1])
+      then
+        tall = measure(child, problems.step(load, place, child, index), depth + 1)
+      else
+        size = size + 1
+      end
+      height = tall > height and tall or height
+    end
+    return height + 1
+  end
+
+  ---Adds the entry to the counts, and returns its height.
+  function measure(spec, place, depth)
     if depth > limits.DEPTH or #open > limits.DEPTH then
       load.problems:fatal(problems.origin(place), "%s", limits.TOO_DEEP)
     elseif type(spec) ~= "table" or getmetatable(spec) and rawget(spec, "kind") then
-      return 1, 0, 1
+      size = size + 1
+      return 1
     elseif sizes[spec] then
-      return sizes[spec], uses[spec], heights[spec]
-    end
-    local size, used, height = 1, 0, 1
-    local tree = load.trees[spec.tree]
-    if tree then
-      if entered[tree] then
-        refuse_cycle(spec.tree, place)
-      end
-      entered[tree], open[#open + 1] = true, spec.tree
-      size, used, height = measure(tree.root, problems.step(load, tree.place, tree.root), depth)
-      entered[tree], open[#open], used = nil, nil, used + 1
+      size, used = size + sizes[spec], used + uses[spec]
     else
-      for index, child in ipairs(limits.children(spec)) do
-        local below, used_below, tall =
-          measure(child, problems.step(load, place, child, index), depth + 1)
-        size, used, height = size + below, used + used_below, math.max(height, tall + 1)
-      end
+      local size_before, used_before = size, used
+      heights[spec] = trees[spec.tree] and measure_tree(spec.tree, place, depth)
+        or measure_children(spec, place, depth)
+      sizes[spec], uses[spec] = size - size_before, used - used_before
     end
-    if size > limits.NODES or used > 2 * limits.NODES then
-      load.problems:fatal(problems.origin(place), "%s", limits.TOO_LARGE)
-    elseif height > limits.DEPTH then
+    check_room(place, 0)
+    if heights[spec] > limits.DEPTH then
       load.problems:fatal(problems.origin(place), "%s", limits.TOO_DEEP)
     end
-    sizes[spec], uses[spec], heights[spec] = size, used, height
-    return size, used, height
+    return heights[spec]
   end
 
   measure(root, root_place, 1)

@@ -68,7 +68,7 @@ function params.filler(load)
   -- A table is passed on as it is, but counts for the copy that its last user will make.
   local weights = {}
   local function weigh(value, depth)
-    if type(value) ~= "table" or getmetatable(value) and not values.is_list(value) then
+    if not values.is_data(value) then
       return VALUE_COST + (type(value) == "string" and #value or 0)
     elseif not weights[value] then
       spend(0, depth)
@@ -111,7 +111,7 @@ function params.filler(load)
         return bound[name]
       end
       return fill_text(value, bound)
-    elseif type(value) ~= "table" or getmetatable(value) and not values.is_list(value) then
+    elseif not values.is_data(value) then
       return value
     end
     local copy = {}

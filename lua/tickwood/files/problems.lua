@@ -1,4 +1,5 @@
 -- Collects what is wrong with a file, so that it can all be reported at once.
+local description = require("tickwood.tree.description")
 local suggest = require("tickwood.base.suggest")
 
 local problems = {}
@@ -8,6 +9,8 @@ local problems = {}
 
 ---@class tickwood.Problems
 ---@field lines string[]
+---@field warnings string[] what does not stop the load, but is unlikely to be what was meant
+---@field count integer of both, with those that are not listed
 ---@field comparisons integer
 ---@field seen table<string, boolean>
 local Problems = {}
@@ -19,7 +22,10 @@ local LONGEST_LINE = 2000
 
 ---@return tickwood.Problems
 function problems.new()
-  return setmetatable({ lines = {}, seen = {}, comparisons = 0 }, Problems)
+  return setmetatable(
+    { lines = {}, warnings = {}, count = 0, seen = {}, comparisons = 0 },
+    Problems
+  )
 end
 
 ---The file of a place, with the line if the format has lines.
@@ -36,7 +42,7 @@ end
 ---@param index? integer
 ---@return tickwood.Place
 function problems.step(load, parent, spec, index)
-  return load.places[spec]
+  return load.is_imported and spec.where and description.where(spec)
     or { parent = parent, spec = spec, index = index, origin = problems.origin(parent) }
 end
 
@@ -75,12 +81,10 @@ function Problems:hint(word, candidates)
   return suggest.hint(word, candidates)
 end
 
----@param place tickwood.Place
----@param format string
----@param ... any
-function Problems:add(place, format, ...)
-  if #self.lines >= MOST_LISTED then
-    self.lines[MOST_LISTED + 1] = "and more, which will be listed once these are fixed"
+local function list(self, lines, place, format, ...)
+  self.count = self.count + 1
+  if #lines >= MOST_LISTED then
+    lines[MOST_LISTED + 1] = "and more, which will be listed once these are fixed"
     return
   end
   local line = problems.spell(place) .. ": " .. format:format(...)
@@ -90,8 +94,22 @@ function Problems:add(place, format, ...)
   -- A name from a file must not move a terminal's cursor, or pass for a problem of its own.
   line = line:gsub("%c", " "):gsub("\194[\128-\159]", " ")
   if not self.seen[line] then
-    self.lines[#self.lines + 1], self.seen[line] = line, true
+    lines[#lines + 1], self.seen[line] = line, true
   end
+end
+
+---@param place tickwood.Place
+---@param format string
+---@param ... any
+function Problems:add(place, format, ...)
+  list(self, self.lines, place, format, ...)
+end
+
+---@param place tickwood.Place
+---@param format string
+---@param ... any
+function Problems:warn(place, format, ...)
+  list(self, self.warnings, place, "warning: " .. format, ...)
 end
 
 ---Raises all the problems, one to a line, if there are any.

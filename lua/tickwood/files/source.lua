@@ -2,7 +2,6 @@
 local encoding = require("tickwood.files.encoding")
 local limits = require("tickwood.files.limits")
 local optional = require("tickwood.base.optional")
-local repair = require("tickwood.files.btcpp.repair")
 
 local source = {}
 
@@ -13,6 +12,9 @@ local source = {}
 ---@field data any
 
 local CHUNK = 1024 * 1024
+
+---In JSON of `from` bytes or more, a list or an object of `span` bytes is read only when it is needed.
+source.unread = { from = 1024 * 1024, span = 512 }
 
 ---@param path string
 ---@return string
@@ -42,21 +44,24 @@ function source.read(path)
   if not file then
     return nil, (tostring(reason):gsub("^.*: ", ""))
   end
-  local chunks = {}
+  -- One read where the size is known, since joining pieces takes the memory three times.
+  local size = math.min(file:seek("end") or 0, limits.BYTES + 1)
+  file:seek("set")
+  local chunks, length = {}, 0
   repeat
     local chunk
-    chunk, reason = file:read(CHUNK)
-    chunks[#chunks + 1] = chunk
-  until not chunk or #chunks * CHUNK > limits.BYTES
+    chunk, reason = file:read(length < size and size or CHUNK)
+    chunks[#chunks + 1], length = chunk, length + #(chunk or "")
+  until not chunk or length > limits.BYTES
   file:close()
   if reason then
     return nil, reason
   end
-  return table.concat(chunks)
+  return #chunks == 1 and chunks[1] or table.concat(chunks)
 end
 
 ---Returns the syntax and the data; or nil, a message, and perhaps a line and a column.
-local function parse(bytes)
+local function parse(name, bytes)
   if #bytes > limits.BYTES then
     return nil, "the file is larger than the limit of 64 MiB"
   end
@@ -65,13 +70,11 @@ local function parse(bytes)
     return nil, "the file is neither UTF-8 nor whole UTF-16; save it as UTF-8"
   end
   local first = text:match("%S")
-  local syntax = first == "<" and "xml" or (first == "{" or first == "[") and "json"
+  local syntax = first == "<" and "xml" or text:find("^%s*[{[/]") and "json"
   if not first then
     return nil, "the file is empty"
   elseif text:find("^version https://git%-lfs") then
     return nil, "this is a Git LFS pointer, not the tree; run git lfs pull"
-  elseif text:find("^%s*/[/*]") then
-    return nil, "it begins with a comment, which JSON does not allow; remove it"
   elseif not syntax then
     return nil, "this is not a tree file: it is neither JSON nor XML"
   end
@@ -79,16 +82,14 @@ local function parse(bytes)
   if not library then
     return nil, missing
   end
-  text = syntax == "xml" and repair(text) or text
-  local data, message, line, column = (library.decode or library.parse)(text)
-  if data then
-    return syntax, data
-  end
-  local stray = encoding.stray_line(text)
-  if stray == line then
-    message = "the text is not UTF-8; save the file as UTF-8"
-  elseif message:find("maximum parsing depth") then
+  local span = #text >= source.unread.from and source.unread.span or nil
+  local data, message, line, column = (library.read or library.parse)(text, span, name)
+  if message == nil then
+    return syntax, (syntax == "xml" or type(data) == "table") and data or {}
+  elseif message:find("nested too deeply") then
     return nil, limits.TOO_DEEP, line
+  elseif syntax == "xml" and encoding.stray_line(text) == line then
+    message = "the text is not UTF-8; save the file as UTF-8"
   end
   return nil, ("invalid %s: %s"):format(syntax:upper(), message), line, column
 end
@@ -100,7 +101,7 @@ end
 ---@param bytes string
 ---@return tickwood.Source?
 function source.parse(load, name, directory, bytes)
-  local syntax, data, line, column = parse(bytes)
+  local syntax, data, line, column = parse(name, bytes)
   if not syntax then
     load.problems:add(table.concat({ name, line, column }, ":"), "%s", data)
     return nil

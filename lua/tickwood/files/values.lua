@@ -10,6 +10,28 @@ local function mark_of(value)
   return type(metatable) == "table" and rawget(metatable, "__name") or nil
 end
 
+-- A large file's lists and objects stay unread until they are needed, so that what no node uses
+-- takes no memory. Indexing one reads it, and so does each function here that answers yes or returns it.
+local UNREAD = "json.unread"
+
+local function open(value)
+  if mark_of(value) == UNREAD then
+    getmetatable(value).open(value)
+  end
+  return value
+end
+
+---How many members a list or an object has that is still unread, and whether it is a list.
+---@param value any
+---@return integer count 0 for any other value
+---@return boolean? is_list
+function values.unread(value)
+  if mark_of(value) == UNREAD then
+    return getmetatable(value).peek(value)
+  end
+  return 0, nil
+end
+
 ---@param value any
 ---@return boolean
 function values.is_null(value)
@@ -20,7 +42,9 @@ end
 ---@param value any
 ---@return any
 function values.given(value)
-  if values.is_null(value) then
+  if type(value) == "table" then
+    return open(value)
+  elseif values.is_null(value) then
     return nil
   end
   return value
@@ -31,7 +55,9 @@ end
 ---@return boolean
 function values.is_list(value)
   if type(value) ~= "table" or getmetatable(value) then
-    return mark_of(value) == "json.array"
+    local mark = mark_of(value)
+    return mark == "json.array"
+      or mark == UNREAD and select(2, values.unread(value)) and open(value) ~= nil
   end
   local count = 0
   for _ in pairs(value) do
@@ -47,7 +73,35 @@ end
 ---@param value any
 ---@return boolean
 function values.is_object(value)
-  return type(value) == "table" and not getmetatable(value) and value[1] == nil
+  if type(value) ~= "table" then
+    return false
+  elseif getmetatable(value) and select(2, values.unread(value)) == false then
+    open(value)
+  end
+  return not getmetatable(value) and value[1] == nil
+end
+
+---Whether a value is a table of data, and not one with a metatable, such as an entity.
+---@param value any
+---@return boolean
+function values.is_data(value)
+  return type(value) == "table"
+    and (not getmetatable(open(value)) or mark_of(value) == "json.array")
+end
+
+---Reads all of a value that a node will keep, since an unread part holds the whole file.
+---@param value any
+---@param depth? integer
+---@return any value
+function values.whole(value, depth)
+  if values.is_data(value) and (depth or 0) <= DEEPEST then
+    for _, item in pairs(value) do
+      if type(item) == "table" then
+        values.whole(item, (depth or 0) + 1)
+      end
+    end
+  end
+  return value
 end
 
 ---An object's entries, where anything else has none. Editors write null or [] for an empty one.
@@ -62,14 +116,15 @@ end
 ---@param depth? integer
 ---@return any
 function values.copy(value, depth)
-  if type(value) ~= "table" or getmetatable(value) and mark_of(value) ~= "json.array" then
+  if not values.is_data(value) then
     return values.given(value)
   elseif (depth or 0) > DEEPEST then
     error("a value is nested deeper than the limit of 256 levels", 0)
   end
   local copy = {}
   for key, item in pairs(value) do
-    copy[key] = values.copy(item, (depth or 0) + 1)
+    local is_scalar = type(item) == "number" or type(item) == "string"
+    copy[key] = is_scalar and item or values.copy(item, (depth or 0) + 1)
   end
   return copy
 end
@@ -103,8 +158,10 @@ end
 function values.show(value)
   if values.is_null(value) then
     return "null"
-  elseif mark_of(value) == "json.array" then
+  elseif mark_of(value) == "json.array" or select(2, values.unread(value)) then
     return "a list"
+  elseif mark_of(value) == UNREAD then
+    return "a table"
   end
   return value == nil and "nothing" or arguments.show(value)
 end

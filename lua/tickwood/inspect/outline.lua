@@ -1,6 +1,7 @@
 -- A tree as plain data, for drawings, explanations and recordings. Its text is printable.
 local blame = require("tickwood.base.blame")
 local core = require("tickwood.core")
+local description = require("tickwood.tree.description")
 local kinds = require("tickwood.tree.kinds")
 local printable = require("tickwood.base.printable")
 local programs = require("tickwood.tree.programs")
@@ -150,7 +151,7 @@ function outline.describe(node, state)
     type = optional_line(imported_type or node.type),
     name = optional_line(node.name or state and state.name),
     state = optional_line(state and state.name),
-    where = optional_line(node.where),
+    where = optional_line(description.where(node)),
     event = optional_line(node.event),
     fallback = node.fallback,
     settings = imported_settings or settings_text(node),

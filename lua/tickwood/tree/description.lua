@@ -8,6 +8,10 @@ local description = {}
 ---The metatable of every node. tickwood.tree.node fills it.
 description.metatable = {}
 
+---True while the loader calls constructors. It gives the nodes their places, and looking for a
+---caller's line would take longer than all the rest.
+description.is_loading = false
+
 ---@param value any
 ---@return boolean
 function description.is_node(value)
@@ -25,8 +29,32 @@ end
 ---@param depth integer How many calls of the library's own lead here, at least.
 ---@return tickwood.Node
 function description.new(kind, depth)
-  local node = { kind = kind, where = blame.where(depth + 1), children = {}, modifiers = {} }
+  local where = not description.is_loading and blame.where(depth + 1) or nil
+  local node = { kind = kind, where = where, children = {}, modifiers = {} }
   return setmetatable(node, description.metatable)
+end
+
+---What a node reads for a field that it lacks. A loaded tree does without its empty lists, which
+---would be a third of its memory; `copy` gives a node lists of its own.
+description.defaults = {}
+for _, list in ipairs({ "children", "modifiers" }) do
+  description.defaults[list] = setmetatable({}, {
+    __newindex = function()
+      error("this node shares its empty list of " .. list .. "; change a copy")
+    end,
+  })
+end
+
+---Where a node was built, or where an imported entry stands. A file's nodes share one `where`, and
+---each has its `line` or its `file_id`.
+---@param node table
+---@return string?
+function description.where(node)
+  local id = node.file_id
+  if id then
+    return node.where .. ": node " .. (type(id) == "string" and '"' .. id .. '"' or tostring(id))
+  end
+  return node.line and node.where .. ":" .. node.line or node.where
 end
 
 ---Gives a node its one function.

@@ -67,19 +67,37 @@ end
 
 programs.fault = fault
 
-local function compile(root, stamp)
-  local problem, path = description.search(root, function(node)
-    if node.children[1] or kinds.children(node) ~= "none" then
+---Stamps the nodes that can be edited, and tells whether one has a fault. It passes over the leaves
+---of a loaded tree, which have no list of children.
+local function stamp_all(root, stamp)
+  local pending, count, seen, is_faulty = { root }, 1, {}, false
+  while count > 0 do
+    local node = pending[count]
+    local children = node.children
+    count = count - 1
+    if not seen[node] and (children[1] or kinds.children(node) ~= "none") then
+      seen[node], is_faulty = true, is_faulty or fault(node) ~= nil
       put_stamp(node, stamp)
+      for index = 1, #children do
+        if rawget(children[index], "children") then
+          count = count + 1
+          pending[count] = children[index]
+        end
+      end
     end
-    return fault(node)
-  end)
-  if path then
+  end
+  return is_faulty
+end
+
+local function compile(root, stamp)
+  if stamp_all(root, stamp) then
+    local problem, path = description.search(root, fault)
+    ---@cast path -nil
     local names, node = {}, path[#path]
     for index, step in ipairs(path) do
       names[index] = step.name or step.label or step.kind
     end
-    local built = node.where and (" (built at %s)"):format(node.where) or ""
+    local built = node.where and (" (built at %s)"):format(description.where(node)) or ""
     local place = #path > 1 and table.concat(names, "/") .. ": " or ""
     blame.raise("%s%s%s %s", place, description.title(node), built, problem)
   end

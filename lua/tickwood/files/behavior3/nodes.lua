@@ -3,6 +3,7 @@ local blame = require("tickwood.base.blame")
 local bt = require("tickwood")
 local control = require("tickwood.files.control")
 local foreign = require("tickwood.files.foreign")
+local printable = require("tickwood.base.printable")
 local values = require("tickwood.files.values")
 blame.exempt()
 
@@ -20,7 +21,10 @@ local function property(use, name, default)
     return default or error(("%s needs the property %s"):format(use.name, name), 0)
   end
   return values.number(given)
-    or error(("the property %s must be a number, got %s"):format(name, values.show(given)), 0)
+    or use:excuse(
+      ("the property %s must be a number, got %s"):format(name, values.show(given)),
+      name == "maxLoop" and 1 or 0
+    )
 end
 
 local function plain(name, max, native)
@@ -46,6 +50,18 @@ nodes.Error = {
   max = 0,
   build = function()
     return bt.Action(answer_error)
+  end,
+}
+
+-- Only behavior3go has it.
+nodes.Log = {
+  min = 0,
+  max = 0,
+  build = function(use)
+    local line = "log: " .. printable.line(tostring(use.args.info or ""))
+    return bt.Do(function()
+      print(line)
+    end)
   end,
 }
 
@@ -122,5 +138,18 @@ end)
 decorator("MaxTime", function(use)
   return MaxTime(property(use, "maxTime") / 1000, use.children)
 end)
+
+local PROPERTIES = {
+  Log = "info",
+  Wait = "milliseconds",
+  Repeater = "maxLoop",
+  RepeatUntilFailure = "maxLoop",
+  RepeatUntilSuccess = "maxLoop",
+  Limiter = "maxLoop",
+  MaxTime = "maxTime",
+}
+for name, definition in pairs(nodes) do
+  definition.properties = values.set(PROPERTIES[name] or "")
+end
 
 return nodes

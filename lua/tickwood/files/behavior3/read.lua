@@ -1,4 +1,5 @@
 -- Reads Behavior3's JSON, a tree or a project, into entries of Tickwood's format.
+local description = require("tickwood.tree.description")
 local limits = require("tickwood.files.limits")
 local nodes = require("tickwood.files.behavior3.nodes")
 local suggest = require("tickwood.base.suggest")
@@ -6,17 +7,24 @@ local values = require("tickwood.files.values")
 
 local given = values.given
 
+local NONE = {}
+local TYPES = {}
+for name in pairs(nodes) do
+  TYPES[name] = "b3." .. name
+end
+
 ---@class tickwood.Behavior3Reader
 ---@field load tickwood.Load
 ---@field file tickwood.Source
 ---@field trees table[] in order, and also by id
 ---@field categories table<string, any> of the custom nodes
+---@field count integer of entries
 ---@field pending table[] the trees that are used, in the order met
 local Reader = {}
 Reader.__index = Reader
 
 local function list_of(value)
-  return values.is_list(value) and value or {}
+  return values.is_list(value) and value or NONE
 end
 
 function Reader:add_categories(holder)
@@ -30,6 +38,9 @@ end
 function Reader:add_tree(data)
   local id = type(data.id) == "string" and data.id or "tree " .. #self.trees + 1
   local title = type(data.title) == "string" and data.title ~= "" and data.title or id
+  if values.unread(data.nodes) > limits.NODES then
+    self.load.problems:fatal(self.file.name, "%s", limits.TOO_LARGE)
+  end
   local tree =
     { id = id, title = title, data = data, entries = {}, nodes = values.object(data.nodes) }
   -- Some exporters list the nodes, each with its id.
@@ -75,81 +86,103 @@ function Reader:use(tree)
   return { tree = tree.id }
 end
 
----Old exports keep some properties as `parameters`. In Adobe's fork, "{{key}}" is one of the tree's.
-local function properties_of(tree, node)
-  local merged, of_tree = {}, values.object(tree.data.properties)
-  for _, field in ipairs({ "parameters", "properties" }) do
-    for name, value in pairs(values.object(node[field])) do
-      local filled = type(value) == "string" and of_tree[value:match("^{{(.*)}}$")]
-      merged[name] = filled or value
-    end
+---In Adobe's fork, "{{key}}" is one of the tree's.
+local function merge(merged, properties, tree)
+  if properties == nil or not values.is_object(properties) then
+    return merged
   end
-  return next(merged) and merged
+  for name, value in pairs(properties) do
+    local key = type(value) == "string" and value:match("^{{(.*)}}$")
+    merged = merged or {}
+    merged[name] = key and values.object(tree.data.properties)[key] or value
+  end
+  return merged
 end
 
 ---The runtimes differ on two nodes.
-function Reader:builtin(name, args)
-  local dialect = self.load.options.dialect
+function Reader:builtin(spec, name)
+  local dialect, args = self.load.options.dialect, spec.args
+  spec.type = TYPES[name]
   if name == "Limiter" and (dialect == "js" or dialect == "python") then
-    return { type = "Sequencer" }
+    spec.type, spec.args = "Sequencer", nil
   elseif name == "MaxTime" and dialect == "python" and args and values.number(args.maxTime) then
     args.maxTime = values.number(args.maxTime) * 1000
   end
-  return { type = "b3." .. name, args = args }
 end
 
-function Reader:entry(tree, node, has_children)
-  local name = node.name
-  local title = type(node.title) == "string"
-      and node.title ~= ""
-      and node.title ~= name
-      and node.title
-    or nil
+function Reader:entry(tree, node, id, children)
+  local name, title = node.name, node.title
+  title = type(title) == "string" and title ~= "" and title ~= name and title or nil
+  local spec = { where = tree.place, file_id = id, children = children }
   if self.trees[name] then
-    local spec = self:use(self.trees[name])
-    spec.name = self.trees[name].title
-    return spec
-  elseif nodes[name] then
-    local spec = self:builtin(name, properties_of(tree, node))
-    -- The stock titles, such as "Repeat <maxLoop>x", are patterns for the editor.
-    spec.name = title and not title:find("<%w+>") and title or nil
+    spec.tree, spec.name = self:use(self.trees[name]).tree, self.trees[name].title
+    if children then
+      self.load.problems:add(description.where(spec), "a node that runs a tree takes no children")
+    end
     return spec
   end
-  local is_condition = (node.category or self.categories[name]) == "condition" and not has_children
-  return {
-    type = is_condition and "Condition" or nil,
-    leaf = name,
-    title = title,
-    args = properties_of(tree, node),
-  }
+  -- Old exports keep some properties as `parameters`.
+  spec.args = merge(merge(nil, node.parameters, tree), node.properties, tree)
+  if TYPES[name] then
+    self:builtin(spec, name)
+    -- The stock titles, such as "Repeat <maxLoop>x", are patterns for the editor.
+    spec.name = title and not title:find("<%w+>") and title or nil
+  else
+    spec.leaf, spec.title = name, title
+    if not children and (node.category or self.categories[name]) == "condition" then
+      spec.type = "Condition"
+    end
+  end
+  return spec
+end
+
+local function place_of(tree, id)
+  return ("%s: node %s"):format(tree.place, values.show(id))
+end
+
+function Reader:children(tree, node, id, depth)
+  local problems, ids = self.load.problems, node.children
+  if values.unread(ids) > limits.NODES then
+    problems:fatal(tree.place, "%s", limits.TOO_LARGE)
+  elseif given(ids) ~= nil and not values.is_list(ids) then
+    problems:add(place_of(tree, id), "children must be a list of ids, got %s", values.show(ids))
+  end
+  ids = list_of(ids)
+  ids = ids[1] and ids or { node.child ~= "" and given(node.child) or nil }
+  local children = {}
+  tree.entries[id] = false
+  for index = 1, #ids do
+    children[index] = self:node(tree, ids[index], depth + 1)
+  end
+  return children[1] and children
 end
 
 function Reader:node(tree, id, depth)
-  local problems = self.load.problems
   id = type(id) == "number" and values.numeral(id) or id
-  local place = ("%s: node %s"):format(tree.place, values.show(id))
-  local node = tree.nodes[id]
-  if not values.is_object(node) or type(node.name) ~= "string" then
-    problems:add(place, node and "it has no name" or "there is no node with this id")
+  local node, known = tree.nodes[id], tree.entries[id]
+  self.count = self.count + 1
+  if known then
+    return known
+  elseif known == false then
+    self.load.problems:fatal(place_of(tree, id), "it is its own descendant, which makes a cycle")
+  elseif depth > limits.DEPTH or self.count > limits.NODES then
+    self.load.problems:fatal(
+      tree.place,
+      "%s",
+      depth > limits.DEPTH and limits.TOO_DEEP or limits.TOO_LARGE
+    )
+  elseif type(node) ~= "table" or type(node.name) ~= "string" then
+    self.load.problems:add(
+      place_of(tree, id),
+      node and "it has no name" or "there is no node with this id"
+    )
     return { type = "Succeed" }
-  elseif tree.entries[id] == false then
-    problems:fatal(place, "it is its own descendant, which makes a cycle")
-  elseif depth > limits.DEPTH then
-    problems:fatal(tree.place, "%s", limits.TOO_DEEP)
-  elseif tree.entries[id] then
-    return tree.entries[id]
   end
-  tree.entries[id] = false
-  if given(node.children) ~= nil and not values.is_list(node.children) then
-    problems:add(place, "children must be a list of ids, got %s", values.show(node.children))
+  local is_parent = node.children ~= nil or node.child ~= nil
+  local spec = self:entry(tree, node, id, is_parent and self:children(tree, node, id, depth) or nil)
+  if is_parent or spec.args then
+    tree.entries[id] = spec
   end
-  local ids, children = list_of(node.children), {}
-  for index, child in ipairs(ids[1] and ids or { node.child ~= "" and given(node.child) or nil }) do
-    children[index] = self:node(tree, child, depth + 1)
-  end
-  local spec = self:entry(tree, node, children[1] ~= nil)
-  spec.children = children[1] and children
-  tree.entries[id], self.load.places[spec] = spec, place
   return spec
 end
 
@@ -158,8 +191,10 @@ end
 ---@return any root
 ---@return string place
 return function(load, file)
-  local reader =
-    setmetatable({ load = load, file = file, trees = {}, categories = {}, pending = {} }, Reader)
+  local reader = setmetatable(
+    { load = load, file = file, trees = {}, categories = {}, pending = {}, count = 0 },
+    Reader
+  )
   local project = values.is_object(file.data.data) and file.data.data or file.data
   load.builtins = nodes
   reader:add_categories(project)

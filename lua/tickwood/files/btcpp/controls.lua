@@ -165,11 +165,16 @@ controls.RunOnce = define("RunOnce", function(node, then_skip, bb)
   return status
 end)
 
----Gives its child one item of a queue for each run. A queue in a text is counted through in the
----state, and a list on the blackboard is used up.
+---Gives its child one item of a queue for each run. A text is copied to the memory when the loop
+---starts, and counted through in the state. A list on the blackboard is used up.
 controls.Queue = define("Queue", function(node, loop, bb)
   if node:Status(1) ~= RUNNING then
-    local items, is_shared = loop.items(bb)
+    local items = loop.queue and ports.input(bb, loop.queue) or ""
+    local is_shared = type(items) == "table"
+    if not is_shared then
+      node.memory = node.state and node.memory or ports.as(items, "string", "the queue")
+      items = loop.items(node.memory)
+    end
     node.state = (node.state or 0) + 1
     local item = items[is_shared and 1 or node.state]
     if item == nil then

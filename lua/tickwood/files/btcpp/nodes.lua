@@ -119,21 +119,32 @@ declare("WhileDoElse", 2, 3, "", function(use)
   return controls.WhileDoElse(nil, use.children, use.skips)
 end)
 
+local function decimal(text, enums)
+  return values.number(enums[text] or text:find("^%-?[%d.][%d.eE+-]*$") and text)
+end
+
+---Switch compares texts. Version 4, which has `enums`, also compares the numbers that they name.
+local function matches(variable, case, enums)
+  if variable == case or not (case and enums) then
+    return variable == case
+  end
+  local a, b = decimal(variable, enums), decimal(case, enums)
+  return a and b and dialect.binary["=="](a, b)
+end
+
 for cases = 2, 6 do
   local names = { "variable" }
   for case = 1, cases do
     names[case + 1] = "case_" .. case
   end
   declare("Switch" .. cases, cases + 1, cases + 1, table.concat(names, " "), function(use)
-    local args, enums, is_textual = use.args, use.setting.enums, use.family == "btcpp3"
-    local function value_of(bb, name)
-      local value = ports.input(bb, args[name])
-      return value ~= nil and not is_textual and (enums[value] or values.number(value)) or value
-    end
+    local args, enums = use.args, use.family ~= "btcpp3" and use.setting.enums or nil
     return controls.Switch(function(bb)
-      local variable = value_of(bb, "variable")
-      for case = 1, variable == nil and 0 or cases do
-        if dialect.binary["=="](variable, value_of(bb, names[case + 1]), use.setting) then
+      local variable = ports.convert.string(ports.input(bb, args.variable))
+      for case = 1, variable and cases or 0 do
+        if
+          matches(variable, ports.convert.string(ports.input(bb, args[names[case + 1]])), enums)
+        then
           return case
         end
       end
@@ -217,7 +228,7 @@ end)
 
 local function split(text, item_type)
   local items = {}
-  for item in text:gmatch("[^;]+") do
+  for item in (text == "" and "" or text:gsub(";?$", ";", 1)):gmatch("([^;]*);") do
     items[#items + 1] = ports.as(item, item_type, "each item of the queue")
   end
   return items
@@ -234,34 +245,43 @@ for suffix, item_type in pairs(TYPE_OF_SUFFIX) do
     local port = use.args.queue
     local fixed = not ports.key(port)
       and split(select(2, reader(use, "queue", "string")), item_type)
-    local function items(bb)
-      local queue = fixed or ports.input(bb, port) or ""
-      if type(queue) == "table" then
-        return queue, not fixed
-      end
-      return split(ports.as(queue, "string", "the queue"), item_type), false
+    local lists = setmetatable({}, { __mode = "v" })
+    local function items(text)
+      local list = fixed or lists[text] or split(text, item_type)
+      lists[text] = list
+      return list
     end
-    local settings = { items = items, value = use.args.value, if_empty = if_empty }
+    local settings =
+      { queue = not fixed and port, items = items, value = use.args.value, if_empty = if_empty }
     return controls.Queue(settings, use.children, known == nil or known == SKIPPED)
   end)
 end
 
 -- Scripts and the blackboard -----------------------------------------------------------------------
 
----A script in a port, which may itself come from the blackboard.
-local function script(use, port)
+---A script in a port, which may itself come from the blackboard. The node's `output` has the keys
+---that it may assign with "=" before they are set, since a port has made their entries.
+local function script(use, port, may_be_empty)
   local setting = use.setting
+  if use.output[1] then
+    setting = setmetatable(
+      { entries = values.set(table.concat(use.output, " ")) },
+      { __index = setting }
+    )
+  end
   local read, text = reader(use, port, "string")
-  local compiled = text and compile.script(dialect, text, setting)
+  local function compiled_from(code)
+    local is_idle = code == "" and (may_be_empty or setting.lenient)
+    return compile.script(dialect, is_idle and "true" or code, setting)
+  end
+  local compiled = text and compiled_from(text)
   if compiled then
     return compiled
   end
   return function(bb)
     local current = read(bb)
     if current ~= text then
-      compiled =
-        compile.script(dialect, current == "" and setting.lenient and "true" or current, setting)
-      text = current
+      compiled, text = compiled_from(current), current
     end
     return compiled(bb)
   end
@@ -311,17 +331,18 @@ on_update("WasEntryUpdated", 0, FAILURE)
 on_update("SkipUnlessUpdated", 1, SKIPPED)
 on_update("WaitValueUpdate", 1, RUNNING)
 
+---`make` gives a function of the blackboard, and perhaps another kind to run it as.
 local function leaf(name, port_names, native, make)
   declare(name, 0, 0, port_names, function(use)
-    local fn = make(use)
-    return native(function(_, bb)
+    local fn, other = make(use)
+    return (other or native)(function(_, bb)
       return fn(bb)
     end)
   end)
 end
 
 leaf("Script", "code", bt.Do, function(use)
-  return script(use, "code")
+  return script(use, "code", true)
 end)
 
 leaf("ScriptCondition", "code", bt.Condition, function(use)
@@ -332,23 +353,30 @@ leaf("SetBlackboard", "output_key value", bt.Do, function(use)
   -- Version 4 reads the key's name from "{key}", where version 3 writes to that key.
   local direct = use.family == "btcpp3" and ports.key(use.args.output_key)
   local read_key = direct and constant(direct) or reader(use, "output_key", "string")
-  local port, setting = use.args.value, use.setting
+  local port, setting, is_old = use.args.value, use.setting, use.family == "btcpp3"
   if port == nil then
     error("SetBlackboard needs the port value", 0)
   end
   return function(bb)
     local key, value = read_key(bb), ports.input(bb, port)
-    if value == nil and not setting.lenient then
+    if type(value) ~= "nil" then
+      ports.set(bb, key, ports.like(ports.get(bb, key), value, key))
+    elseif is_old and not setting.lenient then
       error(('the key "%s", for the port value, is not set'):format(ports.key(port)), 0)
     end
-    ports.set(bb, key, ports.like(ports.get(bb, key), value, key))
-  end
+    return type(value) ~= "nil" or setting.lenient
+  end,
+    ports.key(port) and not is_old and bt.Action
 end)
 
+-- It removes only an entry of its own tree. Its `input` names a key that a SubTree has from outside.
 leaf("UnsetBlackboard", "key", bt.Do, function(use)
-  local read_key = reader(use, "key", "string")
+  local read_key, borrowed = reader(use, "key", "string"), use.input[1]
   return function(bb)
-    ports.set(bb, read_key(bb), nil)
+    local key = read_key(bb)
+    if key ~= borrowed then
+      ports.set(bb, key, nil)
+    end
   end
 end)
 

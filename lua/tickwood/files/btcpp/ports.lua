@@ -13,6 +13,13 @@ function ports.key(port)
   return type(port) == "string" and port:match("^%s*%$?{(.+)}%s*$") or nil
 end
 
+---Whether a port is "{=}", which points to the key of the port's own name.
+---@param port string
+---@return boolean
+function ports.is_own_name(port)
+  return port:find("{=}", 1, true) ~= nil and ports.key(port) == "="
+end
+
 ---@param bb tickwood.Blackboard
 ---@param key string
 ---@return any
@@ -93,15 +100,24 @@ local STATUSES =
 
 ---Each gives a port's value as its type, or nil if it is not one.
 ---@type table<string, fun(value: any): any>
-ports.convert = { number = values.number }
+ports.convert = {}
+
+-- A script's comparisons give booleans here, and the numbers 1 and 0 in BehaviorTree.CPP.
+local function counted(value)
+  return type(value) == "boolean" and (value and 1 or 0) or value
+end
+
+function ports.convert.number(value)
+  return values.number(counted(value))
+end
 
 function ports.convert.integer(value)
-  local number = values.number(value)
+  local number = ports.convert.number(value)
   return number and number % 1 == 0 and math.floor(number) or nil
 end
 
 function ports.convert.duration(value)
-  local number = values.number(value)
+  local number = ports.convert.number(value)
   return number and number >= 0 and number or nil
 end
 
@@ -114,6 +130,7 @@ function ports.convert.status(value)
 end
 
 function ports.convert.string(value)
+  value = counted(value)
   return (type(value) == "string" or type(value) == "number") and tostring(value) or nil
 end
 
@@ -145,12 +162,16 @@ end
 ---@param old any
 ---@param value any
 ---@param key string
+---@param enums? table<string, any> the names that the text may be
 ---@return any
-function ports.like(old, value, key)
-  if type(value) == "string" and (type(old) == "number" or type(old) == "boolean") then
-    return ports.as(value, type(old), ('the value for "%s"'):format(key))
+function ports.like(old, value, key, enums)
+  if type(value) ~= "string" or type(old) ~= "number" and type(old) ~= "boolean" then
+    return value
+  elseif type(old) == "boolean" and BOOLEANS[value] ~= nil then
+    return BOOLEANS[value]
   end
-  return value
+  local number = enums and enums[value] or counted(BOOLEANS[value]) or value
+  return ports.as(number, "number", ('the value for "%s"'):format(key))
 end
 
 ---Reads a port of a built-in node. A literal is checked now, and a key when it is read.
@@ -173,7 +194,11 @@ function ports.reader(use, name, value_type, default)
       return ports.as(value, value_type, what)
     end
   elseif port ~= nil and (port ~= "" or value_type == "string") then
-    constant = ports.as(port, value_type, "the port " .. name)
+    local fits
+    fits, constant = pcall(ports.as, port, value_type, "the port " .. name)
+    if not fits then
+      constant = use:excuse(constant, WHEN_STUBBED[value_type])
+    end
   elseif default == nil then
     error(("%s needs the port %s"):format(use.name, name), 0)
   end

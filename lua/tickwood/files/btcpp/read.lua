@@ -3,8 +3,11 @@ local limits = require("tickwood.files.limits")
 local nodes = require("tickwood.files.btcpp.nodes")
 local ports = require("tickwood.files.btcpp.ports")
 local source = require("tickwood.files.source")
+local subtrees = require("tickwood.files.btcpp.subtrees")
 local suggest = require("tickwood.base.suggest")
 local values = require("tickwood.files.values")
+
+local unpack = table.unpack or unpack
 
 local CATEGORIES = values.set("Action Condition Control Decorator SubTree SubTreePlus")
 local METADATA = values.set("MetadataFields Metadata")
@@ -19,73 +22,119 @@ local ONLY_IN_4 = values.set([[
   WasEntryUpdated _autoremap success_count failure_count
 ]])
 
+-- The type of each built-in node, by version.
+local TYPES = { ["3"] = {}, ["4"] = {} }
+for name, definition in pairs(nodes) do
+  if not definition.internal then
+    TYPES["3"][name], TYPES["4"][name] = "btcpp3." .. name, "btcpp." .. name
+  end
+end
+
+local SCRIPTED = values.set("Script ScriptCondition Precondition")
+local UNDERSCORE, NONE = ("_"):byte(), {}
+local MOST_OUTPUTS = 256
+
+---A <BehaviorTree>. Elements go by their numbers in the file's document.
+---@class tickwood.XmlTree
+---@field id string
+---@field file tickwood.Source
+---@field number integer
+---@field place string
+---@field version "3"|"4"
+---@field is_used? boolean
+---@field unsets? string[] the keys of its UnsetBlackboard nodes
+---@field borrowed? table<string, boolean> those of them that are its parent's
+
 ---@class tickwood.XmlReader
 ---@field load tickwood.Load
----@field trees table[] every <BehaviorTree> in order, and also by its ID
----@field models table<string, table> the elements of <TreeNodesModel>, by ID
----@field pending table[] the trees that are used, in the order met
+---@field files tickwood.Source[]
+---@field trees table<integer|string, tickwood.XmlTree> in order, and also by ID
+---@field models table<string, {tag: string, defaults: table<string, string>}> by ID
+---@field pending tickwood.XmlTree[] the trees that are used, in the order met
+---@field count integer of nodes
 ---@field ports integer
----@field scopes table[] each SubTree's mapping, with the trees on its two sides
+---@field given table[] each node's ports
+---@field scripted table[] the entries that have scripts
+---@field scopes tickwood.XmlScope[]
 local Reader = {}
 Reader.__index = Reader
 
-local function place_of(file, element)
-  return file.name .. ":" .. element.line
-end
-
-local function id_of(element)
-  return CATEGORIES[element.tag] and element.attributes.ID or element.tag
-end
-
-local function walk(element, visit)
-  for _, child in ipairs(element) do
-    if not METADATA[child.tag] then
-      visit(child)
-      walk(child, visit)
+---Steps through an element's children, giving the number and then what `element` does.
+local function children_of(document, parent)
+  local _, _, stop = document:element(parent)
+  local following = parent + 1
+  return function()
+    local number = following
+    if number < stop then
+      local tag, line, after, id, name, attributes = document:element(number)
+      following = after
+      return number, tag, line, id, name, attributes or NONE
     end
   end
 end
 
+---Gives `visit` the type and attributes of everything below an element, until it returns true.
+local function search(document, parent, visit)
+  local _, _, stop = document:element(parent)
+  local number = parent + 1
+  while number < stop do
+    local tag, _, after, id, _, attributes = document:element(number)
+    if not METADATA[tag] and visit(CATEGORIES[tag] and id or tag, attributes or NONE) then
+      return true
+    end
+    number = METADATA[tag] and after or number + 1
+  end
+  return false
+end
+
+local function needs_version_4(id, attributes)
+  for name in pairs(attributes) do
+    if ONLY_IN_4[name] or SCRIPTS[name] then
+      return true
+    end
+  end
+  return ONLY_IN_4[id]
+end
+
 function Reader:version_of(file, inherited)
-  local stated = file.data.attributes.BTCPP_format
+  local _, line, _, _, _, attributes = file.data:element(1)
+  local stated = attributes and attributes.BTCPP_format
   local version = stated and stated:match("^%s*([34])%f[%D]")
   if stated and not version then
     local message = "BTCPP_format is %s, and only 3 and 4 can be read"
-    self.load.problems:fatal(place_of(file, file.data), message, values.show(stated))
+    self.load.problems:fatal(file.name .. ":" .. line, message, values.show(stated))
   end
   version = version or self.load.options.dialect or inherited
-  if not version then
-    version = "3"
-    walk(file.data, function(element)
-      version = ONLY_IN_4[id_of(element)] and "4" or version
-      for name in pairs(element.attributes) do
-        version = (ONLY_IN_4[name] or SCRIPTS[name]) and "4" or version
-      end
-    end)
-  end
-  return version
+  return version or search(file.data, 1, needs_version_4) and "4" or "3"
 end
 
-function Reader:add_tree(file, element, version)
-  local id = element.attributes.ID or ("BehaviorTree_" .. #self.trees)
-  local tree = { id = id, element = element, file = file, version = version }
-  local other = self.trees[id]
-  if other then
-    local message = "the tree %s is also defined at %s; rename one"
-    self.load.problems:add(
-      place_of(file, element),
-      message,
-      values.show(id),
-      place_of(other.file, other.element)
-    )
+function Reader:add_tree(file, number, place, id, version)
+  id = id or ("BehaviorTree_" .. #self.trees)
+  local tree = self.trees[id]
+  if tree then
+    local message = "the tree %s replaces the one at %s; to keep both, rename one"
+    self.load.problems:warn(place, message, values.show(id), tree.place)
   else
+    tree = { id = id }
     self.trees[#self.trees + 1], self.trees[id] = tree, tree
   end
+  tree.file, tree.number, tree.place, tree.version = file, number, place, version
 end
 
-function Reader:include(file, element, version)
-  local place, attributes = place_of(file, element), element.attributes
-  if attributes.ros_pkg then
+function Reader:add_models(document, parent)
+  for number, tag, _, id in children_of(document, parent) do
+    local defaults = {}
+    for _, _, _, _, name, attributes in children_of(document, number) do
+      if name and attributes.default ~= "" then
+        defaults[name] = defaults[name] or attributes.default
+      end
+    end
+    self.models[CATEGORIES[tag] and id or tag] = { tag = tag, defaults = defaults }
+  end
+end
+
+function Reader:include(file, place, attributes, version)
+  if attributes.ros_pkg and not (attributes.path or ""):find("^/") then
     self.load.problems:add(
       place,
       "an include by ros_pkg needs ROS; give a path from this file instead"
@@ -100,26 +149,28 @@ function Reader:include(file, element, version)
 end
 
 function Reader:gather(file, inherited)
-  local root = file.data
-  if file.syntax ~= "xml" or root.tag ~= "root" then
-    local found = file.syntax == "xml"
-      and "its outermost element is <" .. root.tag .. ">, not <root>"
+  local outermost = file.syntax == "xml" and file.data:element(1)
+  if outermost ~= "root" then
+    local found = outermost and "its outermost element is <" .. outermost .. ">, not <root>"
     self.load.problems:fatal(
       file.name,
       "this is not a BehaviorTree.CPP file: %s",
       found or "it is JSON"
     )
   end
+  self.files[#self.files + 1] = file
   local version = self:version_of(file, inherited)
-  for _, element in ipairs(root) do
-    if element.tag == "BehaviorTree" then
-      self:add_tree(file, element, version)
-    elseif element.tag == "include" then
-      self:include(file, element, version)
-    elseif element.tag == "TreeNodesModel" then
-      for _, model in ipairs(element) do
-        self.models[id_of(model)] = model
-      end
+  -- Includes come first wherever they stand, so that a file's own trees replace theirs.
+  for _, tag, line, _, _, attributes in children_of(file.data, 1) do
+    if tag == "include" then
+      self:include(file, file.name .. ":" .. line, attributes, version)
+    end
+  end
+  for number, tag, line, id in children_of(file.data, 1) do
+    if tag == "BehaviorTree" then
+      self:add_tree(file, number, file.name .. ":" .. line, id, version)
+    elseif tag == "TreeNodesModel" then
+      self:add_models(file.data, number)
     end
   end
 end
@@ -127,9 +178,9 @@ end
 ---Without a word from the file or the caller, the main tree is the only one that no other uses.
 function Reader:unused_trees(file)
   local used, own, all = {}, {}, {}
-  for _, tree in ipairs(self.trees) do
-    walk(tree.element, function(element)
-      used[id_of(element)] = used[id_of(element)] or id_of(element) ~= tree.id
+  for _, tree in ipairs(self.trees[2] and self.trees or NONE) do
+    search(tree.file.data, tree.number, function(id)
+      used[id] = used[id] or self.trees[id] and id ~= tree.id
     end)
   end
   for _, tree in ipairs(self.trees) do
@@ -141,7 +192,8 @@ function Reader:unused_trees(file)
 end
 
 function Reader:main_tree(file)
-  local problems, named = self.load.problems, file.data.attributes.main_tree_to_execute
+  local problems = self.load.problems
+  local named = (select(6, file.data:element(1)) or NONE).main_tree_to_execute
   if not self.trees[1] then
     problems:raise()
     local what = next(self.models) and "a palette of node types (<TreeNodesModel>)"
@@ -173,130 +225,125 @@ function Reader:use(tree)
   return { tree = tree.id }
 end
 
----Parts an element's attributes into ports and scripts. Other names with "_" belong to editors.
-local function attributes_of(element)
-  local given, scripts = {}, {}
-  for name, value in pairs(element.attributes) do
-    if SCRIPTS[name] then
-      scripts[name] = value:find("%S") and value ~= IDLE_SCRIPTS[name] and value or nil
-    elseif name ~= "name" and name ~= "ID" and name:sub(1, 1) ~= "_" then
-      given[name] = ports.key(value) == "=" and "{" .. name .. "}" or value
+---Takes the scripts out of a node's attributes, and leaves its ports. Other names with "_" belong
+---to editors.
+local function part_attributes(attributes, id, is_subtree)
+  local scripts
+  for name, value in pairs(attributes) do
+    if name:byte() == UNDERSCORE then
+      attributes[name] = nil
+      if SCRIPTS[name] and value:find("%S") and value ~= IDLE_SCRIPTS[name] then
+        scripts = scripts or {}
+        scripts[name] = value
+      end
+    elseif
+      value == "=" and not (is_subtree or id == "SetBlackboard") or ports.is_own_name(value)
+    then
+      attributes[name] = "{" .. name .. "}"
     end
   end
-  return given, scripts
+  return next(attributes) and attributes, scripts
 end
 
-function Reader:flag(place, element, name)
-  local text = element.attributes[name]
-  local flag = ports.convert.boolean(text or "false")
-  if flag == nil and text ~= "" then
-    self.load.problems:add(place, "%s must be true or false, got %s", name, values.show(text))
-  end
-  return flag
-end
-
----Defaults and root keys are copied to each use of a subtree, so they are counted as nodes are.
-function Reader:count_ports(count, place)
-  self.ports = self.ports + count
-  if self.ports > limits.NODES then
-    self.load.problems:fatal(place, "its subtrees have more than the limit of 1,000,000 ports")
-  end
-end
-
-function Reader:add_defaults(id, given, place)
-  self:count_ports(#(self.models[id] or {}), place)
-  for _, port in ipairs(self.models[id] or {}) do
-    local name, default = port.attributes.name, port.attributes.default
-    if name and default and default ~= "" and not given[name] then
-      given[name] = ports.key(default) == "=" and "{" .. name .. "}" or default
+function Reader:children(tree, number, stop)
+  local children, count = {}, 0
+  while number < stop do
+    local child
+    child, number = self:node(tree, number)
+    if child then
+      count = count + 1
+      children[count] = child
     end
   end
+  return count > 0 and children or nil
 end
 
-local function literal(text)
-  return text:find("^%s*[-+.%d]") and not text:find("[xX]") and values.number(text) or text
+function Reader:note_builtin(tree, spec, id)
+  local key = id == "UnsetBlackboard" and spec.args.key
+  if SCRIPTED[id] then
+    self.scripted[#self.scripted + 1] = spec
+  elseif key and tree.borrowed then
+    spec.input = tree.borrowed[key] and { key }
+  elseif key and not ports.key(key) then
+    tree.unsets = tree.unsets or {}
+    tree.unsets[#tree.unsets + 1] = key
+  end
 end
 
----A subtree gets a Scope for its blackboard.
-function Reader:subtree(tree, element, given, place)
-  local id = id_of(element)
-  local inner = self:use(self.trees[id])
-  if self:flag(place, element, "__shared_blackboard") then
-    return inner
+---Returns an element's entry, or nil if it is no node, and the number of the next.
+function Reader:node(tree, number)
+  local file = tree.file
+  local tag, line, after, id, name, given = file.data:element(number)
+  if METADATA[tag] then
+    return nil, after
   end
-  local shares = self:flag(place, element, "_autoremap") or self:flag(place, element, "__autoremap")
-  local is_old = tree.version == "3" and element.tag ~= "SubTreePlus"
-  if tree.version == "4" and not shares then
-    self:add_defaults(id, given, place)
-  end
-  local mapping, locals, hidden = {}, {}, {}
-  for name, value in pairs(given) do
-    mapping[name] = ports.key(value) or is_old and value ~= "" and value or nil
-    if not (mapping[name] or is_old) then
-      locals[name], hidden[name] = tree.version == "4" and literal(value) or value, "_" .. name
-    end
-  end
-  if next(locals) then
-    inner = { type = "btcpp.Locals", args = locals, child = inner }
-    -- A Scope that shares keeps only the keys that begin with "_" to itself.
-    inner = shares and { type = "Scope", mapping = hidden, unmapped = "share", child = inner }
-      or inner
-  end
-  self.scopes[#self.scopes + 1] = { mapping = mapping, outer = tree, inner = self.trees[id] }
-  return {
-    type = "Scope",
-    name = id,
-    mapping = mapping,
-    unmapped = shares and "share" or nil,
-    child = inner,
-  }
-end
-
-function Reader:children(tree, element)
-  local children = {}
-  for _, child in ipairs(element) do
-    children[#children + 1] = not METADATA[child.tag] and self:node(tree, child) or nil
-  end
-  return children[1] and children or nil
-end
-
-function Reader:node(tree, element)
-  local load, place, id = self.load, place_of(tree.file, element), id_of(element)
-  local given, scripts = attributes_of(element)
-  local is_subtree = element.tag == "SubTree" or element.tag == "SubTreePlus"
-  local is_builtin = nodes[id] and not nodes[id].internal and not is_subtree
-  local spec
-  if CATEGORIES[element.tag] and not element.attributes.ID then
-    load.problems:add(place, "<%s> needs an ID", element.tag)
-    spec = { type = "Sequencer", children = self:children(tree, element) }
-  elseif
-    self.trees[id]
-    and (is_subtree or not (is_builtin or id == tree.id or element[1] or rawget(load.leaves, id)))
+  local where, category, scripts = file.name, CATEGORIES[tag] and tag, nil
+  local children = after > number + 1 and self:children(tree, number + 1, after) or nil
+  id, name = not category and tag or id, name ~= "" and name or nil
+  local is_subtree, builtin = tag == "SubTree" or tag == "SubTreePlus", TYPES[tree.version][id]
+  local callee = self.trees[id]
+  if
+    callee
+    and not is_subtree
+    and (builtin or id == tree.id or children or rawget(self.load.leaves, id))
   then
-    spec = self:subtree(tree, element, given, place)
-    if self:children(tree, element) then
-      load.problems:add(place, "a SubTree takes no children; put them in its <BehaviorTree>")
+    callee = nil
+  end
+  if given then
+    given, scripts = part_attributes(given, id, is_subtree or callee)
+    self.given[#self.given + 1] = given
+  end
+  local spec
+  if not id then
+    self.load.problems:add(where .. ":" .. line, "<%s> needs an ID", tag)
+    spec = { type = "Sequencer", children = children, where = where, line = line }
+  elseif callee then
+    spec = subtrees.call(self, tree, number, callee, given or {})
+    spec.name, spec.where, spec.line = name or spec.name, where, line
+    if children then
+      local message = "a SubTree takes no children; put them in its <BehaviorTree>"
+      self.load.problems:add(where .. ":" .. line, message)
     end
-  elseif is_builtin then
-    spec =
-      { type = (tree.version == "3" and "btcpp3." or "btcpp.") .. id, args = next(given) and given }
-    spec.children = self:children(tree, element)
+  elseif builtin and not is_subtree then
+    spec = { type = builtin, name = name, where = where, line = line }
+    spec.args, spec.children = given, children
+    if given then
+      self:note_builtin(tree, spec, id)
+    end
   else
-    spec = { leaf = id, ports = next(given) and given, children = self:children(tree, element) }
-    local category = CATEGORIES[element.tag] and element or self.models[id] or element
-    spec.type = category.tag == "Condition" and not spec.children and "Condition" or nil
+    spec = { leaf = id, name = name, where = where, line = line }
+    spec.ports, spec.children = given, children
+    if not children and (category or (self.models[id] or NONE).tag) == "Condition" then
+      spec.type = "Condition"
+    end
   end
-  local name = element.attributes.name
-  spec.name, load.places[spec] = name ~= "" and name or spec.name, place
-  if next(scripts) then
-    spec = { type = "btcpp.Conditions", args = scripts, child = spec }
-    load.places[spec] = place
+  if scripts then
+    spec = { type = "btcpp.Conditions", args = scripts, child = spec, where = where, line = line }
+    self.scripted[#self.scripted + 1] = spec
   end
-  return spec
+  return spec, after
+end
+
+---Counts a tree's nodes before any is made. Metadata is rare, so the elements say enough at first.
+function Reader:count_nodes(tree, stop)
+  local size = stop - tree.number - 1
+  if self.count + size > limits.NODES then
+    size = 0
+    search(tree.file.data, tree.number, function()
+      size = size + 1
+      return size > limits.NODES
+    end)
+  end
+  self.count = self.count + size
+  if self.count > limits.NODES then
+    self.load.problems:fatal(tree.place, "%s", limits.TOO_LARGE)
+  end
 end
 
 function Reader:translate(tree)
-  local place, roots = place_of(tree.file, tree.element), self:children(tree, tree.element)
+  local _, _, stop = tree.file.data:element(tree.number)
+  self:count_nodes(tree, stop)
+  local place, roots = tree.place, self:children(tree, tree.number + 1, stop)
   if not roots then
     self.load.problems:add(place, "%s is an empty tree: it has no nodes", values.show(tree.id))
   elseif roots[2] then
@@ -307,26 +354,35 @@ function Reader:translate(tree)
   self.load.trees[tree.id] = { root = root, place = place }
 end
 
----A Scope maps only to the board around it. So a port that a nested subtree maps to "{@key}" is
----handed down, under that name, by every Scope between it and the main tree.
-function Reader:thread_root_keys(main)
-  local users, pending = {}, {}
-  for _, scope in ipairs(self.scopes) do
-    users[scope.inner] = users[scope.inner] or {}
-    table.insert(users[scope.inner], scope)
-    for inner, outer in pairs(scope.mapping) do
-      pending[#pending + 1] = outer:sub(1, 1) == "@" and { scope, inner, outer } or nil
+---The keys that any port names, on either side of a SubTree.
+function Reader:port_keys()
+  local keys = {}
+  for _, given in ipairs(self.given) do
+    for _, value in pairs(given) do
+      keys[(ports.key(value) or ""):match("^@?(.*)")] = true
     end
   end
-  while pending[1] do
-    local scope, inner, key = (table.unpack or unpack)(table.remove(pending))
-    scope.mapping[inner] = scope.outer == main and key:sub(2) or key
-    for _, user in ipairs(users[scope.outer] or {}) do
-      if not user.mapping[key] then
-        user.mapping[key], pending[#pending + 1] = key, { user, key, key }
+  for _, scope in ipairs(self.scopes) do
+    for inner in pairs(scope.mapping) do
+      keys[inner] = true
+    end
+  end
+  return keys
+end
+
+---A port makes its key's entry when the tree is built, so a script may assign to it with "=".
+function Reader:note_entries()
+  local entries
+  for _, spec in ipairs(self.scripted) do
+    local assigned = {}
+    for _, script in pairs(spec.args) do
+      for key, bare in script:gmatch("%f[%w_@](@?([%a_][%w_]*))%s*=[^=]") do
+        entries = entries or self:port_keys()
+        assigned[key] = entries[bare]
       end
     end
-    self:count_ports(#(users[scope.outer] or {}), main.file.name)
+    local keys = values.keys(assigned)
+    spec.output = keys[1] and { unpack(keys, 1, math.min(#keys, MOST_OUTPUTS)) }
   end
 end
 
@@ -335,10 +391,10 @@ end
 ---@return any root
 ---@return string place
 return function(load, file)
-  local reader = setmetatable(
-    { load = load, trees = {}, models = {}, pending = {}, scopes = {}, ports = 0 },
-    Reader
-  )
+  local reader = setmetatable({ load = load, count = 0, ports = 0 }, Reader)
+  for list in ("files trees models pending given scripted scopes"):gmatch("%S+") do
+    reader[list] = {}
+  end
   load.builtins = nodes
   reader:gather(file)
   local main = reader:main_tree(file)
@@ -346,6 +402,11 @@ return function(load, file)
   for _, tree in ipairs(reader.pending) do
     reader:translate(tree)
   end
-  reader:thread_root_keys(main)
+  subtrees.protect_borrowed(reader)
+  reader:note_entries()
+  subtrees.thread_root_keys(reader, main)
+  for _, each in ipairs(reader.files) do
+    each.data:close()
+  end
   return root, file.name
 end

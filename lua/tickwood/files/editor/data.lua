@@ -16,14 +16,18 @@ local DIALECTS = {
 ---@type table<string, fun(use: tickwood.ForeignUse): function>
 local data = {}
 
----Makes a leaf whose first input is a list or an object. Without one, behavior3lua fails and
----behavior3-ts answers its error status.
+---For an input of the wrong type, behavior3lua fails and behavior3-ts answers its error status.
+local function refusal_of(use)
+  return use.family == "b3ts" and not use.setting.lenient and bt.ERROR or FAILURE
+end
+
+---Makes a leaf whose first input is a list or an object.
 local function on_table(make)
   return function(use)
-    local fn, setting, is_ts = make(use), use.setting, use.family == "b3ts"
+    local fn, refusal = make(use), refusal_of(use)
     return function(bb, object, ...)
       if type(object) ~= "table" then
-        return is_ts and not setting.lenient and bt.ERROR or FAILURE
+        return refusal
       end
       return fn(bb, object, ...)
     end
@@ -135,10 +139,8 @@ data.Push = on_table(always(function(_, list, item)
   return SUCCESS
 end))
 
-data.Concat = on_table(always(function(_, first, second)
-  if type(second) ~= "table" then
-    return FAILURE
-  elseif #first + #second > limits.NODES then
+local function concat(first, second)
+  if #first + #second > limits.NODES then
     error("Concat would make a list longer than the limit of 1,000,000", 0)
   end
   local joined = {}
@@ -147,21 +149,46 @@ data.Concat = on_table(always(function(_, first, second)
       joined[#joined + 1] = item
     end
   end
-  return SUCCESS, joined
-end))
+  return joined
+end
 
-data.Index = on_table(function(use)
-  local read = variables.either(use, 2, "index")
-  return function(bb, list)
-    local index = values.number(read(bb))
-    return found(index and list[index + 1])
+data.Concat = on_table(function(use)
+  local refusal = refusal_of(use)
+  return function(_, first, second)
+    if type(second) ~= "table" then
+      return refusal
+    end
+    return SUCCESS, concat(first, second)
   end
 end)
 
-data.RandomIndex = on_table(always(function(_, list)
-  local index = #list > 0 and bt.Self():Random(#list) or 1
-  return found(list[index], index - 1)
-end))
+data.Index = on_table(function(use)
+  local read, refusal = variables.either(use, 2, "index"), refusal_of(use)
+  local key, is_lua = use.input[2] ~= "" and use.input[2], use.family == "b3lua"
+  return function(bb, list)
+    local index = read(bb)
+    if type(index) == "nil" and key and refusal ~= FAILURE then
+      error(('the input "%s", for the index, is not set'):format(key), 0)
+    end
+    -- behavior3lua reads a text as a number only in the argument.
+    local number = not (is_lua and type(index) == "string" and key and bb:Has(key))
+      and values.number(index)
+    if not number then
+      return refusal
+    elseif type(index) ~= "number" and type(list[number + 1]) == "nil" then
+      return refusal
+    end
+    return found(list[number + 1])
+  end
+end)
+
+data.RandomIndex = on_table(function(use)
+  local tells_index = use.family == "b3ts"
+  return function(_, list)
+    local index = #list > 0 and bt.Self():Random(#list) or 1
+    return found(list[index], tells_index and index - 1 or nil)
+  end
+end)
 
 local function field_reader(use)
   local read, setting = variables.either(use, 2, "field"), use.setting

@@ -330,4 +330,17 @@ declare("Check", 0, 0, function(use)
   return syntax and not syntax.sees_game and bt.Check(text) or node
 end)
 
+-- stylua: ignore
+local PROPERTIES = {
+  Assert = "message", Calculate = "value", Check = "value", Cmp = "value gt ge eq lt le",
+  Delay = "delay cacheVars handler", GetField = "field", Index = "index", Let = "value",
+  Listen = "event handler", Log = "message level", Math = "op value1 value2", Random = "min max floor",
+  Repeat = "count", RepeatUntilFailure = "maxLoop count", RepeatUntilSuccess = "maxLoop count",
+  RetryUntilFailure = "count maxLoop", RetryUntilSuccess = "count maxLoop", SetField = "field value",
+  Timeout = "time", Wait = "time random", WaitForCount = "tick", WaitForEvent = "event",
+}
+for name, definition in pairs(nodes) do
+  definition.properties = values.set(PROPERTIES[name] or "")
+end
+
 return nodes

@@ -1,5 +1,6 @@
 -- Reads the JSON of behavior3editor, which behavior3lua and behavior3-ts run, into entries of
 -- Tickwood's format.
+local description = require("tickwood.tree.description")
 local limits = require("tickwood.files.limits")
 local nodes = require("tickwood.files.editor.nodes")
 local parse = require("tickwood.files.script.parse")
@@ -23,12 +24,14 @@ local ONLY_IN = {
 }
 -- A subtree's path starts at the workspace, which is the file's folder or one above it.
 local MOST_FOLDERS_UP = 8
+local NONE = {}
 
 ---@class tickwood.EditorReader
 ---@field load tickwood.Load
 ---@field directories string[]
 ---@field builtins table[] the entries whose type still lacks its family
 ---@field votes table<string, integer> the signs of each runtime
+---@field expressions table<string, boolean> those that have been given their vote
 ---@field handlers table[] the children of Listen and Delay
 ---@field count integer
 local Reader = {}
@@ -70,14 +73,15 @@ local function keys_of(list)
 end
 
 function Reader:vote(node, args)
-  local has_expression = (node.name == "Check" or node.name == "Calculate")
-    and type(args.value) == "string"
-  for family, names in pairs(ONLY_IN) do
-    local weight = names[node.name] and 1 or 0
-    if has_expression and not pcall(parse, GRAMMARS[family], args.value) then
-      weight = -limits.NODES
+  local name, votes = node.name, self.votes
+  if (name == "Check" or name == "Calculate") and type(args.value) == "string" then
+    for family, grammar in pairs(self.expressions[args.value] and NONE or GRAMMARS) do
+      votes[family] = votes[family] - (pcall(parse, grammar, args.value) and 0 or limits.NODES)
     end
-    self.votes[family] = self.votes[family] + weight
+    self.expressions[args.value] = true
+  elseif ONLY_IN.b3lua[name] or ONLY_IN.b3ts[name] then
+    local family = ONLY_IN.b3lua[name] and "b3lua" or "b3ts"
+    votes[family] = votes[family] + 1
   end
   if node.name == "Log" and args.level then
     self.votes.b3ts = self.votes.b3ts + 1
@@ -95,19 +99,26 @@ function Reader:subtree(node, place, file, scope, depth)
   end)
 end
 
-function Reader:children(node, place, file, scope, depth)
-  local listed, children = given(node.children) or {}, {}
-  if not values.is_list(listed) and next(values.is_object(listed) and listed or { true }) then
-    self.load.problems:add(place, "children must be a list, got %s", values.show(listed))
-    return children
-  end
-  for _, child in ipairs(listed) do
-    children[#children + 1] = self:node(child, file, scope, depth + 1)
+function Reader:children(listed, spec, file, scope, depth)
+  local children, count = {}, 0
+  if self.count + values.unread(listed) > limits.NODES then
+    self.load.problems:fatal(file.name, "%s", limits.TOO_LARGE)
+  elseif values.is_list(listed) then
+    for index = 1, #listed do
+      local child = self:node(listed[index], file, scope, depth + 1)
+      if child then
+        count = count + 1
+        children[count] = child
+      end
+    end
+  elseif given(listed) and next(values.is_object(listed) and listed or { true }) then
+    local message = "children must be a list, got %s"
+    self.load.problems:add(description.where(spec), message, values.show(listed))
   end
   return children
 end
 
-function Reader:cases(place, children)
+function Reader:cases(spec, children)
   local parts = {}
   for _, case in ipairs(children) do
     if case.type == "Case" and case.children and case.children[2] then
@@ -115,7 +126,7 @@ function Reader:cases(place, children)
       parts[#parts + 1] = case.children[2]
     else
       self.load.problems:add(
-        place,
+        description.where(spec),
         "each child of a Switch must be a Case, with a condition and a body"
       )
     end
@@ -124,11 +135,11 @@ function Reader:cases(place, children)
 end
 
 ---Turns the entry of a leaf into that of the built-in node of its name.
-function Reader:adapt(spec, place, children)
+function Reader:adapt(spec, children)
   local name = spec.leaf
   spec.type, spec.leaf, self.builtins[#self.builtins + 1] = name, nil, spec
   if name == "Switch" then
-    return self:cases(place, children)
+    return self:cases(spec, children)
   elseif name == "Listen" or name == "Delay" then
     self.handlers[#self.handlers + 1] = children[1] or { type = "Succeed" }
     spec.args = values.copy(spec.args or {})
@@ -143,45 +154,50 @@ end
 
 ---Returns nil for a node that is disabled.
 function Reader:node(node, file, scope, depth)
-  local problems = self.load.problems
-  self.count = self.count + 1
-  if depth > limits.DEPTH or self.count > limits.NODES then
-    problems:fatal(file.name, "%s", depth > limits.DEPTH and limits.TOO_DEEP or limits.TOO_LARGE)
+  local load, count = self.load, self.count + 1
+  self.count = count
+  if depth > limits.DEPTH or count > limits.NODES then
+    load.problems:fatal(
+      file.name,
+      "%s",
+      depth > limits.DEPTH and limits.TOO_DEEP or limits.TOO_LARGE
+    )
   elseif not values.is_object(node) then
-    problems:add(file.name, "a node must be an object, got %s", values.show(node))
+    load.problems:add(file.name, "a node must be an object, got %s", values.show(node))
     return nil
   end
-  node = overridden(node, scope)
-  local id, name = given(node.id), type(node.name) == "string" and node.name
-  local place = ("%s: node %s"):format(file.name, id and values.show(id) or name or "?")
+  node = scope.outer and overridden(node, scope) or node
+  local id, name, listed, path = node.id, node.name, node.children, node.path
+  name = type(name) == "string" and name or nil
+  local spec = { leaf = name, where = file.name, file_id = id }
+  if type(id) ~= "number" and type(id) ~= "string" then
+    spec.where, spec.file_id = file.name .. ": node " .. (name or "?"), nil
+  end
   if node.disabled == true and depth > 1 then
     return nil
-  elseif
-    type(node.path) == "string"
-    and node.path ~= ""
-    and not (values.is_list(node.children) and node.children[1])
-  then
-    return self:subtree(node, place, file, scope, depth) or { type = "Succeed" }
+  elseif type(path) == "string" and path ~= "" and not (values.is_list(listed) and listed[1]) then
+    return self:subtree(node, description.where(spec), file, scope, depth) or { type = "Succeed" }
   elseif not name then
-    problems:add(place, "it has no name")
+    load.problems:add(description.where(spec), "it has no name")
     return { type = "Succeed" }
   end
-  local args, children = values.object(node.args), self:children(node, place, file, scope, depth)
-  local spec = {
-    leaf = name,
-    args = next(args) and args,
-    input = keys_of(node.input),
-    output = keys_of(node.output),
-  }
+  local args = node.args and values.object(node.args) or NONE
+  local children = listed and self:children(listed, spec, file, scope, depth) or NONE
+  if next(args) or node.input or node.output then
+    spec.args, spec.input, spec.output =
+      next(args) and args, keys_of(node.input), keys_of(node.output)
+  end
   -- behavior3lua has no Listen, so one without an event is a game's own.
   local is_builtin = nodes[name]
     and not nodes[name].internal
     and not (name == "Listen" and args.event == nil)
-  if is_builtin and rawget(self.load.leaves, name) == nil then
+  if is_builtin and rawget(load.leaves, name) == nil then
     self:vote(node, args)
-    children = self:adapt(spec, place, children)
+    children = self:adapt(spec, children)
   end
-  spec.children, self.load.places[spec] = children[1] and children, place
+  if children[1] then
+    spec.children = children
+  end
   return spec
 end
 
@@ -209,7 +225,7 @@ return function(load, file)
     load.problems:fatal(file.name, message, values.show(wanted), values.show(file.data.name))
   end
   local reader = { load = load, directories = {}, builtins = {}, handlers = {}, count = 0 }
-  reader.votes = { b3lua = 0, b3ts = 0 }
+  reader.votes, reader.expressions = { b3lua = 0, b3ts = 0 }, {}
   for up = 0, MOST_FOLDERS_UP do
     reader.directories[up + 1] = file.directory .. ("../"):rep(up)
   end

@@ -51,6 +51,10 @@ function variables.wrap(fn, args, input, output)
   end
 end
 
+-- behavior3lua's other nodes fall back on the argument when the input is unset. These do not, nor
+-- does any of behavior3-ts's.
+local INPUT_ONLY = values.set("Let GetField SetField")
+
 ---Reads a setting that is input number `index` if the node has that, and else its argument `name`.
 ---@param use tickwood.ForeignUse
 ---@param index integer
@@ -60,6 +64,9 @@ end
 function variables.either(use, index, name)
   local key, constant = use.input[index], use.args[name]
   local is_constant = key == nil or key == ""
+  if not is_constant and (use.family == "b3ts" or INPUT_ONLY[use.name]) then
+    constant = nil
+  end
   return function(bb)
     if not is_constant and bb:Has(key) then
       return bb:Get(key)
@@ -88,7 +95,14 @@ function variables.number(use, index, name, default)
       or values.number(value)
       or error(("%s must be a number, got %s"):format(what, values.show(value)), 0)
   end
-  return read, is_constant and read(nil) or nil
+  if not is_constant then
+    return read
+  end
+  local fits, constant = pcall(read)
+  constant = fits and constant or use:excuse(constant, default == 0 and 0 or 1)
+  return function()
+    return constant
+  end, constant
 end
 
 return variables

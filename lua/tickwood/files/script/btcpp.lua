@@ -6,21 +6,20 @@ local values = require("tickwood.files.values")
 local ASSIGNMENTS, COMPARISONS = ":= = += -= *= /=", "== != < <= > >="
 local EPSILON = 2 ^ -23
 
-local function to_number(value)
-  if type(value) == "boolean" then
-    return value and 1.0 or 0.0
-  end
-  local number = type(value) == "number" and value or values.number(value)
-  return (number or error(("a script needs a number, got %s"):format(values.show(value)), 0)) + 0.0
-end
-
-local function as_comparable(value)
+---The number that a value stands for: a text may be a numeral, a boolean or an enum's name.
+local function as_comparable(value, setting)
   if type(value) == "boolean" then
     return value and 1 or 0
   elseif type(value) == "string" then
-    return values.number(value) or as_comparable(ports.convert.boolean(value))
+    local enum = setting and setting.enums[value]
+    return values.number(enum or value) or as_comparable(ports.convert.boolean(value))
   end
   return type(value) == "number" and value or nil
+end
+
+local function to_number(value, setting)
+  local number = as_comparable(value, setting)
+  return (number or error(("a script needs a number, got %s"):format(values.show(value)), 0)) + 0.0
 end
 
 local function truth(value)
@@ -28,14 +27,14 @@ local function truth(value)
   if number then
     return number ~= 0
   end
-  return value ~= nil and value ~= ""
+  return type(value) ~= "nil" and not rawequal(value, "")
 end
 
-local function equal(a, b)
-  if a == b or type(a) == "string" and type(b) == "string" then
-    return a == b
+local function equal(a, b, setting)
+  if rawequal(a, b) or type(a) == "string" and type(b) == "string" then
+    return rawequal(a, b)
   end
-  a, b = as_comparable(a), as_comparable(b)
+  a, b = as_comparable(a, setting), as_comparable(b, setting)
   return a ~= nil and b ~= nil and math.abs(a - b) <= EPSILON
 end
 
@@ -50,8 +49,8 @@ binary["+"] = function(a, b, setting)
   return is_text and compile.join(a, b) or add(a, b, setting)
 end
 
-binary["!="] = function(a, b)
-  return not equal(a, b)
+binary["!="] = function(a, b, setting)
+  return not equal(a, b, setting)
 end
 
 local function read(key, setting)
@@ -68,16 +67,15 @@ local function read(key, setting)
   end
 end
 
-local forms = {}
-
-for op, decisive in pairs({ ["&&"] = false, ["||"] = true }) do
-  forms[op] = function(...)
-    local either = compile.short_circuit(decisive)(...)
-    return function(bb)
-      return truth(either(bb))
-    end
-  end
+-- Both sides are always evaluated, so an assignment on the right always happens.
+binary["&&"] = function(a, b)
+  return truth(a) and truth(b)
 end
+binary["||"] = function(a, b)
+  return truth(a) or truth(b)
+end
+
+local forms = {}
 
 function forms.chain(syntax, descend, setting)
   local operands, operators = {}, syntax.value
@@ -101,14 +99,16 @@ local function assignment(syntax, descend, setting)
   if syntax[1].op ~= "name" then
     error(("the left of %s must be a key; to compare, write =="):format(syntax.op), 0)
   end
-  local key, right, creates = syntax[1].value, descend(syntax[2]), syntax.op == ":="
+  local key, right = syntax[1].value, descend(syntax[2])
   local combine = binary[syntax.op:sub(1, -2)]
+  local creates = syntax.op == ":=" or not combine and setting.entries and setting.entries[key]
   return function(bb)
     local value, old = right(bb), ports.get(bb, key)
     if old == nil and not (creates or setting.lenient) then
       error(('the script assigns to "%s", which is not set; create it with :='):format(key), 0)
     end
-    value = combine and combine(old or 0, value, setting) or ports.like(old, value, key)
+    value = combine and combine(old or 0, value, setting)
+      or ports.like(old, value, key, setting.enums)
     ports.set(bb, key, value)
     return value
   end
@@ -138,8 +138,12 @@ local dialect = {
     constants = { ["true"] = { value = true }, ["false"] = { value = false } },
     name = "^[%a_@\128-\255][%w_\128-\255]*",
     statements = true,
+    continuations = true,
   },
   truth = truth,
+  chooses = function(value)
+    return type(value) == "string" and value ~= "" or truth(value)
+  end,
   read = read,
   binary = binary,
   forms = forms,

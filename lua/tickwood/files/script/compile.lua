@@ -10,6 +10,7 @@ local compile = {}
 ---@class tickwood.Dialect
 ---@field grammar tickwood.Grammar
 ---@field truth fun(value: any): boolean
+---@field chooses? fun(value: any): boolean the truth of the test before "?", where that differs
 ---@field read fun(key: string, setting: tickwood.Setting): tickwood.Script
 ---@field unary table<string, fun(a: any, setting: tickwood.Setting): any>
 ---@field binary table<string, fun(a: any, b: any, setting: tickwood.Setting): any>
@@ -26,17 +27,13 @@ end
 
 FORMS["?"] = function(syntax, descend, _, dialect)
   local test, yes, no, truth =
-    descend(syntax[1]), descend(syntax[2]), descend(syntax[3]), dialect.truth
+    descend(syntax[1]), descend(syntax[2]), descend(syntax[3]), dialect.chooses or dialect.truth
   return function(bb)
     return (truth(test(bb)) and yes or no)(bb)
   end
 end
 
-FORMS[";"] = function(syntax, descend)
-  local statements = {}
-  for index, statement in ipairs(syntax) do
-    statements[index] = descend(statement)
-  end
+local function in_turn(statements)
   return function(bb)
     local result
     for index = 1, #statements do
@@ -72,7 +69,8 @@ end
 ---@param setting tickwood.Setting
 ---@return tickwood.Script
 function compile.script(dialect, text, setting)
-  local function descend(syntax)
+  local descend
+  local function make(syntax)
     local form = dialect.forms[syntax.op] or FORMS[syntax.op]
     if form then
       return form(syntax, descend, setting, dialect)
@@ -91,7 +89,19 @@ function compile.script(dialect, text, setting)
       return apply(left(bb), setting)
     end
   end
-  return descend(parse(dialect.grammar, text))
+  -- A word that a statement repeats is one piece of syntax, and a statement that is repeated is
+  -- compiled once.
+  function descend(syntax)
+    local script = syntax.script or make(syntax)
+    syntax.script = syntax.height == 1 and script or nil
+    return script
+  end
+  local statements, by_source = {}, {}
+  parse(dialect.grammar, text, function(statement, source)
+    by_source[source] = by_source[source] or descend(statement)
+    statements[#statements + 1] = by_source[source]
+  end)
+  return statements[2] and in_turn(statements) or statements[1]
 end
 
 ---Binding powers from groups of operators, the loosest first.

@@ -4,7 +4,7 @@ local compile = require("tickwood.files.script.compile")
 local values = require("tickwood.files.values")
 
 local unpack = table.unpack or unpack
-local number_type = rawget(math, "type") or type
+local has_integers = rawget(math, "type") ~= nil
 
 local function to_number(value, setting)
   local number = type(value) == "number" and value or values.number(value)
@@ -19,28 +19,82 @@ local function differ(a, b)
 end
 
 local binary = { ["~="] = differ, ["!="] = differ }
-compile.numeric(binary, "+ - * / < <= > >= & |", to_number)
+compile.numeric(binary, "+ - * / < <= > >=", to_number)
 
 binary["=="] = function(a, b)
   return a == b
 end
-binary["%"] = function(a, b, setting)
-  a, b = to_number(a, setting), to_number(b, setting)
-  if b == 0 and number_type(a) == "integer" and number_type(b) == "integer" then
-    error("an expression takes a remainder by zero; check the number after % first", 0)
+
+-- behavior3lua needs Lua 5.3, so where there are no integers, whole numbers stand for them.
+local function is_integer(number)
+  return has_integers and math.type(number) == "integer" or not has_integers and number % 1 == 0
+end
+
+local function shift(a, bits)
+  local moved = bits >= 0 and a * 2 ^ math.min(bits, 64) or math.floor(a / 2 ^ math.min(-bits, 64))
+  if math.abs(bits) >= 64 then
+    return 0
+  elseif bits < 0 and a < 0 then
+    return moved + 2 ^ (64 + bits)
   end
+  moved = math.fmod(moved, 2 ^ 64)
+  return moved >= 2 ^ 63 and moved - 2 ^ 64 or moved < -2 ^ 63 and moved + 2 ^ 64 or moved
+end
+
+-- Exact up to 53 bits, for a Lua that lacks these operators.
+local INTEGER_OPERATIONS = {
+  ["&"] = compile.operations["&"],
+  ["|"] = compile.operations["|"],
+  ["~"] = compile.operations["^"],
+  ["<<"] = shift,
+  [">>"] = function(a, bits)
+    return shift(a, -bits)
+  end,
+  ["//"] = function(a, b)
+    return math.floor(a / b)
+  end,
+}
+for op in pairs(has_integers and load and INTEGER_OPERATIONS or {}) do
+  INTEGER_OPERATIONS[op] = assert(load("local a, b = ... return a " .. op .. " b"))
+end
+
+local function dividing(what, apply)
+  return function(a, b, setting)
+    a, b = to_number(a, setting), to_number(b, setting)
+    if b == 0 and is_integer(a) and is_integer(b) and not setting.lenient then
+      error(("an expression takes a %s by zero; check the divisor first"):format(what), 0)
+    end
+    -- With stubs, the 0 may be that of an unset key.
+    return b == 0 and setting.lenient and 0 or apply(a, b)
+  end
+end
+
+binary["//"] = dividing("whole division", INTEGER_OPERATIONS["//"])
+binary["%"] = dividing("remainder", function(a, b)
   return a % b
+end)
+
+local function to_integer(value, setting)
+  local number = to_number(value, setting)
+  if number % 1 ~= 0 or number < -2 ^ 63 or number >= 2 ^ 63 then
+    error(("bit operators need whole numbers, got %s"):format(values.show(value)), 0)
+  end
+  return number
+end
+
+for op in ("& | ~ << >>"):gmatch("%S+") do
+  local apply = INTEGER_OPERATIONS[op]
+  binary[op] = function(a, b, setting)
+    return apply(to_integer(a, setting), to_integer(b, setting))
+  end
 end
 binary["^"] = function(a, b, setting)
   return to_number(a, setting) ^ to_number(b, setting)
 end
-binary["//"] = function(a, b, setting)
-  return math.floor(to_number(a, setting) / to_number(b, setting))
-end
 binary[".."] = function(a, b, setting)
   return compile.join(
-    type(a) == "string" and a or to_number(a, setting),
-    type(b) == "string" and b or to_number(b, setting)
+    type(a) == "string" and a or tostring(to_number(a, setting)),
+    type(b) == "string" and b or tostring(to_number(b, setting))
   )
 end
 
@@ -116,14 +170,16 @@ local dialect = {
       "and &&",
       "== ~= != < <= > >=",
       "|",
+      "~",
       "&",
+      "<< >>",
       "..",
       "+ -",
       "* / // %",
       "",
       "^",
     }),
-    unary = { ["-"] = 9, ["not"] = 9, ["#"] = 9 },
+    unary = { ["-"] = 11, ["not"] = 11, ["#"] = 11, ["~"] = 11 },
     right = values.set(".. ^"),
     constants = { ["true"] = { value = true }, ["false"] = { value = false }, ["nil"] = {} },
     name = "^[%a_][%w_]*",
@@ -143,6 +199,9 @@ local dialect = {
   unary = {
     ["-"] = function(value, setting)
       return -to_number(value, setting)
+    end,
+    ["~"] = function(value, setting)
+      return binary["~"](value, -1, setting)
     end,
     ["not"] = function(value)
       return not value

@@ -14,13 +14,15 @@ local values = require("tickwood.files.values")
 ---@field statements? boolean whether ";" parts several expressions
 ---@field chained? table<string, boolean> the comparisons that chain, as in 1 < x < 3
 ---@field escapes? boolean whether a backslash escapes in strings
+---@field continuations? boolean whether a backslash may end a line
 
----An operator with its operands, or "value", "name", "index", "call", "?", "chain" or ";".
----@class tickwood.Syntax
+---An operator with its operands, or "value", "name", "index", "call", "?" or "chain".
+---@class tickwood.ScriptSyntax
 ---@field op string
 ---@field value? any
 ---@field height integer
----@field [integer] tickwood.Syntax
+---@field script? tickwood.Script of a word, once it has been compiled
+---@field [integer] tickwood.ScriptSyntax
 
 local ESCAPES = { n = "\n", t = "\t", r = "\r", ["\\"] = "\\", ['"'] = '"', ["'"] = "'" }
 
@@ -60,6 +62,9 @@ end
 function Parser:advance()
   local text, grammar = self.text, self.grammar
   local at = text:find("%S", self.after) or #text + 1
+  while grammar.continuations and text:find("^\\[\r\n]", at) do
+    at = text:find("%S", at + 1) or #text + 1
+  end
   self.start = at
   local word, first = text:match(grammar.name, at), text:sub(at, at)
   if first == "" then
@@ -159,8 +164,10 @@ function Parser:operand(depth)
   elseif token ~= "value" and token ~= "name" then
     self:unexpected("a value")
   end
+  local word = self.text:sub(self.start, self.after - 1)
+  self.words[word] = self.words[word] or { op = token, value = value, height = 1 }
   self:advance()
-  return self:suffixes({ op = token, value = value, height = 1 }, depth)
+  return self:suffixes(self.words[word], depth)
 end
 
 function Parser:chain(first, power, depth)
@@ -201,17 +208,19 @@ function Parser:expression(least, depth)
   end
 end
 
----Raises with the column if the text is not an expression of the grammar.
+---Gives `visit` each statement and its text, one at a time so that a long script is never all held
+---as syntax. Raises with the column if the text is not an expression of the grammar.
 ---@param grammar tickwood.Grammar
 ---@param text string
----@return tickwood.Syntax
-return function(grammar, text)
+---@param visit? fun(statement: tickwood.ScriptSyntax, source: string)
+return function(grammar, text, visit)
   local parser = setmetatable({ grammar = grammar, text = text, after = 1 }, Parser)
   parser:advance()
-  local list = { op = ";", height = 1 }
   repeat
-    list[#list + 1] = parser:expression(0, 0)
-    local is_parted = false
+    local start = parser.start
+    parser.words = {}
+    local statement = parser:expression(0, 0)
+    local source, is_parted = text:sub(start, parser.start - 1), false
     while grammar.statements and parser:accept(";") do
       is_parted = true
     end
@@ -219,7 +228,8 @@ return function(grammar, text)
     local goes_on = is_parted or grammar.statements and parser.token == "name"
     if parser.token ~= "end" and not goes_on then
       parser:unexpected("an operator")
+    elseif visit then
+      visit(statement, source)
     end
   until parser.token == "end"
-  return list[2] and list or list[1]
 end
