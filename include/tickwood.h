@@ -17,6 +17,7 @@
 #include "tickwood/expression.h"
 #include "tickwood/game.h"
 #include "tickwood/keys.h"
+#include "tickwood/plan.h"
 #include "tickwood/relay.h"
 #include "tickwood/save.h"
 #include "tickwood/trace.h"

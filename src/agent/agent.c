@@ -111,7 +111,9 @@ void tw_agent_discard(tw_agent *agent) {
 }
 
 void twi_agent_wake(tw_agent *agent) {
-    if (agent->mode == TWI_ASLEEP && agent->world) twi_world_wake(agent);
+    if (agent->world && (agent->mode == TWI_ASLEEP || agent->mode == TWI_PLANNED)) {
+        twi_world_wake(agent);
+    }
     agent->mode = TWI_WALK;
 }
 

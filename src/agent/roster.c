@@ -40,3 +40,16 @@ void twi_world_remove(tw_agent *agent) {
 void twi_world_wake(tw_agent *agent) {
     if (!(agent->flags & TWI_INTERVAL)) twi_set_awake(agent->world, agent->member, true);
 }
+
+void twi_erase_mark(tw_world *world, uint32_t member) {
+    world->marks[member] = 0;
+    world->members[member].agent->mode = TWI_WALK;
+    world->joined[member / 64] &= ~(UINT64_C(1) << member % 64);
+    world->joined[(member + 1) / 64] &= ~(UINT64_C(1) << (member + 1) % 64);
+}
+
+void twi_drop_mark(tw_world *world, uint32_t member) {
+    twi_erase_mark(world, member);
+    const tw_plan_hooks *hooks = world->stretch_hooks;
+    if (hooks && hooks->unmark) hooks->unmark(world->stretch_data, world, member);
+}

@@ -40,9 +40,34 @@ struct tw_world {
     tw_error_fn on_error;
     void *data;
     bool busy, paused, closing;
+
+    /* For world/stretch.c. A member with a mark is awake and TWI_PLANNED, and one whose bit is set
+     * in `joined` is marked, as is the one before it, and has the same tree. */
+    bool wants_marks;
+    uint32_t mark_count;
+    uint32_t *marks;
+    uint64_t *joined;
+    const tw_agent *refused;            /* a mark, for the turn that it is about to have */
+    const tw_plan_hooks *stretch_hooks; /* during a stretch */
+    void *stretch_data;
 };
 
+/* Whether the frame before this one gave every member a turn. */
+static inline bool twi_world_is_whole(const tw_world *world) {
+    return !twi_time_before(world->settled, world->before);
+}
+
+/* Takes a member's mark away; and does so without telling the binding. */
+void twi_drop_mark(tw_world *world, uint32_t member);
+void twi_erase_mark(tw_world *world, uint32_t member);
+
+TWI_INLINE void twi_unmark(tw_world *world, uint32_t member) {
+    if (member < world->mark_count && world->marks[member]) twi_drop_mark(world, member);
+}
+
+/* Whatever changes when a member has its turns comes here, and so takes its mark away. */
 TWI_INLINE void twi_set_awake(tw_world *world, uint32_t member, bool awake) {
+    twi_unmark(world, member);
     uint64_t bit = UINT64_C(1) << member % 64;
     uint64_t *word = &world->awake[member / 64];
     *word = awake ? *word | bit : *word & ~bit;

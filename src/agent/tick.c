@@ -34,6 +34,12 @@ TWI_INLINE tw_status close_walk(twi_run *run, twi_answer answer) {
     return TWI_UNLIKELY(twi_stopping(run)) ? end_stopped(run) : answer & TWI_STATUS;
 }
 
+tw_status twi_end_walk(twi_run *run, twi_answer answer) {
+    tw_status status = close_walk(run, answer);
+    run->call.agent->busy = false;
+    return status;
+}
+
 TWI_NOINLINE static tw_status walk_unusually(twi_run *run) {
     tw_agent *agent = run->call.agent;
     run->must_walk_again = true;

@@ -56,9 +56,10 @@ TWI_INLINE tw_status twi_jump_or_walk(twi_run *run, tw_agent *agent) {
 /* Finishes a tick that went straight to a leaf, which has now ended or caused a stop. */
 tw_status twi_replay(twi_run *run, tw_status answer);
 
-/* The clock has been advanced, and the agent is neither busy nor paused. After TW_ERROR, the
- * run's error says why. If TWI_DESTROY is then set, the caller discards the agent. */
-TWI_INLINE tw_status twi_tick(twi_run *run, tw_agent *agent) {
+/* Ends a tick whose walk has the root's answer. */
+tw_status twi_end_walk(twi_run *run, twi_answer answer);
+
+TWI_INLINE tw_status twi_tick_by_walk(twi_run *run, tw_agent *agent) {
     bool steady = twi_is_steady(agent);
     if (steady && agent->mode == TWI_ASLEEP) return TW_RUNNING;
     twi_run_begin(run, agent);
@@ -66,10 +67,20 @@ TWI_INLINE tw_status twi_tick(twi_run *run, tw_agent *agent) {
 
     const twi_node *leaf = &agent->tree->nodes[agent->leaf];
     if (TWI_UNLIKELY(leaf->scope)) run->call.board = twi_scope_board(agent, leaf->scope);
-    tw_status answer = twi_call_tick(run, leaf);
+    tw_status answer = twi_call_tick_directly(run, leaf);
     if (TWI_UNLIKELY(answer != TW_RUNNING || agent->unusual)) return twi_replay(run, answer);
     agent->busy = false;
     return TW_RUNNING;
+}
+
+/* planned.c. It has the binding take the tick if it can. */
+tw_status twi_tick_by_plan(twi_run *run, tw_agent *agent);
+
+/* The clock has been advanced, and the agent is neither busy nor paused. After TW_ERROR, the
+ * run's error says why. If TWI_DESTROY is then set, the caller discards the agent. */
+TWI_INLINE tw_status twi_tick(twi_run *run, tw_agent *agent) {
+    if (agent->tree->plan && agent->mode != TWI_ASLEEP) return twi_tick_by_plan(run, agent);
+    return twi_tick_by_walk(run, agent);
 }
 
 #endif

@@ -16,7 +16,8 @@ static bool call_start(twi_run *run, const twi_node *node) {
     tw_start_fn hook = starting_hook(run, node);
     if (!hook) return true;
     run->call.node = node->index;
-    hook(&run->call, node->data);
+    if (twi_ask_guide(run, TWI_ASK_START, node, NULL, 0) == TW_WAITING)
+        hook(&run->call, node->data);
     return !twi_stopping(run);
 }
 
@@ -27,7 +28,9 @@ static void hooked_stop(twi_run *run, const twi_node *node, tw_outcome outcome) 
         tw_call outer = run->call;
         run->call.node = node->index;
         run->call.board = twi_scope_board(outer.agent, node->scope);
-        spec->stop(&run->call, node->data, outcome);
+        if (twi_ask_guide(run, TWI_ASK_STOP, node, NULL, outcome) == TW_WAITING) {
+            spec->stop(&run->call, node->data, outcome);
+        }
         run->call = outer;
     }
     if (*spec->cells) twi_cell_clear(run->call.agent, twi_cells(run, node));

@@ -41,7 +41,7 @@ TWI_INLINE const twi_node *twi_jump_along(twi_run *run, const tw_agent *agent, c
         if (TWI_UNLIKELY(!node->tick)) {
             *answer = twi_compare(agent, node->operand);
         } else {
-            *answer = twi_call_tick(run, node);
+            *answer = twi_call_tick_directly(run, node);
             if (*answer == TW_RUNNING) return node;
             run->must_walk_again = true;
         }

@@ -12,6 +12,7 @@ void tw_tree_retain(tw_tree *tree) {
 void tw_tree_release(tw_tree *tree) {
     if (!tree || atomic_fetch_sub(&tree->references, 1) != 1) return;
     const tw_host *host = tree->arena.host;
+    if (tree->plan) tree->plan->destroy(tree->plan);
     for (uint32_t i = 0; i < tree->scope_count; i++) twi_layout_release(tree->scopes[i].layout);
     twi_free(host, tree->scopes, tree->scope_capacity * sizeof *tree->scopes);
     twi_arena_free(&tree->arena);

@@ -87,10 +87,16 @@ typedef struct twi_scope {
     uint32_t outer;
 } twi_scope;
 
+/* The beginning of a tw_plan, which shortcuts/plan.h has the rest of. */
+typedef struct twi_tree_plan {
+    void (*destroy)(struct twi_tree_plan *plan);
+} twi_tree_plan;
+
 struct tw_tree {
     twi_node *nodes;
     const twi_node *entry; /* the plain leaf that every tick begins at, or NULL */
     const twi_node *end;   /* past the last node */
+    twi_tree_plan *plan;   /* or NULL; the one part that changes */
     twi_scope *scopes;
     uint32_t size, cell_count, scope_count, scope_capacity;
     bool holds_values; /* whether any cell must be dropped */

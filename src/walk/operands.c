@@ -33,6 +33,7 @@ void twi_write(twi_run *run, const twi_node *node, twi_ref ref, tw_value value) 
     tw_agent *agent = run->call.agent;
     tw_board *board = twi_scope_board(agent, ref.scope);
     tw_error error;
+    twi_ask_guide(run, TWI_ASK_OTHER, node, NULL, 0);
     run->must_walk_again = true;
     tw_result result = has_slots_for(agent, board, ref)
                            ? twi_board_set_slot(board, ref.slot, value, &error)
@@ -84,12 +85,25 @@ twi_answer twi_interpret(twi_run *run, const twi_node *node, tw_status returned)
     return twi_fault_answer(run, node, returned);
 }
 
+tw_status twi_try_test(tw_agent *agent, const twi_operand *operand) {
+    key_reader reader = {agent, operand->refs};
+    tw_value value;
+    tw_error error;
+    if (!twi_expr_evaluate(operand->term->expr, read_key, &reader, &value, &error)) {
+        return TW_WAITING;
+    }
+    return twi_truthy(value) ? TW_SUCCESS : TW_FAILURE;
+}
+
 bool twi_test(twi_run *run, const twi_node *node, const twi_operand *operand) {
     if (operand->comparison.accepts && !run->call.agent->unusual) {
         tw_status answer = twi_compare(run->call.agent, operand);
         if (answer != TW_WAITING) return answer == TW_SUCCESS;
     }
     if (twi_stopping(run)) return false;
+    run->call.node = node->index;
+    tw_status guided = twi_ask_guide(run, TWI_ASK_TEST, node, operand, 0);
+    if (guided != TW_WAITING) return twi_truth(run, node, guided);
     const twi_term *term = operand->term;
     if (term->type == TW_OPERAND_EXPRESSION) {
         tw_value value;
@@ -97,11 +111,11 @@ bool twi_test(twi_run *run, const twi_node *node, const twi_operand *operand) {
     }
     if (term->type == TW_OPERAND_EVENT) return twi_see_event(run, node, operand, true);
     run->must_walk_again = true;
-    run->call.node = node->index;
     return twi_truth(run, node, term->test(&run->call, term->data));
 }
 
 double twi_draw(twi_run *run) {
+    twi_ask_guide(run, TWI_ASK_OTHER, NULL, NULL, 0);
     run->must_walk_again = true;
     return twi_unit(twi_random_bits(&run->call.agent->random));
 }
@@ -121,6 +135,7 @@ double twi_number(twi_run *run, const twi_node *node, const twi_operand *operand
     const twi_term *term = operand->term;
     if (term->type == TW_OPERAND_CONSTANT) return term->min;
     if (twi_stopping(run)) return 0;
+    if (term->type != TW_OPERAND_ALL) twi_ask_guide(run, TWI_ASK_OTHER, node, operand, 0);
     double number = 0;
     switch (term->type) {
     case TW_OPERAND_RANGE: return term->min + (term->max - term->min) * twi_draw(run);

@@ -2,6 +2,7 @@
 #ifndef TWI_RUN_H
 #define TWI_RUN_H
 
+#include "walk/guide.h"
 #include "walk/state.h"
 #include "walk/trace.h"
 
@@ -21,6 +22,7 @@ struct twi_run {
     const twi_node *custom; /* the innermost custom node whose tick is being called */
     int64_t step;           /* how far this tick moved the clock */
     uint32_t closed_up_to;  /* of the jumps under way, or 0: see twi_jump_limits */
+    twi_guide *guide;       /* with TWI_GUIDED */
     bool catching;
     tw_error error; /* set with TWI_FAILED */
 };
@@ -54,14 +56,30 @@ TWI_INLINE const twi_node *twi_child_at(const twi_node *node, const twi_cell *cu
     return node + (cursor->integer ? cursor->integer : 1);
 }
 
-TWI_INLINE tw_status twi_call_tick(twi_run *run, const twi_node *node) {
+/* The guide's answer. TW_WAITING if there is no guide, or it leaves this to the walk. */
+TWI_INLINE tw_status twi_ask_guide(twi_run *run, twi_question_type type, const twi_node *node,
+                                   const twi_operand *operand, int64_t detail) {
+    if (!TWI_UNLIKELY(run->call.agent->unusual & TWI_GUIDED)) return TW_WAITING;
+    return run->guide->answer(run->guide, run, &(twi_question){type, node, operand, detail});
+}
+
+/* For the shortcuts, which are never guided. */
+TWI_INLINE tw_status twi_call_tick_directly(twi_run *run, const twi_node *node) {
     run->call.node = node->index;
     return node->tick(&run->call, node->data);
+}
+
+TWI_INLINE tw_status twi_call_tick(twi_run *run, const twi_node *node) {
+    run->call.node = node->index;
+    tw_status guided = twi_ask_guide(run, TWI_ASK_TICK, node, NULL, 0);
+    return guided != TW_WAITING ? guided : node->tick(&run->call, node->data);
 }
 
 /* Whether a deadline has come. If not, the agent will wake for it. */
 TWI_INLINE bool twi_due(twi_run *run, int64_t deadline) {
     tw_agent *agent = run->call.agent;
+    tw_status guided = twi_ask_guide(run, TWI_ASK_DUE, NULL, NULL, deadline);
+    if (guided != TW_WAITING) return guided == TW_SUCCESS;
     if (twi_reached(agent->now, deadline)) return true;
     if (deadline < agent->wake) agent->wake = deadline;
     return false;
@@ -145,6 +163,10 @@ TWI_INLINE tw_status twi_compare(const tw_agent *agent, const twi_operand *opera
     unsigned order = (value.number >= constant) + (value.number > constant);
     return operand->comparison.accepts >> order & 1 ? TW_SUCCESS : TW_FAILURE;
 }
+
+/* The same for any test whose expression reads only keys, outside a walk. TW_WAITING for a fault.
+ */
+tw_status twi_try_test(tw_agent *agent, const twi_operand *operand);
 
 bool twi_test(twi_run *run, const twi_node *node, const twi_operand *operand);
 double twi_number(twi_run *run, const twi_node *node, const twi_operand *operand);

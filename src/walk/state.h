@@ -28,8 +28,9 @@ enum {
     TWI_RELOAD = 8,
     TWI_DESTROY = 16,
     TWI_TRACING = 32,
-    TWI_REPLAYING = 64, /* the walk is on its way down to a leaf that has already answered */
-    TWI_RELAYED = 128,  /* a callback has jumped on to the node in its call */
+    TWI_REPLAYING = 64,   /* the walk is on its way down to a leaf that has already answered */
+    TWI_RELAYED = 128,    /* a callback has jumped on to the node in its call */
+    TWI_GUIDED = 1 << 15, /* see guide.h */
     TWI_REQUESTS = TWI_HALT | TWI_RESET | TWI_RELOAD | TWI_DESTROY,
     TWI_STOPPING = TWI_FAILED | TWI_REQUESTS
 };
@@ -38,6 +39,7 @@ enum {
 typedef enum twi_mode {
     TWI_WALK,      /* start from the root */
     TWI_TENTATIVE, /* a walk is under way, and nothing that it depends on has changed so far */
+    TWI_PLANNED,   /* follow the plan from `bookmark` */
     TWI_AT_LEAF,   /* call `leaf`, and no more while that keeps running */
     TWI_ASLEEP     /* nothing */
 } twi_mode;
@@ -72,10 +74,20 @@ typedef struct twi_agent_extra {
     int64_t interval, due;             /* in flicks; `due` is on the world's clock */
 } twi_agent_extra;
 
+/* Where an agent stands in its tree's plan. */
+typedef struct twi_bookmark {
+    uint32_t mark;
+    unsigned situation : 10;
+    unsigned lead : 22; /* the offsets of the asks that come before its entry */
+} twi_bookmark;
+
 struct tw_agent {
     tw_board own; /* first, so that the board leads to the agent and can free the block */
     int64_t now;  /* the clock, with `fraction` */
-    int64_t wake;
+    union {
+        int64_t wake;
+        twi_bookmark bookmark;
+    };
     uint32_t fraction;
     uint32_t leaf; /* the leaf that the last walk left running, or else 0 */
     uint16_t unusual;

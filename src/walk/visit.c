@@ -9,6 +9,7 @@ void twi_halt_children(twi_run *run, const twi_node *node, const twi_node *spare
 }
 
 TWI_INLINE void stop_halted(twi_run *run, const twi_node *node) {
+    twi_ask_guide(run, TWI_ASK_HALT, node, NULL, 0);
     uint8_t before = run->state[node->index];
     run->state[node->index] = TW_WAITING;
     run->must_walk_again = true;
@@ -26,6 +27,7 @@ TWI_NOINLINE static void halt_traced(twi_run *run, const twi_node *node, const t
 }
 
 TWI_INLINE void halt_itself(twi_run *run, const twi_node *node, const twi_node *cause) {
+    twi_ask_guide(run, TWI_ASK_HALT, node, NULL, 0);
     if (TWI_UNLIKELY(run->call.agent->unusual & TWI_TRACING)) {
         halt_traced(run, node, cause);
     } else {
@@ -100,6 +102,7 @@ static twi_answer enter_node(twi_run *run, const twi_node *node) {
         tw_status verdict = twi_pass_gates(run, node);
         if (verdict != TW_SUCCESS) return hold_back(run, node, verdict);
     }
+    twi_ask_guide(run, TWI_ASK_ENTER, node, NULL, true);
     const twi_kind *kind = node->spec->row;
     if (TWI_UNLIKELY(!kind->tracks_changes)) run->must_walk_again = true;
     uint8_t before = run->state[node->index];
@@ -113,10 +116,18 @@ static twi_answer enter_node(twi_run *run, const twi_node *node) {
     return twi_settle(run, node, kind->tick(run, node, fresh), before);
 }
 
+static twi_answer visit_guided(twi_run *run, const twi_node *node) {
+    twi_ask_guide(run, TWI_ASK_ENTER, node, NULL, false);
+    twi_answer answer = enter_node(run, node);
+    twi_ask_guide(run, TWI_ASK_LEAVE, node, NULL, answer);
+    return answer;
+}
+
 twi_answer twi_visit(twi_run *run, const twi_node *node) {
     tw_agent *agent = run->call.agent;
     if (!TWI_UNLIKELY(agent->unusual) || twi_replaying(run)) return enter_node(run, node);
     if (twi_stopping(run)) return twi_unwind(run);
+    if (agent->unusual & TWI_GUIDED) return visit_guided(run, node);
 
     twi_trace_visit visit = twi_trace_enter(agent, node->index);
     twi_answer answer = enter_node(run, node);

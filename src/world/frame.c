@@ -109,14 +109,28 @@ TWI_INLINE uint32_t next_awake(const tw_world *world, uint32_t index, uint32_t c
     return index;
 }
 
+/* Returns the member whose turn is next, which is `index` if no stretch begins there. */
+TWI_NOINLINE static uint32_t take_turns_in_stretch(tw_world *world, world_frame *frame,
+                                                   uint32_t index) {
+    twi_stretch_end end = twi_run_stretch(world, &frame->run, index, frame->count);
+    if (end.walked) end_unusual_turn(world, frame, end.next - 1, end.status);
+    return end.next;
+}
+
 static void tick_everyone(tw_world *world, world_frame *frame) {
     uint32_t count = frame->count;
+    uint32_t markable = twi_world_is_whole(world) ? world->mark_count : 0;
     for (uint32_t index = 0; index < count; index++) {
         /* Asking about the very next one first keeps the loop from waiting on the search. */
         if (!twi_is_awake(world, index) && (index = next_awake(world, index, count)) >= count)
             break;
         world->reached = index;
-        take_turn(world, frame, index);
+        uint32_t next = index < markable ? take_turns_in_stretch(world, frame, index) : index;
+        if (next == index) {
+            take_turn(world, frame, index);
+        } else {
+            index = next - 1;
+        }
     }
     world->settled = world->now;
     world->reached = world->next_turn = 0;

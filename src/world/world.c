@@ -28,6 +28,7 @@ tw_result tw_world_create(const tw_world_def *def, tw_world **world) {
 
 void tw_world_discard(tw_world *world) {
     if (!world) return;
+    twi_world_drop_marks(world);
     size_t cursor = 0;
     for (tw_agent *agent; (agent = tw_world_next(world, &cursor)) != NULL;) {
         twi_world_catch_up(agent);

@@ -17,4 +17,16 @@ void twi_world_report(tw_world *world, uint32_t member, const tw_error *fault, t
 /* Closes the holes, if there are many. Not during a frame. */
 void twi_world_compact(tw_world *world);
 
+/* stretch.c */
+
+typedef struct twi_stretch_end {
+    uint32_t next; /* the member whose turn is next */
+    bool walked;   /* the turn before it was handed back, and ended with `status` */
+    tw_status status;
+} twi_stretch_end;
+
+/* Has the binding take the turns from `first` on, as many as it can. */
+twi_stretch_end twi_run_stretch(tw_world *world, twi_run *run, uint32_t first, uint32_t count);
+void twi_world_drop_marks(tw_world *world);
+
 #endif

@@ -1,0 +1,195 @@
+/* An agent's way through a plan: where its tick begins, what it changes, and the walk that catches
+ * up with a tick that is handed back. */
+#include "shortcuts/plan.h"
+
+enum {
+    CREDIT_FOR_ENTRY = 8,
+    MOST_CREDIT = 256,
+    /* After so many, a situation's ticks are the walk's, but for a trial now and then. */
+    MOST_HANDED_BACK = 16
+};
+
+int twi_plan_answer(const twi_act *act, tw_agent *agent, int64_t now, int64_t *wake) {
+    if (act->operand) {
+        tw_status answer =
+            act->operand->comparison.accepts ? twi_compare(agent, act->operand) : TW_WAITING;
+        if (answer == TW_WAITING) answer = twi_try_test(agent, act->operand);
+        return answer == TW_WAITING ? -1 : answer == TW_SUCCESS;
+    }
+    const twi_cell *cells = twi_cells_at(agent->state, 0);
+    int64_t deadline = cells[act->cells[0]].integer;
+    if (act->cells[1]) deadline = twi_deadline(deadline, cells[act->cells[1]].integer);
+    if (twi_reached(now, deadline)) return TW_ANSWER_YES;
+    if (deadline < *wake) *wake = deadline;
+    return TW_ANSWER_NO;
+}
+
+/* NULL if it has no moves that are worth trying. */
+static const twi_situation *usable_situation(tw_plan *plan, tw_agent *agent, uint32_t *number) {
+    if (!plan->tables && !twi_plan_miss(plan)) return NULL;
+    if (*number == TWI_NONE) *number = twi_situation_of(plan, agent->state);
+    if (*number == TWI_NONE) return NULL;
+    twi_situation *situation = &plan->tables->situations[*number];
+    if (TWI_UNLIKELY(!situation->rehearsed)) {
+        situation->met = true;
+        (void)twi_plan_miss(plan);
+    }
+    if (situation->handed_back > MOST_HANDED_BACK && !twi_plan_rolls(plan)) return NULL;
+    return situation->opening.to == TWI_NONE ? NULL : situation;
+}
+
+static uint32_t find_entry_mark(tw_plan *plan, tw_agent *agent, uint32_t number, int64_t now,
+                                int64_t *wake, bool alone) {
+    const twi_situation *situation = usable_situation(plan, agent, &number);
+    if (!situation) return 0;
+    const twi_plan_tables *tables = plan->tables;
+    const twi_move *move = &tables->moves[situation->opening.to];
+    uint32_t lead = 0;
+    while (move->type == TW_STEP_ASK) {
+        int answer = twi_plan_answer(&tables->steps[move->step].act, agent, now, wake);
+        if (answer < 0) return 0;
+        lead += move->edges[answer].offset;
+        move = &tables->moves[move->edges[answer].to];
+    }
+    const twi_step *step = &tables->steps[move->step];
+    if (!(alone ? step->covered_alone : step->covered)) return 0;
+    agent->bookmark = (twi_bookmark){step->position, number, lead};
+    agent->leaf = 0;
+    return step->position;
+}
+
+uint32_t twi_plan_enter(tw_plan *plan, tw_agent *agent, uint32_t situation, int64_t now,
+                        int64_t *wake, bool alone) {
+    *wake = TWI_NEVER;
+    uint32_t mark = find_entry_mark(plan, agent, situation, now, wake, alone);
+    if (!mark) {
+        plan->credit -= plan->credit > 0;
+        return 0;
+    }
+    if (plan->credit < MOST_CREDIT) plan->credit += CREDIT_FOR_ENTRY;
+    /* The bookmark has taken the place of the deadline that a steady mode needs. */
+    agent->mode = TWI_WALK;
+    return mark;
+}
+
+tw_value twi_plan_state(const tw_plan *plan, const tw_agent *agent) {
+    uint32_t holder = plan->tables->situations[agent->bookmark.situation].holder;
+    if (holder == TWI_NONE) return tw_nil();
+    return twi_cell_value(twi_cells_at(agent->state, plan->tree->nodes[holder].cell));
+}
+
+/* A way from a situation's opening to a position. */
+typedef struct plan_way {
+    const twi_plan_tables *tables;
+    const twi_move *move;
+    uint32_t left; /* of the offsets: first those of the leading asks, then the binding's */
+    uint32_t position;
+} plan_way;
+
+TWI_INLINE plan_way begin_way(const tw_plan *plan, const tw_agent *agent, uint32_t position) {
+    const twi_plan_tables *tables = plan->tables;
+    const twi_situation *situation = &tables->situations[agent->bookmark.situation];
+    return (plan_way){tables, &tables->moves[situation->opening.to], agent->bookmark.lead,
+                      position};
+}
+
+/* The next edge, or NULL at the end. A position that is not in the entry stands for the entry. */
+TWI_INLINE const twi_edge *next_edge(plan_way *way) {
+    const twi_move *move = way->move;
+    if (!way->left && way->position) {
+        const twi_step *entry = &way->tables->steps[move->step];
+        way->left = way->position - entry->position;
+        if (way->left >= entry->size) way->left = 0;
+        way->position = 0;
+    }
+    if (!way->left) return NULL;
+    const twi_edge *edge = &move->edges[move->answer_count - 1];
+    while (edge->offset > way->left) edge--;
+    way->left -= edge->offset;
+    way->move = &way->tables->moves[edge->to];
+    return edge;
+}
+
+const twi_move *twi_plan_follow(const tw_plan *plan, tw_agent *agent, uint32_t position,
+                                bool *timed) {
+    plan_way way = begin_way(plan, agent, position);
+    uint8_t *state = agent->state;
+    const twi_change *changes = way.tables->changes;
+    const twi_edge *edge = &way.tables->situations[agent->bookmark.situation].opening;
+    for (; edge; edge = next_edge(&way)) {
+        for (uint32_t i = edge->first_change; i < edge->end_change; i++) {
+            twi_change change = changes[i];
+            if (change.at >= 0) {
+                state[change.at] = (uint8_t)change.value;
+                continue;
+            }
+            twi_cells_at(state, 0)[change.at].integer =
+                change.from_now ? twi_deadline(agent->now, change.value) : change.value;
+            *timed |= change.from_now;
+        }
+    }
+    return way.move;
+}
+
+typedef struct catch_up {
+    twi_guide guide; /* first, so that it leads back here */
+    tw_plan *plan;
+    uint8_t answers[TWI_LONGEST_WAY];
+    uint32_t count, given;
+    uint32_t delivered_step; /* or TWI_NONE */
+    uint16_t withheld;       /* what was asked of the agent during the last of those calls */
+} catch_up;
+
+static void end_guidance(const catch_up *guide, tw_agent *agent) {
+    agent->unusual = (uint16_t)((agent->unusual & ~TWI_GUIDED) | guide->withheld);
+}
+
+static tw_status answer_from_record(twi_guide *base, twi_run *run, const twi_question *question) {
+    static const tw_status answers[] = {TW_FAILURE, TW_SUCCESS, TW_RUNNING};
+    catch_up *guide = (catch_up *)base;
+    /* Neither the clock nor the events change in a tick, so the walk can look for itself. */
+    if (question->type > TWI_ASK_STOP) return TW_WAITING;
+    if (question->operand && question->operand->term->type == TW_OPERAND_EVENT) return TW_WAITING;
+    if (guide->given < guide->count) {
+        tw_status answer = answers[guide->answers[guide->given++]];
+        if (guide->given == guide->count && guide->delivered_step == TWI_NONE) {
+            end_guidance(guide, run->call.agent);
+        }
+        return answer;
+    }
+    end_guidance(guide, run->call.agent);
+    tw_step step;
+    tw_plan_step(guide->plan, guide->delivered_step, &step);
+    return guide->plan->hooks->deliver(guide->plan->data, &run->call, &step);
+}
+
+twi_answer twi_plan_catch_up(twi_run *run, tw_plan *plan, const tw_stretch *stretch) {
+    tw_agent *agent = run->call.agent;
+    catch_up guide;
+    guide.guide.answer = answer_from_record;
+    guide.plan = plan;
+    guide.count = guide.given = 0;
+    plan_way way = begin_way(plan, agent, stretch->position);
+    plan->tables->situations[agent->bookmark.situation].handed_back++;
+    for (;;) {
+        const twi_move *from = way.move;
+        const twi_edge *edge = next_edge(&way);
+        if (!edge) break;
+        if (from->type == TW_STEP_ASK && !way.tables->steps[from->step].act.operand) continue;
+        guide.answers[guide.count++] = (uint8_t)(edge - from->edges);
+    }
+    bool delivers = stretch->has_result && way.move->type > TW_STEP_ASK;
+    guide.delivered_step = delivers ? way.move->step : TWI_NONE;
+
+    twi_open_walk(run, agent);
+    run->must_walk_again = true;
+    if (guide.count || delivers) {
+        guide.withheld = agent->unusual;
+        agent->unusual = TWI_GUIDED;
+        run->guide = &guide.guide;
+    }
+    twi_answer answer = twi_visit(run, agent->tree->nodes);
+    if (agent->unusual & TWI_GUIDED) end_guidance(&guide, agent);
+    run->guide = NULL;
+    return answer;
+}

@@ -1,0 +1,204 @@
+/* A plan's life and growth, and its steps as a binding sees them. */
+#include "shortcuts/plan.h"
+
+enum {
+    LARGEST_PLANNED_TREE = 5000,
+    MOST_STEPS = 1500,
+    /* Situations that no agent has been met in are planned too, up to here, to save a round. */
+    GUESSED_SITUATIONS = 24,
+    /* Making code takes about as long as it saves in this many ticks, and this many a node. */
+    FIRST_PATIENCE = 4000,
+    PATIENCE_FOR_NODE = 50,
+    LONGEST_PATIENCE = 1 << 20
+};
+
+static void free_plan(twi_tree_plan *base) {
+    tw_plan *plan = (tw_plan *)base;
+    const tw_host *host = plan->tree->arena.host;
+    twi_plan_tables *t = plan->tables;
+    if (t) {
+        twi_free(host, t->nodes, plan->tree->size * sizeof *t->nodes);
+        twi_free(host, t->saved_state, twi_whole_state_size(plan->tree));
+        twi_free(host, t->situations, t->situation_capacity * sizeof *t->situations);
+        twi_free(host, t->keys, t->key_capacity * sizeof *t->keys);
+        twi_free(host, t->moves, t->move_capacity * sizeof *t->moves);
+        twi_free(host, t->changes, t->change_capacity * sizeof *t->changes);
+        twi_free(host, t->steps, t->step_capacity * sizeof *t->steps);
+        twi_free(host, t->entries, t->entry_capacity * sizeof *t->entries);
+        twi_free(host, t, sizeof *t);
+    }
+    twi_free(host, plan, sizeof *plan);
+}
+
+tw_plan *tw_plan_create(tw_tree *tree, const tw_plan_hooks *hooks, void *data, bool eager) {
+    if (tree->plan) return NULL;
+    tw_plan *plan = twi_alloc(tree->arena.host, sizeof *plan);
+    if (!plan) return NULL;
+    *plan = (tw_plan){.base = {free_plan}, .tree = tree, .hooks = hooks, .data = data};
+    plan->eager = eager;
+    plan->patience = eager ? 0 : FIRST_PATIENCE + PATIENCE_FOR_NODE * tree->size;
+    tree->plan = &plan->base;
+    return plan;
+}
+
+static bool make_plan_tables(tw_plan *plan) {
+    const tw_tree *tree = plan->tree;
+    const tw_host *host = tree->arena.host;
+    twi_plan_tables *tables = twi_alloc(host, sizeof *tables);
+    twi_foresight *nodes = twi_alloc(host, tree->size * sizeof *nodes);
+    uint8_t *saved_state = twi_alloc(host, twi_whole_state_size(tree));
+    if (!tables || !nodes || !saved_state) {
+        twi_free(host, tables, sizeof *tables);
+        twi_free(host, nodes, tree->size * sizeof *nodes);
+        twi_free(host, saved_state, twi_whole_state_size(tree));
+        return false;
+    }
+    for (uint32_t i = 0; i < tree->size; i++) nodes[i] = twi_foresee(&tree->nodes[i]);
+    memset(tables->buckets, 0xff, sizeof tables->buckets);
+    tables->nodes = nodes;
+    tables->saved_state = saved_state;
+    tables->positions = 1;
+    tables->first_end = TWI_NONE;
+    plan->tables = tables;
+    return true;
+}
+
+/* The second half of the wait is spent meeting situations, so that one round has most of them. */
+bool twi_plan_miss(tw_plan *plan) {
+    if (plan->tree->size > LARGEST_PLANNED_TREE) return false;
+    plan->missed += plan->credit ? 1 : 16;
+    if (plan->missed < plan->patience / 2 && !plan->tables) return false;
+    if (!plan->tables && !make_plan_tables(plan)) plan->missed = 0;
+    if (plan->missed > plan->patience) {
+        plan->missed = plan->patience;
+        plan->hooks->wants_code(plan->data);
+    }
+    return plan->tables != NULL;
+}
+
+static bool same_step(const twi_step *a, const twi_step *b) {
+    return a->act.type == b->act.type && a->act.operand == b->act.operand &&
+           a->act.outcome == b->act.outcome && a->act.has_state == b->act.has_state &&
+           memcmp(a->act.cells, b->act.cells, sizeof a->act.cells) == 0 &&
+           memcmp(a->next, b->next, sizeof a->next) == 0;
+}
+
+uint32_t twi_plan_add_step(tw_plan *plan, const twi_act *act, const twi_move *move) {
+    twi_plan_tables *tables = plan->tables;
+    twi_step step = {.act = *act, .size = 1, .finishes = act->type == TW_STEP_FINISH};
+    for (uint32_t i = 0; i < act->answer_count; i++) {
+        step.next[i] = tables->moves[move->edges[i].to].step;
+        const twi_step *next = &tables->steps[step.next[i]];
+        step.size += next->size;
+        step.finishes |= next->finishes;
+        if (step.most_calls < next->most_calls) step.most_calls = next->most_calls;
+    }
+    if (step.finishes && act->type > TW_STEP_ASK && step.most_calls < 2) step.most_calls++;
+
+    uint32_t *list = act->answer_count ? &tables->nodes[act->node].first_step : &tables->first_end;
+    uint32_t number = *list;
+    while (number != TWI_NONE && !same_step(&tables->steps[number], &step)) {
+        number = tables->steps[number].sibling;
+    }
+    if (number == TWI_NONE) {
+        if (tables->step_count == MOST_STEPS ||
+            !twi_reserve(plan->tree->arena.host, &tables->steps, &tables->step_capacity,
+                         tables->step_count + 1, sizeof step)) {
+            return TWI_NONE;
+        }
+        step.sibling = *list;
+        number = *list = tables->step_count++;
+        tables->steps[number] = step;
+    }
+    tables->steps[number].repays |= move->confirms || step.most_calls > 1;
+    return number;
+}
+
+static void add_entry_step(tw_plan *plan, uint32_t number) {
+    twi_plan_tables *tables = plan->tables;
+    twi_step *step = &tables->steps[number];
+    if (step->position || !step->most_calls || step->size > INT32_MAX - tables->positions ||
+        !twi_reserve(plan->tree->arena.host, &tables->entries, &tables->entry_capacity,
+                     tables->entry_count + 1, sizeof(uint32_t))) {
+        return;
+    }
+    step->position = tables->positions;
+    tables->positions += step->size;
+    tables->entries[tables->entry_count++] = number;
+}
+
+/* The engine answers the asks that come before any call, so a tick may begin after any of them. */
+static void add_entries(tw_plan *plan, const twi_situation *situation, uint32_t first_move) {
+    const twi_plan_tables *tables = plan->tables;
+    if (situation->opening.to == TWI_NONE) return;
+    twi_move *moves = tables->moves;
+    moves[situation->opening.to].leads = true;
+    for (bool spread = true; spread;) {
+        spread = false;
+        for (twi_move *move = moves + first_move; move < moves + tables->move_count; move++) {
+            if (!move->leads || move->type != TW_STEP_ASK) continue;
+            for (uint32_t i = 0; i < move->answer_count; i++) {
+                spread |= !moves[move->edges[i].to].leads;
+                moves[move->edges[i].to].leads = true;
+            }
+        }
+    }
+    for (const twi_move *move = moves + first_move; move < moves + tables->move_count; move++) {
+        if (move->leads && move->type > TW_STEP_ASK) add_entry_step(plan, move->step);
+    }
+}
+
+void tw_plan_grow(tw_plan *plan) {
+    twi_plan_tables *tables = plan->tables;
+    plan->missed = 0;
+    if (plan->patience < LONGEST_PATIENCE) plan->patience *= 2;
+    for (uint32_t i = 0; tables && i < tables->situation_count; i++) {
+        const twi_situation *situation = &tables->situations[i];
+        if (situation->rehearsed || (!situation->met && i >= GUESSED_SITUATIONS)) continue;
+        uint32_t first_move = tables->move_count;
+        twi_rehearse(plan, i);
+        add_entries(plan, &tables->situations[i], first_move);
+    }
+}
+
+bool tw_plan_entry(const tw_plan *plan, uint32_t number, tw_entry *entry) {
+    if (!plan->tables || number >= plan->tables->entry_count) return false;
+    uint32_t step = plan->tables->entries[number];
+    *entry = (tw_entry){step, plan->tables->steps[step].position, plan->tables->steps[step].repays};
+    return true;
+}
+
+void tw_plan_cover(tw_plan *plan, uint32_t entry, bool alone) {
+    if (!plan->tables || entry >= plan->tables->entry_count) return;
+    twi_step *step = &plan->tables->steps[plan->tables->entries[entry]];
+    plan->covers = step->covered = true;
+    step->covered_alone = alone;
+}
+
+bool tw_plan_step(const tw_plan *plan, uint32_t number, tw_step *step) {
+    const twi_plan_tables *tables = plan->tables;
+    if (!tables || number >= tables->step_count) return false;
+    const twi_act *act = &tables->steps[number].act;
+    const twi_node *node = &plan->tree->nodes[act->node];
+    *step = (tw_step){.type = act->type, .node = act->node, .answer_count = act->answer_count};
+    step->outcome = act->outcome;
+    step->has_state = act->has_state;
+    step->in_scope = node->scope != 0;
+    for (uint32_t i = 0, offset = 1; i < act->answer_count; i++) {
+        step->next[i] = tables->steps[number].next[i];
+        step->offsets[i] = offset;
+        offset += tables->steps[step->next[i]].size;
+    }
+    if (act->operand) {
+        const twi_term *term = act->operand->term;
+        step->tick = term->test;
+        step->data = term->data;
+        step->source = term->expr ? twi_expr_source(term->expr) : NULL;
+    } else if (act->type >= TW_STEP_TICK) {
+        step->tick = node->tick;
+        step->start = node->spec->start;
+        step->stop = node->spec->stop;
+        step->data = node->data;
+    }
+    return true;
+}
