@@ -275,8 +275,10 @@ static int compile_root(lua_State *L, void *context) {
         lua_setfield(L, TWL_AT_KINDS, tw_kind_name((tw_kind)kind));
     }
     twl_check_result(L, tw_builder_create(&c->rt->host, &c->tree->builder));
+    twl_open_game(c);
     lua_pushvalue(L, TWL_AT_ROOT);
     tw_node root = define_description(c, 1);
+    twl_close_game(c);
     tw_error error;
     if (tw_compile(c->tree->builder, root, &c->tree->tree, &error) != TW_OK) {
         refuse_for_engine(L, TWL_AT_ROOT, &error);
@@ -292,8 +294,8 @@ int twl_compile(lua_State *L) {
     twl_register(L, rt, TWL_OBJECTS, lua_topointer(L, TWL_AT_PROGRAM), TWL_AT_PROGRAM);
     lua_pushvalue(L, TWL_AT_ROOT);
     lua_setfield(L, TWL_AT_PROGRAM, "root");
-    twl_compilation c = {L, rt, twl_new(L, rt, TWL_TREE, sizeof(twl_tree), 0), TWL_PROGRAM_VALUES,
-                         0};
+    twl_compilation c = {.L = L, .rt = rt, .functions = TWL_PROGRAM_VALUES};
+    c.tree = twl_new(L, rt, TWL_TREE, sizeof(twl_tree), 0);
     lua_rawseti(L, TWL_AT_PROGRAM, TWL_PROGRAM_TREE);
 
     lua_pushvalue(L, TWL_AT_ROOT);

@@ -214,7 +214,12 @@ static int coroutine_sleep(lua_State *L) {
     if (lua_type(L, 1) == LUA_TSTRING) {
         size_t length = 0;
         const char *source = lua_tolstring(L, 1, &length);
+        /* The game's hooks need a frame on this thread, as the leaf's own lies below a resume. */
+        twl_runtime *rt = twl_runtime_of(L);
+        twl_frame frame;
+        twl_enter_crowd(L, rt, &frame);
         (void)tw_sleep_expression(call, source, length);
+        twl_leave(rt, &frame);
         return lua_yield(L, 0);
     }
     if (lua_isfunction(L, 1)) ask_for_seconds(L, call);

@@ -8,12 +8,15 @@
  * its descendants are being defined. KINDS maps a name to a tw_kind. */
 enum { TWL_AT_ROOT = 1, TWL_AT_PROGRAM, TWL_AT_SOURCES, TWL_AT_VALUES, TWL_AT_SEEN, TWL_AT_KINDS };
 
+typedef struct twl_game twl_game;
+
 typedef struct twl_compilation {
     lua_State *L;
     twl_runtime *rt;
     twl_tree *tree;
     int functions; /* the length of the program's list */
     int values;
+    twl_game *game;
 } twl_compilation;
 
 static inline int twl_raw_field(lua_State *L, int table, const char *name) {
@@ -77,6 +80,15 @@ void twl_add_relays(twl_compilation *c);
 
 /* keys.c; those that a node declares, and those that its functions are known to use */
 void twl_add_keys(twl_compilation *c, int node, tw_node made);
+
+/* names.c */
+
+/* The program's expressions are defined between these. */
+void twl_open_game(twl_compilation *c);
+void twl_close_game(twl_compilation *c);
+
+/* `holder` is the node, modifier or transition that has the expression. */
+tw_operand twl_expression_operand(twl_compilation *c, int holder, const char *source);
 
 /* operands.c */
 

@@ -59,7 +59,7 @@ static tw_operand node_operand(twl_compilation *c, int test) {
     }
     if (twl_field_is(L, test, "kind", "Received")) return twl_event_operand(c, test);
     if (twl_field_is(L, test, "kind", "Check"))
-        return tw_expression(twl_text_field(L, test, "operand"));
+        return twl_expression_operand(c, test, twl_text_field(L, test, "operand"));
     const tw_node_def *native = twl_native_field(c, test);
     if (native) return tw_test(native->tick, native->data);
     if (!twl_field_is(L, test, "kind", "Condition") ||
@@ -84,7 +84,7 @@ tw_operand twl_operand_field(twl_compilation *c, int node, int table, const char
     if (type == LUA_TNUMBER) {
         operand = tw_constant(lua_tonumber(L, at));
     } else if (type == LUA_TSTRING) {
-        operand = tw_expression(twl_to_text(L, node, at));
+        operand = twl_expression_operand(c, table, twl_to_text(L, node, at));
     } else if (type == LUA_TFUNCTION) {
         operand = function_operand(c, at, is_test);
     } else if (type == LUA_TTABLE) {

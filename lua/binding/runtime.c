@@ -28,13 +28,13 @@ static int run_pending_task(lua_State *L) {
     return pending->task(L, pending->context);
 }
 
-int twl_protect(lua_State *L, const twl_runtime *rt, twl_task task, void *context, int arguments,
-                int results) {
+int twl_protect_with(lua_State *L, const twl_runtime *rt, twl_task task, void *context,
+                     int arguments, int results, int handler) {
     pending_task pending = {task, context};
     twl_push_shared(L, rt, TWL_RUN_TASK);
     lua_insert(L, -1 - arguments);
     lua_pushlightuserdata(L, &pending);
-    return lua_pcall(L, arguments + 1, results, 0);
+    return lua_pcall(L, arguments + 1, results, handler);
 }
 
 static void share_top(lua_State *L, twl_runtime *rt, int which) {

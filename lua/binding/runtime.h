@@ -163,7 +163,12 @@ TWL_INLINE void twl_check_nesting(lua_State *L, const twl_runtime *rt) {
 
 /* As lua_pcall, for a C function with a context. It allocates nothing outside the call. */
 typedef int (*twl_task)(lua_State *L, void *context);
-int twl_protect(lua_State *L, const twl_runtime *rt, twl_task task, void *context, int arguments,
-                int results);
+int twl_protect_with(lua_State *L, const twl_runtime *rt, twl_task task, void *context,
+                     int arguments, int results, int handler);
+
+static inline int twl_protect(lua_State *L, const twl_runtime *rt, twl_task task, void *context,
+                              int arguments, int results) {
+    return twl_protect_with(L, rt, task, context, arguments, results, 0);
+}
 
 #endif

@@ -24,6 +24,7 @@ for alias, name in pairs(kinds.aliases) do
 end
 
 bt.Define = constructors.define
+bt.Functions = require("tickwood.tree.functions")
 bt.ForEach = require("tickwood.tree.for_each")
 
 bt.World = spawn.world

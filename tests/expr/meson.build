@@ -34,7 +34,7 @@ test(
 )
 
 if with_lua
-  foreach name : ['syntax']
+  foreach name : ['explain', 'game', 'syntax']
     test(
       'expression ' + name,
       lua,

@@ -5,7 +5,8 @@ local printable = require("tickwood.base.printable")
 
 local wire = {}
 
-local WITHOUT_NUMBER = { visit = true, start = true, result = true, read = true, write = true }
+local WITHOUT_NUMBER =
+  { visit = true, start = true, result = true, read = true, part = true, write = true }
 
 -- JSON lacks NaN and the infinities, and JavaScript would round a large integer.
 local function pack(value)
@@ -28,6 +29,7 @@ local function encode_record(record)
     node = record.node,
     detail = record.detail,
     key = record.key,
+    expression = record.expression,
     number = not WITHOUT_NUMBER[record.type] and pack(record.number) or nil,
     value = pack(record.value),
   })

@@ -13,7 +13,8 @@ local history = {}
 ---@field detail? integer|string
 ---@field number? number
 ---@field key? string
----@field value? any
+---@field value? any An object is `{address, name}`.
+---@field expression? string The one that read `value`.
 
 ---@class tickwood.TracedTick
 ---@field tick integer Its count, from 1.

@@ -3,6 +3,7 @@ local arguments = require("tickwood.base.arguments")
 local blame = require("tickwood.base.blame")
 local core = require("tickwood.core")
 local description = require("tickwood.tree.description")
+local expressions = require("tickwood.tree.expressions")
 local kinds = require("tickwood.tree.kinds")
 local add_list = require("tickwood.tree.node").add_list
 blame.exempt()
@@ -37,6 +38,7 @@ local function set_parameter(node, parameter, value)
   value = arguments.check(place, parameter.name, parameter.type, value)
   if parameter.field ~= "tick" then
     node[parameter.field] = value
+    expressions.bind(node, value)
     node.is_test = node.is_test or parameter.type == "test" or nil
   elseif description.is_callback(value) then
     description.set_callback(node, value)
@@ -56,6 +58,7 @@ local function set_options(node, kind, options)
   local place = description.title(node)
   for name, value in pairs(arguments.options(place, options, kind.options, true)) do
     node[kind.options[name].field] = value
+    expressions.bind(node, value)
   end
   -- Not `#options`, which may stop at a nil and so drop the children after it.
   local last = 0

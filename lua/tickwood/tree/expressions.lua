@@ -40,6 +40,15 @@ expressions.functions = nil
 ---@type fun(source: string, is_score: boolean?): tickwood.Syntax?, string?, integer?
 expressions.parse = core.parse_expression
 
+---Lets a node, modifier or transition keep the functions that its expression was checked against.
+---@param holder table
+---@param value any What it has been given.
+function expressions.bind(holder, value)
+  if expressions.functions and type(value) == "string" and value:find("(", 1, true) then
+    holder.functions = expressions.functions
+  end
+end
+
 local QUOTED = 60
 
 local function refuse(source, column, form, ...)

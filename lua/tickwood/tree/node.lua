@@ -3,6 +3,7 @@ local arguments = require("tickwood.base.arguments")
 local blame = require("tickwood.base.blame")
 local cycles = require("tickwood.tree.cycles")
 local description = require("tickwood.tree.description")
+local expressions = require("tickwood.tree.expressions")
 local kinds = require("tickwood.tree.kinds")
 local modules = require("tickwood.base.modules")
 local programs = require("tickwood.tree.programs")
@@ -88,6 +89,7 @@ local function modified(node, kind, usage, ...)
     local value = select(index, ...)
     if type(value) ~= "nil" or not parameter.optional then
       modifier[parameter.field] = arguments.check(place, parameter.name, parameter.type, value)
+      expressions.bind(modifier, value)
       modifier.is_test = modifier.is_test or parameter.type == "test" or nil
     end
   end
@@ -145,6 +147,7 @@ end
 local function add_transition(machine, place, from, to, transition)
   transition.from = arguments.check(place, "from", "text", from)
   transition.to = check_state_name(place, "to", to)
+  expressions.bind(transition, transition.test)
   machine.transitions[#machine.transitions + 1] = transition
   programs.edited(machine)
 end

@@ -46,6 +46,10 @@ local bt = {}
 ---@return tickwood.new.Custom
 function bt.Define(type_name, definition) end
 
+---Lets the expressions that are built from now on call these functions, as in "dist(actor, target)".
+---@param functions table<string, function>
+function bt.Functions(functions) end
+
 ---Makes a world, which ticks a crowd of agents in one call.
 ---@param options? tickwood.WorldOptions
 ---@return tickwood.World

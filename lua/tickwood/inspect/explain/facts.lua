@@ -1,6 +1,7 @@
 -- What one tick's records say of each node, and the words for its tests and values.
 local expressions = require("tickwood.tree.expressions")
 local printable = require("tickwood.base.printable")
+local values = require("tickwood.inspect.explain.values")
 
 ---@class tickwood.Facts
 ---@field nodes tickwood.OutlineNode[]
@@ -10,10 +11,48 @@ Facts.__index = Facts
 
 local GUARDS = { When = true, Chance = true, While = true, PauseWhile = true }
 
-local NOTHING = { reads = {}, writes = {}, visits = {} }
+local function no_facts()
+  return { reads = {}, writes = {}, stop_writes = {}, visits = {}, items = {}, item_reads = {} }
+end
 
----Each node gets its last record of each type, under the type's name; `reads` and `writes`;
----`visits`, its children in the order visited; and `ended_by_halt`.
+local NOTHING = no_facts()
+
+-- What each type of record adds to the facts of its node, beside being the last of its type.
+local add = {}
+
+function add.read(own, record)
+  own.reads[#own.reads + 1], own.item_reads[#own.item_reads + 1] = record, record
+end
+add.part = add.read
+
+function add.item(own, record)
+  own.items[#own.items + 1], own.item_reads = { record = record, reads = own.item_reads }, {}
+end
+
+function add.write(own, record)
+  table.insert(own.halt and own.stop_writes or own.writes, record)
+end
+
+function add.visit(own, record, parent)
+  own.earlier_halt, own.halt = own.halt or own.earlier_halt, nil
+  if parent then
+    table.insert(parent.visits, record.node)
+  end
+end
+
+function add.halt(own, record, _, by_node)
+  local visits = (by_node[record.detail] or NOTHING).visits
+  own.ended_by_halt, own.halted_for = true, visits[#visits]
+end
+
+function add.result(own)
+  own.ended_by_halt = false
+end
+
+---Each node gets its last record of each type, under the type's name, and these:
+---`reads`, `writes`, and `stop_writes`, which followed its halt; a PickBest's `items`;
+---`visits`, its children in the order visited; `ended_by_halt`; `halted_for`, the child that the
+---halt's cause was then trying; and `earlier_halt`, in place of a `halt` that a visit followed.
 ---@param nodes tickwood.OutlineNode[]
 ---@param tick tickwood.TracedTick
 ---@return tickwood.Facts
@@ -22,15 +61,10 @@ function Facts.new(nodes, tick)
   for _, record in ipairs(tick.records) do
     local number = record.node
     if number and nodes[number] and record.type ~= "tick" and record.type ~= "event" then
-      local own = by_node[number] or { reads = {}, writes = {}, visits = {} }
+      local own = by_node[number] or no_facts()
       by_node[number], own[record.type] = own, record
-      local parent = by_node[nodes[number].parent]
-      if record.type == "read" or record.type == "write" then
-        table.insert(own[record.type .. "s"], record)
-      elseif record.type == "visit" and parent then
-        table.insert(parent.visits, number)
-      elseif record.type == "halt" or record.type == "result" then
-        own.ended_by_halt = record.type == "halt"
+      if add[record.type] then
+        add[record.type](own, record, by_node[nodes[number].parent], by_node)
       end
     end
   end
@@ -87,22 +121,20 @@ function Facts:blocker(number)
     or { kind = "While", operand = node.operand or "its test", expression = node.expression }
 end
 
----Such as "a = 1 and b = 2", for read or write records; empty if there are none.
----@param records tickwood.Record[]
----@param wanted? table<string, boolean> The keys to keep.
----@return string
-function Facts.values(records, wanted)
-  local parts, places = {}, {}
-  for _, record in ipairs(records) do
-    local key, value = record.key or "", record.value
-    if not wanted or wanted[key] then
-      local shown = type(value) == "table" and "an object" or printable.value(value)
-      places[key] = places[key] or #parts + 1
-      parts[places[key]] = ("%s = %s"):format(printable.line(key), shown)
+-- Recordings of version 1 do not say which expression made a read, so its keys must tell.
+local function reads_of(own, test)
+  local reads, keys = {}, {}
+  local syntax = test.expression and expressions.parse(test.operand)
+  for _, key in ipairs(syntax and syntax.keys or {}) do
+    keys[key] = true
+  end
+  for _, read in ipairs(test.expression and own.reads or {}) do
+    local source = read.expression
+    if source and printable.line(source) == test.operand or not source and keys[read.key] then
+      reads[#reads + 1] = read
     end
   end
-  local last = table.remove(parts) or ""
-  return #parts > 0 and table.concat(parts, ", ") .. " and " .. last or last
+  return reads
 end
 
 ---Such as ", with hunger = 2.25": what `test`, one of the node's expressions, read.
@@ -110,13 +142,42 @@ end
 ---@param test {operand: string?, expression: boolean?}
 ---@return string
 function Facts:with(number, test)
-  local wanted = {}
-  local syntax = test.expression and expressions.parse(test.operand --[[@as string]])
-  for _, key in ipairs(syntax and syntax.keys or {}) do
-    wanted[key] = true
+  local list = values.list(reads_of(self:of(number), test))
+  return list == "" and "" or ", with " .. list
+end
+
+---The same, but only if it read the game, whose values the blackboard does not show.
+---@param number integer
+---@param test {operand: string?, expression: boolean?}
+---@return string
+function Facts:seen(number, test)
+  for _, read in ipairs(reads_of(self:of(number), test)) do
+    if read.type == "part" then
+      return self:with(number, test)
+    end
   end
-  local values = Facts.values(self:of(number).reads, wanted)
-  return values == "" and "" or ", with " .. values
+  return ""
+end
+
+---Such as "; the priority of `eat` was `actor.hunger * 2`, with actor.hunger = 3", if the child's
+---Priority or Weight read the game. That may stand below decorators.
+---@param number integer
+---@return string
+function Facts:rank_seen(number)
+  local owner = number
+  while owner do
+    local node = self.nodes[owner]
+    for _, modifier in ipairs(node.modifiers) do
+      local is_rank = modifier.kind == "Priority" or modifier.kind == "Weight"
+      local seen = is_rank and self:seen(owner, modifier) or ""
+      if seen ~= "" then
+        local form = "; the %s of %s was `%s`%s"
+        return form:format(modifier.kind:lower(), self:name(number), modifier.operand, seen)
+      end
+    end
+    owner = #node.children == 1 and node.children[1] or nil
+  end
+  return ""
 end
 
 ---Such as "`hunger > 5` was false, with hunger = 2.25".

@@ -22,7 +22,8 @@ local function add_causes(lines, facts, number, depth, told)
   end
   told[number] = true
   local sentence, causes = reasons.sentence(facts, number)
-  lines[#lines + 1] = ("  "):rep(depth) .. sentence
+  local indent = ("  "):rep(depth)
+  lines[#lines + 1] = indent .. sentence:gsub("\n", "\n" .. indent)
   for _, cause in ipairs(causes) do
     add_causes(lines, facts, cause, depth + 1, told)
   end

@@ -1,5 +1,7 @@
 -- The sentence that says what happened to one node in one tick.
+local picked = require("tickwood.inspect.explain.picks")
 local printable = require("tickwood.base.printable")
+local values = require("tickwood.inspect.explain.values")
 
 local reasons = {}
 
@@ -69,17 +71,18 @@ local function timed_out(facts, number)
 end
 
 local function pre_empted(facts, number, rival)
-  local ours, theirs = facts:branch(facts.nodes[rival].parent, number), score(facts, rival)
-  ours = ours
+  local branch, theirs = facts:branch(facts.nodes[rival].parent, number), score(facts, rival)
+  local ours = branch
     and facts.nodes[facts.nodes[rival].parent].kind == "PrioritySelector"
-    and score(facts, ours)
+    and score(facts, branch)
   local scores = ours and theirs and (", with priority %s against %s"):format(theirs, ours)
+  scores = scores and scores .. facts:rank_seen(rival) .. facts:rank_seen(branch)
   return "was pre-empted by " .. facts:name(rival) .. (scores or ""), rival
 end
 
 -- What follows the name of a node that was halted, and the node that says more.
-local function halted(facts, number)
-  local cause = facts:of(number).halt.detail
+local function halted(facts, number, halt)
+  local cause = halt.detail
   if not facts.nodes[cause] then
     return "was halted by the host"
   end
@@ -106,18 +109,11 @@ local function halted(facts, number)
   elseif facts:status(cause) == "error" then
     return "was halted, because " .. did(facts, cause), cause
   end
-  local rival
-  for _, child in ipairs(own.visits) do
-    if child ~= branch and not (rival and facts:status(child) == "failure") then
-      rival = child
-    end
-  end
-  if rival and is_selector(facts.nodes[cause]) then
+  local rival = facts:of(number).halted_for
+  if rival and rival ~= branch and is_selector(facts.nodes[cause]) then
     return pre_empted(facts, number, rival)
-  end
-  local last = facts:last_visit(cause)
-  if last and last ~= branch then
-    return "was halted, because " .. did(facts, last), last
+  elseif rival and rival ~= branch then
+    return "was halted, because " .. did(facts, rival), rival
   end
   return "was halted by " .. facts:name(cause), cause
 end
@@ -125,10 +121,12 @@ end
 -- What follows a visited leaf's name and verb.
 local function leaf_cause(facts, number)
   local node, own, status = facts.nodes[number], facts:of(number), facts:status(number)
-  local written = facts.values(own.writes)
+  local written = values.list(own.writes)
   written = written == "" and "" or ", and set " .. written
   if node.kind == "Check" then
     return ", because " .. facts:tested(number, node, status == "success")
+  elseif own.pick then
+    return picked(facts, number)
   elseif node.kind == "Condition" then
     return ", because its function answered " .. tostring(status == "success") .. written
   elseif node.event then
@@ -139,7 +137,7 @@ local function leaf_cause(facts, number)
   elseif node.kind == "Wait" and status == "success" then
     return ", because its time had passed"
   end
-  return written
+  return written .. facts:seen(number, node)
 end
 
 -- The results of decorators that do not follow from their child's.
@@ -181,7 +179,10 @@ local function visited(facts, number)
   elseif own.timed_out then
     return "failed, because " .. timed_out(facts, number)
   elseif own.timer and status == "running" then
-    return ("is waiting, with %s left"):format(printable.seconds(own.timer.number))
+    local node = facts.nodes[number]
+    local seen = facts:seen(number, node)
+    seen = seen == "" and "" or ("; its time was `%s`%s"):format(node.operand, seen)
+    return ("is waiting, with %s left%s"):format(printable.seconds(own.timer.number), seen)
   elseif #own.visits > 0 then
     local cause, children = parent_cause(facts, number)
     return opening .. cause, children
@@ -239,13 +240,14 @@ local function passed_over(facts, parent, branch)
   if node.kind == "StateMachine" and last then
     return in_other_state(facts, parent, branch), parent
   elseif node.kind:find("^Random") and score(facts, branch) == "0" then
-    return ("the weight of %s was 0"):format(facts:name(branch))
+    return ("the weight of %s was 0%s"):format(facts:name(branch), facts:rank_seen(branch))
   elseif not last then
     return did(facts, parent) .. " without it", parent
   elseif node.kind == "PrioritySelector" and score(facts, last) and score(facts, branch) then
-    local form = "%s came first, with priority %s against %s, and %s"
+    local form = "%s came first, with priority %s against %s, and %s%s"
     local ours, theirs = score(facts, branch), score(facts, last)
-    return form:format(facts:name(last), theirs, ours, verb(facts, last)), last
+    local seen = facts:rank_seen(last) .. facts:rank_seen(branch)
+    return form:format(facts:name(last), theirs, ours, verb(facts, last), seen), last
   elseif node.kind:find("^Random") or node.kind == "OnOffSelector" or node.kind == "Custom" then
     return ("%s picked %s, which %s"):format(name, facts:name(last), verb(facts, last)), last
   elseif (node.kind == "Parallel" or node.kind == "Race") and facts:status(parent) == "running" then
@@ -301,13 +303,26 @@ function reasons.sentence(facts, number)
   local own = facts:of(number)
   local text, more
   if own.ended_by_halt then
-    text, more = halted(facts, number)
+    text, more = halted(facts, number, own.halt)
   elseif own.visit then
     text, more = visited(facts, number)
   else
     text, more = unvisited(facts, number)
   end
-  return ("%s %s."):format(facts:name(number), text), type(more) == "table" and more or { more }
+  more = type(more) == "table" and more or { more }
+  local stopped = values.list(own.stop_writes)
+  stopped = stopped == "" and "" or "; as it stopped, it set " .. stopped
+  if own.earlier_halt and not own.ended_by_halt then
+    local before, cause = halted(facts, number, own.earlier_halt)
+    local again = own.start and "started again, and " or ""
+    text, stopped = ("%s%s. Then it %s%s"):format(before, stopped, again, text), ""
+    local causes = { cause }
+    for _, child in ipairs(more) do
+      causes[#causes + 1] = child
+    end
+    more = causes
+  end
+  return ("%s %s%s."):format(facts:name(number), text, stopped), more
 end
 
 return reasons
