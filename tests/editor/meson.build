@@ -2,7 +2,7 @@ if not with_debugger or not jansson.found()
   subdir_done()
 endif
 
-foreach name : ['disk']
+foreach name : ['disk', 'files', 'game', 'tryout']
   test(
     name,
     lua,
@@ -13,3 +13,13 @@ foreach name : ['disk']
     timeout: 120,
   )
 endforeach
+
+test(
+  'document',
+  node,
+  args: files('document_test.js'),
+  env: lua_env,
+  depends: lua_targets,
+  suite: 'editor',
+  timeout: 120,
+)

@@ -56,8 +56,13 @@ local function declare_plain(name, wanted)
   end)
 end
 
+---The words that each type of a few fixed words allows.
+---@type table<string, string[]>
+arguments.choices = {}
+
 local function declare_choice(name, ...)
   local allowed = {}
+  arguments.choices[name] = { ... }
   for _, choice in ipairs({ ... }) do
     allowed[choice] = true
   end

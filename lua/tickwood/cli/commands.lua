@@ -65,6 +65,11 @@ local RUNNING = {
   { name = "port", value = "N", type = "count", help = "the debugger's port" },
 }
 
+local EDITING = {
+  { name = "actor", value = "FILE", help = "a Lua file that makes the actor for try-outs" },
+  { name = "port", value = "N", type = "count", help = "the editor's port" },
+}
+
 local FORMAT = {
   { name = "format", choices = { "text", "dot", "mermaid" }, help = "text by default" },
 }
@@ -126,6 +131,7 @@ return {
     LOADING,
     STUB
   ),
+  command("edit", "FILE", 1, 1, "Edit a tree in the browser.", LOADING, STUB, EDITING),
   command("new", "TEMPLATE [FOLDER]", 0, 2, "Start from a template: patrol, chase or boss."),
   command("test", "FILE...", 1, MANY, "Run Lua test scripts; one that raises has failed."),
 }

@@ -22,7 +22,10 @@ function Session.drawing(subject, settings)
   return subject:Draw({ format = settings.format, color = COLORS[settings.color or "auto"] })
 end
 
-local function read_actor(path)
+---@param path string
+---@return any actor
+---@return table? values For its blackboard.
+function Session.read_actor(path)
   local actor, values = script.run(path, nil, {})
   if type(actor) == "function" then
     actor, values = actor()
@@ -42,7 +45,7 @@ function Session.new(node, settings)
   local self = { dt = settings.dt or 1, ticks = 0, raised = false, events = settings.send or {} }
   local actor, values = {}, nil
   if settings.actor then
-    actor, values = read_actor(settings.actor)
+    actor, values = Session.read_actor(settings.actor)
   end
   local last_message
   local function on_error(_, message)

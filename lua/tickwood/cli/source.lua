@@ -11,7 +11,10 @@ local source = {}
 -- One byte past the limit of a tree file, which is enough for the reader to refuse it.
 local MOST_BYTES = 64 * 1024 * 1024 + 1
 
-local function read_leaves(path, used)
+---@param path string A script that returns them.
+---@param used string[] Gains the path of each file read.
+---@return table
+function source.leaves(path, used)
   if path == "-" then
     exit.usage("--leaves needs a file; only the tree can come from standard input")
   end
@@ -62,7 +65,7 @@ end
 function source.load(path, settings, used)
   used = used or {}
   used[#used + 1] = path
-  local leaves = settings.leaves and read_leaves(settings.leaves, used) or {}
+  local leaves = settings.leaves and source.leaves(settings.leaves, used) or {}
   local text, message = script.contents(path, MOST_BYTES)
   local content = text or error(message, 0) ---@type any
   if is_script(path, content, settings) then

@@ -95,6 +95,10 @@ local function dispatch(session, body)
   local command, problem = json.decode(body)
   if type(command) ~= "table" then
     error("a command is a JSON object" .. (problem and ": " .. problem or ""), 0)
+  elseif command.edit then
+    return (session.editor or error("the game did not give Serve the option `edit`", 0)):run(
+      command
+    )
   end
   local handler = HANDLERS[command.type] or error("no such command", 0)
   local page = session.pages[command.page] or error("this page is no longer connected", 0)

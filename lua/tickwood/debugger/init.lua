@@ -11,9 +11,11 @@ local LAST_PORT = 65535
 
 ---@class tickwood.DebuggerOptions
 ---@field port? integer A free one by default.
+---@field edit? table<string, table>|tickwood.EditedFile[] The files to edit, with their leaves.
 
 ---@class tickwood.Debugger
 ---@field url string The page's address. It holds a secret that is new for each server.
+---@field editor_url? string The editor's address, if `edit` was given.
 ---@field package session? tickwood.debugger.Session
 ---@field package polling? boolean
 ---@field package closing? boolean
@@ -72,12 +74,14 @@ function debugger.Serve(subject, options)
     local form = "Serve takes a world or an agent, such as bt.World() or node:Spawn(), got %s"
     blame.raise(form, arguments.show(subject))
   end
-  local port = arguments.options("Serve", options, { port = "integer" }).port or 0
+  options = arguments.options("Serve", options, { port = "integer", edit = "table" })
+  local port = options.port or 0
   if port > LAST_PORT then
     blame.raise("Serve: port must be at most %d, got %d", LAST_PORT, port)
   end
   local http = optional.require("tickwood.http")
   optional.require("tickwood.json")
+  local documents = options.edit and require("tickwood.editor").open(options.edit)
 
   local listener, cause, taken = http.listen(port)
   if not listener then
@@ -86,7 +90,12 @@ function debugger.Serve(subject, options)
     blame.raise("Serve: port %d %s; give another, or none for a free one", port, problem)
   end
   local session = require("tickwood.debugger.session").new(listener, subject)
-  return setmetatable({ url = listener:url(), session = session }, Server)
+  local server = { url = listener:url(), session = session }
+  if documents then
+    session.editor = require("tickwood.editor").new(documents, subject, session.roster)
+    server.editor_url = server.url .. "edit"
+  end
+  return setmetatable(server, Server)
 end
 
 return debugger

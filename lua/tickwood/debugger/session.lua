@@ -12,6 +12,7 @@ local clock = require("tickwood.http").now
 ---@field roster tickwood.debugger.Roster
 ---@field pages table<integer, tickwood.debugger.Page> By stream.
 ---@field watches table<any, tickwood.debugger.Watch> By agent.
+---@field editor? tickwood.editor.Editor
 local Session = {}
 Session.__index = Session
 
@@ -96,6 +97,9 @@ end
 function Session:close()
   for _, watch in pairs(self.watches) do
     watch:release()
+  end
+  if self.editor then
+    self.editor:close()
   end
   self.control:release()
   self.http:close()

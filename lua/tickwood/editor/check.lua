@@ -1,0 +1,173 @@
+-- Loads unsaved text as the game would, and says which node each problem belongs to.
+local entries = require("tickwood.editor.entries")
+local files = require("tickwood.files")
+local json = require("tickwood.json")
+local problems = require("tickwood.files.problems")
+local source = require("tickwood.files.source")
+local values = require("tickwood.files.values")
+local File = require("tickwood.editor.file")
+
+local check = {}
+
+---@class tickwood.editor.Note
+---@field message string
+---@field pointer? string
+---@field warning? boolean It does not keep the tree from loading.
+
+---The loader's options for a document, with some of them changed.
+---@param document tickwood.editor.Document
+---@param changes table
+---@return tickwood.LoadOptions
+function check.options(document, changes)
+  local options = {}
+  for _, given in ipairs({ document.options, changes }) do
+    for name, value in pairs(given) do
+      options[name] = value
+    end
+  end
+  return options
+end
+
+---A reader of includes for which the document holds `text` already.
+---@param document tickwood.editor.Document
+---@param text string
+---@return fun(path: string): string?, string?
+function check.reader(document, text)
+  return function(path)
+    local file = File.at(path)
+    if file and document.file and file.path == document.file.path then
+      return text
+    end
+    return source.read(path)
+  end
+end
+
+---A file whose root runs these named trees, with 1 for each parameter that has no default.
+---@param data table
+---@param names string[]
+---@return table
+function check.running(data, names)
+  local uses = {}
+  for index, name in ipairs(names) do
+    local args = {}
+    for key, default in pairs(values.object(values.object(values.object(data.trees)[name]).params)) do
+      args[key] = values.is_null(default) and 1 or nil
+    end
+    uses[index] = { tree = name, args = args }
+  end
+  local root = #uses == 1 and uses[1] or { type = "Sequencer", children = uses }
+  return { tickwood = 1, include = data.include, trees = data.trees, root = root }
+end
+
+-- The pointer of each place, as the loader spells it.
+local function pointers_by_place(data, name)
+  local pointers, load = {}, { places = {} }
+  entries.walk_all(data, function(step, above)
+    local place = problems.step(load, above, step.entry, step.index)
+    pointers[problems.spell(place)] = step.pointer
+    return place
+  end, function(tree)
+    return tree and ('%s: tree "%s"'):format(name, tree) or name
+  end)
+  return pointers
+end
+
+-- A name may hold any sign, so the place is the longest start of the line that is one.
+local function locate(line, pointers)
+  local pointer, message = nil, line
+  for at in line:gmatch("()[:/]") do
+    local found = pointers[line:sub(1, at - 1)]
+    if found then
+      pointer, message = found, line:sub(at + 1):gsub("^ ", "")
+    end
+  end
+  return pointer, message
+end
+
+local function unreached(data, tree)
+  local reached, names = {}, {}
+  local function reach(name)
+    local entry, pointer = entries.root(data, name)
+    reached[name or false] = true
+    entries.walk({ entry = entry, pointer = pointer }, function(step)
+      local used = values.object(step.entry).tree
+      if type(used) == "string" and not reached[used] then
+        reach(used)
+      end
+    end)
+  end
+  reach(tree)
+  for _, name in ipairs(values.keys(values.object(data.trees))) do
+    names[#names + 1] = not reached[name] and name or nil
+  end
+  return names
+end
+
+---@class tickwood.editor.Report
+---@field document tickwood.editor.Document
+---@field data table
+---@field reader function
+---@field notes tickwood.editor.Note[]
+---@field seen table<string, boolean>
+---@field finished boolean
+local Report = {}
+Report.__index = Report
+
+function Report:add(message, pointer, warning)
+  local key = (pointer or "") .. " " .. message
+  self.notes[#self.notes + 1] = not self.seen[key]
+      and { message = message, pointer = pointer, warning = warning }
+    or nil
+  self.seen[key], self.finished = true, self.finished and warning == true
+end
+
+---Loads `owner`, which is the document or includes it. Returns the node, if there is no problem.
+function Report:load(owner, content, options, warning)
+  local ok, node = pcall(files.Read, owner.path, content, owner.leaves, options, self.reader)
+  if ok then
+    return node
+  end
+  local pointers = pointers_by_place(self.data, self.document.path)
+  for line in tostring(node):gmatch("[^\n]+") do
+    local pointer, message = locate(line, pointers)
+    message =
+      message:gsub("add it to the leaves, or load with stub = true", "the game has no such leaf")
+    message = message:gsub('; give it one as "child"', "")
+    if message:sub(1, #self.document.path + 2) == self.document.path .. ": " then
+      message = message:sub(#self.document.path + 3)
+    end
+    self:add(message, pointer, warning)
+  end
+end
+
+---A text is finished if it loads, and so does every file that includes it.
+---@param document tickwood.editor.Document
+---@param text string
+---@return {finished: boolean, notes: tickwood.editor.Note[]}
+function check.text(document, text)
+  local data, problem = entries.parse(document.name, text)
+  if not data then
+    return { finished = false, notes = { { message = problem or 'it lacks "tickwood": 1' } } }
+  end
+  local report = { document = document, data = data, reader = check.reader(document, text) }
+  report.notes, report.seen, report.finished = json.array(), {}, true
+  setmetatable(report, Report)
+
+  local tree = document.options.tree
+  local spare = unreached(data, tree)
+  local stands_alone = tree or entries.root(data) or not spare[1] and not document.owners[1]
+  if stands_alone then
+    report:load(document, text, document.options)
+  end
+  for _, owner in ipairs(document.owners) do
+    report:load(owner, nil, owner.options)
+  end
+  if spare[1] then
+    local options = check.options(document, {})
+    options.tree = nil
+    report:load(document, check.running(data, spare), options, stands_alone and true or nil)
+  end
+  return { finished = report.finished, notes = report.notes }
+end
+
+return check
