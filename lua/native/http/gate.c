@@ -4,13 +4,14 @@
 #include <event2/util.h>
 #include <string.h>
 
-bool twh_gate_init(twh_gate *gate) {
+bool twh_gate_init(twh_gate *gate, const char *token) {
+    if (token) return evutil_snprintf(gate->token, sizeof gate->token, "%s", token) > 0;
     static const char digits[] = "0123456789abcdef";
-    unsigned char bytes[TWH_TOKEN_LENGTH];
+    unsigned char bytes[TWH_DRAWN_TOKEN];
     if (evutil_secure_rng_init() != 0) return false;
     evutil_secure_rng_get_bytes(bytes, sizeof bytes);
     for (size_t i = 0; i < sizeof bytes; i++) gate->token[i] = digits[bytes[i] % 16];
-    gate->token[TWH_TOKEN_LENGTH] = '\0';
+    gate->token[sizeof bytes] = '\0';
     return true;
 }
 
@@ -37,9 +38,10 @@ static bool is_same_origin(const char *origin, const char *host) {
 
 /* Takes the same time wherever the first wrong digit is. */
 static bool starts_with_token(const twh_gate *gate, const char *path) {
-    if (strlen(path) < 1 + TWH_TOKEN_LENGTH) return false;
+    size_t length = strlen(gate->token);
+    if (strlen(path) < 1 + length) return false;
     int difference = path[0] ^ '/';
-    for (size_t i = 0; i < TWH_TOKEN_LENGTH; i++) difference |= path[1 + i] ^ gate->token[i];
+    for (size_t i = 0; i < length; i++) difference |= path[1 + i] ^ gate->token[i];
     return difference == 0;
 }
 
@@ -58,7 +60,7 @@ const char *twh_gate_admit(const twh_gate *gate, struct evhttp_request *request,
         *refusal = "This address lacks the debugger's token, which is new in each run of the game. "
                    "Open the whole of server.url.";
     } else {
-        return path + 1 + TWH_TOKEN_LENGTH;
+        return path + 1 + strlen(gate->token);
     }
     return NULL;
 }

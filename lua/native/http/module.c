@@ -18,14 +18,16 @@ static twh_server *check_server(lua_State *L) {
 
 static uint32_t check_stream(lua_State *L) { return (uint32_t)luaL_checkinteger(L, 2); }
 
-/* listen(port) returns a server; or nil, the system's message, and whether the port is taken. */
+/* listen(port, [token]) returns a server; or nil, the system's message, and whether the port is
+ * taken. */
 static int http_listen(lua_State *L) {
     lua_Integer port = luaL_checkinteger(L, 1);
     luaL_argcheck(L, port >= 0 && port <= UINT16_MAX, 1, "a port is from 0 to 65535");
+    const char *token = luaL_optstring(L, 2, NULL);
     twh_server **box = lua_newuserdata(L, sizeof(twh_server *));
     *box = NULL;
     luaL_setmetatable(L, SERVER_TYPE);
-    *box = twh_server_create((uint16_t)port);
+    *box = twh_server_create((uint16_t)port, token);
     if (*box) return 1;
     int cause = errno;
     lua_pushnil(L);

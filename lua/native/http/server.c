@@ -42,7 +42,7 @@ struct twh_server {
     struct evconnlistener *listener;
     struct evbuffer *scratch;
     twh_gate gate;
-    char url[64];
+    char url[32 + TWH_LONGEST_TOKEN];
     stream streams[TWH_MAX_STREAMS];
     uint32_t streams_opened;
     struct evhttp_request *commands[MAX_COMMANDS];
@@ -118,7 +118,7 @@ static void queue_command(twh_server *server, struct evhttp_request *request) {
 }
 
 static void redirect_to_page(const twh_server *server, struct evhttp_request *request) {
-    char location[TWH_TOKEN_LENGTH + 3];
+    char location[TWH_LONGEST_TOKEN + 3];
     (void)snprintf(location, sizeof location, "/%s/", server->gate.token);
     evhttp_add_header(evhttp_request_get_output_headers(request), "Location", location);
     respond(request, HTTP_MOVETEMP, "text/plain", "", 0);
@@ -194,8 +194,8 @@ static bool start_listening(twh_server *server, uint16_t port) {
     return true;
 }
 
-static bool start(twh_server *server, uint16_t port) {
-    if (!twh_gate_init(&server->gate)) return false;
+static bool start(twh_server *server, uint16_t port, const char *token) {
+    if (!twh_gate_init(&server->gate, token)) return false;
     server->base = event_base_new();
     if (!server->base) return false;
     server->http = evhttp_new(server->base);
@@ -212,13 +212,13 @@ static bool start(twh_server *server, uint16_t port) {
     return start_listening(server, port);
 }
 
-twh_server *twh_server_create(uint16_t port) {
+twh_server *twh_server_create(uint16_t port, const char *token) {
     twh_server *server = calloc(1, sizeof *server);
     if (!server || !twh_start_sockets()) {
         free(server);
         return NULL;
     }
-    if (start(server, port)) return server;
+    if (start(server, port, token)) return server;
     int cause = errno;
     twh_server_destroy(server);
     errno = cause;

@@ -23,8 +23,9 @@ typedef struct twh_event {
     size_t size;
 } twh_event;
 
-/* Listens on 127.0.0.1, at a free port if `port` is 0. Returns NULL and leaves errno on failure. */
-twh_server *twh_server_create(uint16_t port);
+/* Listens on 127.0.0.1, at a free port if `port` is 0, and with a random token if that is NULL.
+ * Returns NULL and leaves errno on failure. */
+twh_server *twh_server_create(uint16_t port, const char *token);
 void twh_server_destroy(twh_server *server);
 
 /* The page's address, which holds the secret token. */
