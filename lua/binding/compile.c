@@ -198,15 +198,39 @@ static void check_builder(const twl_compilation *c, int node) {
     if (error) refuse_for_engine(c->L, node, error);
 }
 
-static tw_node define_alone(twl_compilation *c, int node) {
+static tw_node_def read_def(twl_compilation *c, int node) {
     lua_State *L = c->L;
     twl_raw_field(L, node, "kind");
     if (twl_rawget(L, TWL_AT_KINDS) != LUA_TNUMBER) twl_refuse_node(L, node, "this is not a node");
     tw_node_def def = tw_node_def_default((tw_kind)lua_tointeger(L, -1));
-    def.name = twl_text_field(L, node, "name");
     def.label = twl_text_field(L, node, "label");
     def.type = twl_text_field(L, node, "type");
     read_settings(c, node, &def);
+    return def;
+}
+
+/* The nodes that a loader stamped from one model have its settings, and share their hooks. */
+static tw_node_def find_def(twl_compilation *c, int node) {
+    lua_State *L = c->L;
+    if (twl_raw_field(L, node, "model") != LUA_TTABLE) return read_def(c, node);
+    int model = lua_gettop(L);
+    lua_pushvalue(L, model);
+    if (twl_rawget(L, TWL_AT_MODELS) == LUA_TUSERDATA) {
+        return *(const tw_node_def *)lua_touserdata(L, -1);
+    }
+    tw_node_def def = read_def(c, node);
+    /* A list of mappings, and the choice of functions, last no longer than this node's turn. */
+    if (def.mappings || has_field(L, node, "functions")) return def;
+    lua_pushvalue(L, model);
+    *(tw_node_def *)twl_newuserdata(L, sizeof def, 0) = def;
+    lua_rawset(L, TWL_AT_MODELS);
+    return def;
+}
+
+static tw_node define_alone(twl_compilation *c, int node) {
+    lua_State *L = c->L;
+    tw_node_def def = find_def(c, node);
+    def.name = twl_text_field(L, node, "name");
     tw_node made = tw_define(c->tree->builder, &def);
     check_builder(c, node);
     lua_pushvalue(L, node);
@@ -221,6 +245,13 @@ static tw_node define_description(twl_compilation *c, int depth) {
     lua_State *L = c->L;
     int node = lua_gettop(L);
     luaL_checkstack(L, LUA_MINSTACK, NULL);
+    /* A loaded leaf has no list of children, and costs less to define again than to remember. */
+    if (depth <= TW_MAX_DEPTH && !has_field(L, node, "children") && has_field(L, node, "model")) {
+        tw_node leaf = define_alone(c, node);
+        check_builder(c, node);
+        lua_settop(L, node - 1);
+        return leaf;
+    }
     lua_pushvalue(L, node);
     int seen = twl_rawget(L, TWL_AT_SEEN);
     tw_node made = (tw_node)lua_tointeger(L, -1);
@@ -274,6 +305,7 @@ static int compile_root(lua_State *L, void *context) {
         lua_pushinteger(L, kind);
         lua_setfield(L, TWL_AT_KINDS, tw_kind_name((tw_kind)kind));
     }
+    lua_newtable(L);
     twl_check_result(L, tw_builder_create(&c->rt->host, &c->tree->builder));
     twl_open_game(c);
     lua_pushvalue(L, TWL_AT_ROOT);

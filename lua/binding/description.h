@@ -2,11 +2,21 @@
 #ifndef TWL_DESCRIPTION_H
 #define TWL_DESCRIPTION_H
 
+#include "faults.h"
 #include "program.h"
 
 /* The stack of a compilation. SEEN maps a description to its builder node, or to false while
- * its descendants are being defined. KINDS maps a name to a tw_kind. */
-enum { TWL_AT_ROOT = 1, TWL_AT_PROGRAM, TWL_AT_SOURCES, TWL_AT_VALUES, TWL_AT_SEEN, TWL_AT_KINDS };
+ * its descendants are being defined. KINDS maps a name to a tw_kind, and MODELS a description that
+ * others were stamped from to its tw_node_def. */
+enum {
+    TWL_AT_ROOT = 1,
+    TWL_AT_PROGRAM,
+    TWL_AT_SOURCES,
+    TWL_AT_VALUES,
+    TWL_AT_SEEN,
+    TWL_AT_KINDS,
+    TWL_AT_MODELS
+};
 
 typedef struct twl_game twl_game;
 
@@ -26,7 +36,7 @@ static inline int twl_raw_field(lua_State *L, int table, const char *name) {
 }
 
 static inline int twl_refuse_node(lua_State *L, int node, const char *problem) {
-    if (lua_istable(L, node) && twl_raw_field(L, node, "where") == LUA_TSTRING) {
+    if (lua_istable(L, node) && twl_push_where(L, node)) {
         lua_pushfstring(L, "%s: %s", lua_tostring(L, -1), problem);
     } else {
         lua_pushstring(L, problem);

@@ -6,48 +6,61 @@ local values = require("tickwood.files.values")
 
 local alike = {}
 
-local getmetatable, next, type = getmetatable, next, type
+local find, getmetatable, next, type = string.find, getmetatable, next, type
 local number_type = rawget(math, "type")
 
-local VARYING = values.set("children comment")
-local VARYING_IF_IMPORTED = values.set("children where line file_id")
-local FLAT = values.set("args ports input output")
+-- What may differ within a sort: any value, any text, or a table of plain values.
+local ANY, TEXT, FLAT = 1, 2, 3
+local FIELDS = { children = ANY, child = ANY, comment = ANY, name = TEXT, title = TEXT }
+FIELDS.args, FIELDS.ports, FIELDS.input, FIELDS.output = FLAT, FLAT, FLAT, FLAT
+local IMPORTED_FIELDS = { where = ANY, line = ANY, file_id = ANY }
+for field, rule in pairs(FIELDS) do
+  IMPORTED_FIELDS[field] = rule
+end
+
 -- What `stamp` sets itself, or belongs to one node alone.
 local NOT_COPIED = values.set([[
-  kind name label tick origin where line file_id level children stamps compiled kept
+  kind name title tick origin where line file_id level children stamps compiled kept
 ]])
--- A file in which little is alike must not fill the memory with sorts.
-local MOST_SORTS = 10000
-local NAMED, CHILD, FLOAT, END, MODEL = {}, {}, {}, {}, {}
+-- A setting with more values than this is seldom repeated, and a file in which little is alike must
+-- not fill the memory with sorts.
+local MOST_VALUES, MOST_BRANCHES, MOST_MEMBERS = 200, 50000, 32
+local FLOAT, END, WIDTH, MODEL = {}, {}, {}, {}
 
 ---The sorts of entry that have been met, as a trie of fields and values.
 ---@class tickwood.Sorts
 ---@field root table
 ---@field size integer
----@field varying table<string, boolean>
+---@field fields table<string, integer>
 local Sorts = {}
 Sorts.__index = Sorts
 
 ---@param is_imported boolean whether the entries carry their places
 ---@return tickwood.Sorts
 function alike.new(is_imported)
-  local varying = is_imported and VARYING_IF_IMPORTED or VARYING
-  return setmetatable({ root = {}, size = 0, varying = varying }, Sorts)
+  local fields = is_imported and IMPORTED_FIELDS or FIELDS
+  return setmetatable({ root = {}, size = 0, fields = fields }, Sorts)
 end
 
-local function grow(sorts, at, key)
+-- It leads nowhere, and stands for every branch that was not grown.
+local FULL = {}
+
+local function grow(sorts, at, key, field)
+  local width = at[WIDTH] or 0
+  if at == FULL or sorts.size > MOST_BRANCHES or width > MOST_VALUES and field ~= "leaf" then
+    return FULL
+  end
   local branch = {}
-  at[key], sorts.size = branch, sorts.size + 1
+  at[key], at[WIDTH], sorts.size = branch, width + 1, sorts.size + 1
   return branch
 end
 
--- Returns nil for a value that cannot be told from others as a key.
-local function follow(sorts, at, field, value, may_nest)
+local function follow(sorts, at, value, may_nest)
   local value_type = type(value)
-  at = at[field] or grow(sorts, at, field)
   if value_type == "number" then
+    -- As keys, NaN is refused, -0.0 is 0, and 1.0 is 1.
     if value ~= value or value == 0 and 1 / value < 0 then
-      return nil
+      return FULL
     elseif number_type and number_type(value) == "float" then
       at = at[FLOAT] or grow(sorts, at, FLOAT)
     end
@@ -55,15 +68,15 @@ local function follow(sorts, at, field, value, may_nest)
     local count = 0
     for key, item in next, value do
       count = count + 1
-      at = count <= 32 and follow(sorts, at, key, item, false) or nil
-      if not at then
-        return nil
+      at = follow(sorts, at[key] or grow(sorts, at, key), item, false)
+      if at == FULL or count > MOST_MEMBERS then
+        return FULL
       end
     end
     -- The metatable tells an empty list from an empty object.
     value = getmetatable(value) or END
   elseif value_type ~= "string" and value_type ~= "boolean" then
-    return nil
+    return FULL
   end
   return at[value] or grow(sorts, at, value)
 end
@@ -74,29 +87,22 @@ end
 ---@return table? sort
 ---@return tickwood.Model? model once one has been kept for it
 function Sorts:find(entry, count)
-  if self.size > MOST_SORTS then
-    self.root, self.size = {}, 0
-  end
-  local at, varying = self.root, self.varying
+  local at, fields = self.root, self.fields
   at = at[count] or grow(self, at, count)
   for field, value in next, entry do
-    if varying[field] then
-      at = field == "children" and (at[field] or grow(self, at, field)) or at
-    elseif type(value) == "string" and field ~= "child" then
-      local is_name = field == "name" and not value:find("\0", 1, true)
-      at = at[field] or grow(self, at, field)
-      value = is_name and NAMED or value
-      at = at[value] or grow(self, at, value)
-    elseif field == "child" then
-      at = at[CHILD] or grow(self, at, CHILD)
-    else
-      at = follow(self, at, field, value, FLAT[field])
-      if not at then
-        return nil
+    local rule = fields[field]
+    at = at[field] or grow(self, at, field)
+    if rule == TEXT then
+      at = type(value) == "string" and not find(value, "\0", 1, true) and at or FULL
+    elseif rule ~= ANY then
+      if type(value) == "string" then
+        at = at[value] or grow(self, at, value, field)
+      else
+        at = follow(self, at, value, rule == FLAT)
       end
     end
   end
-  return at, at[MODEL]
+  return at ~= FULL and at or nil, at[MODEL]
 end
 
 ---@class tickwood.Model
@@ -132,7 +138,8 @@ local function prepare(model)
   return rest
 end
 
----A node like the model, with the entry's name. Its eight fields fit the smallest table that can.
+---A node like the model, with the entry's name and place. One that has no more settings than most
+---fits a table of eight fields, and its `model` spares the compiler from reading them again.
 ---@param model tickwood.Model
 ---@param entry table
 ---@param where string
@@ -143,22 +150,22 @@ function alike.stamp(model, entry, where, children)
   local node = {
     kind = from.kind,
     name = entry.name or from.name,
-    label = from.label,
     tick = from.tick,
     origin = from.origin,
     where = where,
-    -- As tickwood.tree.cycles would give it on becoming a child.
-    level = 0,
+    line = entry.line,
+    model = from,
   }
-  if entry.line then
-    node.line = entry.line
-  elseif entry.file_id then
-    node.file_id = entry.file_id
+  if not entry.line then
+    node.file_id, node.title = entry.file_id, entry.title
   end
   if model.is_parent then
-    node.children = children or {}
-    for _, child in ipairs(node.children) do
-      child.level = child.level or 0
+    -- A parent gets the level that becoming a child would give it; see tickwood.tree.cycles.
+    node.children, node.level = children or {}, 0
+    for _, child in ipairs(children or node.children) do
+      if rawget(child, "children") and not child.level then
+        child.level = 0
+      end
     end
   end
   for index = 1, #rest, 2 do

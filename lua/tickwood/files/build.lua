@@ -18,6 +18,7 @@ blame.exempt()
 local unpack = table.unpack or unpack
 
 local NONE = {}
+local REMEMBERED = { "type", "leaf", "args", "ports", "input", "output" }
 -- Of a node's inputs, outputs and modifiers, which cost more than linear time.
 local MOST_ENTRIES = 256
 
@@ -155,12 +156,15 @@ end
 
 ---Notes the entry that a node was made from, so that Dump can write that in place of its parts.
 local function remember(node, spec, children)
-  local kept = { type = spec.type, leaf = spec.leaf }
-  kept.title, kept.args, kept.ports = spec.title, spec.args, spec.ports
-  kept.input, kept.output = spec.input, spec.output
+  local kept = {}
+  for _, field in ipairs(REMEMBERED) do
+    local value = spec[field]
+    if value ~= nil then
+      kept[field] = type(value) == "table" and values.whole(value) or value
+    end
+  end
   local own = node.children
-  node.origin =
-    { spec = values.whole(kept), name = node.name, modifiers = #node.modifiers, size = #own }
+  node.origin = { spec = kept, name = node.name, modifiers = #node.modifiers, size = #own }
   if not are_same(own, children) then
     node.origin.children = children
   end
@@ -207,7 +211,7 @@ function Builder:leaf(place, spec, children)
   end
   self.fresh = self.fresh + (is_fresh and 1 or 0)
   self.private = self.private + ((is_fresh or is_private) and 1 or 0)
-  node.name, node.label = node.name or spec.leaf, spec.leaf
+  node.name, node.title = node.name or spec.leaf, spec.title
   return remember(node, spec, children)
 end
 

@@ -173,7 +173,7 @@ function Writer:identity(place, entry, node)
     return node.name, #node.modifiers
   elseif origin then
     for _, field in ipairs(REMEMBERED) do
-      entry:put(field, self:data(place, origin.spec[field]))
+      entry:put(field, self:data(place, (field == "title" and node or origin.spec)[field]))
     end
     return origin.name, origin.modifiers
   elseif node.kind ~= "Custom" then

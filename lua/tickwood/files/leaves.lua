@@ -133,7 +133,8 @@ local function from_function(bound, spec)
   local kind = type(bound) == "table" and "Action" or spec.type or "Action"
   local fn, is_private = with_arguments(bound, spec)
   if type(fn) == "function" and BARE[kind] then
-    local node = { kind = kind, tick = fn, name = spec.leaf, label = spec.leaf, level = 0 }
+    -- The fields that are still to come are named so that the table has room for them.
+    local node = { kind = kind, tick = fn, name = spec.leaf, origin = nil, where = nil }
     return setmetatable(node, description.metatable), is_private
   end
   return bt[kind](fn), is_private

@@ -97,7 +97,7 @@ function description.copy(node)
       end
     end
   end
-  copy.compiled, copy.stamps, copy.kept, copy.level = nil, nil, nil, nil
+  copy.compiled, copy.stamps, copy.kept, copy.level, copy.model = nil, nil, nil, nil, nil
   return setmetatable(copy, description.metatable)
 end
 

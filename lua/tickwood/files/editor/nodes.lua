@@ -321,13 +321,16 @@ local interpreted_check = nodes.Check.build
 
 -- The engine's expressions are Lua's too, and faster, but they never excuse an unset key.
 declare("Check", 0, 0, function(use)
-  local node, text = interpreted_check(use), use.args.value
+  local text = use.args.value
   local is_native = use.family == "b3lua"
     and not use.setting.lenient
     and not use.output[1]
     and type(text) == "string"
   local syntax = is_native and not text:find("%z") and core.parse_expression(text)
-  return syntax and not syntax.sees_game and bt.Check(text) or node
+  -- The engine also has functions and a few words of its own, which behavior3lua lacks.
+  local is_plain = syntax and not syntax.sees_game
+  local node = not (is_plain and text:find("^[%w_ <>=~+*-]*$")) and interpreted_check(use)
+  return is_plain and bt.Check(text) or node
 end)
 
 -- stylua: ignore

@@ -72,10 +72,16 @@ local function keys_of(list)
   return is_used and keys or nil
 end
 
+---Whether both runtimes surely read it: a key compared with a number, as most expressions are.
+local function is_common(expression)
+  return expression:find("^[%a_][%w_.]* *[<>=]=? *%d+$") ~= nil
+end
+
 function Reader:vote(node, args)
   local name, votes = node.name, self.votes
   if (name == "Check" or name == "Calculate") and type(args.value) == "string" then
-    for family, grammar in pairs(self.expressions[args.value] and NONE or GRAMMARS) do
+    local has_voted = self.expressions[args.value] or is_common(args.value)
+    for family, grammar in pairs(has_voted and NONE or GRAMMARS) do
       votes[family] = votes[family] - (pcall(parse, grammar, args.value) and 0 or limits.NODES)
     end
     self.expressions[args.value] = true
