@@ -44,9 +44,20 @@ TW_API tw_result tw_agent_halt(tw_agent *agent, tw_error *error);
 TW_API tw_result tw_agent_reset(tw_agent *agent, tw_error *error);
 
 /* While an agent is paused, ticks do nothing and its clock stands still. In a world, its next
- * `dt` counts from when it resumes. */
+ * `dt` is the time since its last turn without the pause. */
 TW_API void tw_agent_set_paused(tw_agent *agent, bool paused);
 TW_API bool tw_agent_paused(const tw_agent *agent);
+
+/* Sets the seconds between its turns in its world; 0 is every frame. Nothing is halted and no time
+ * is lost. Its next turn comes within the new interval, at a time that spreads a crowd over the
+ * frames. A callback may call it. Fails with TW_NO_MEMORY, or with TW_INVALID outside a world or
+ * for a negative, infinite or NaN time. */
+TW_API tw_result tw_agent_set_interval(tw_agent *agent, double seconds);
+TW_API double tw_agent_interval(const tw_agent *agent);
+
+/* Gives it a turn in its world's next frame, whatever its interval. Its usual turns stay where
+ * they were. A callback may call it. */
+TW_API void tw_agent_wake(tw_agent *agent);
 
 /* Makes an event visible throughout the next tick. Fails with TW_NO_MEMORY. */
 TW_API tw_result tw_agent_send(tw_agent *agent, tw_key event, tw_value payload);

@@ -26,7 +26,7 @@ TW_API tw_result tw_world_reload_if(tw_world *world, tw_outdated_fn outdated, vo
                                     tw_tree *tree, uint32_t *count, tw_error *error);
 
 /* The format that this release writes. It reads every earlier one. */
-#define TW_SAVE_VERSION 1
+#define TW_SAVE_VERSION 2
 
 /* A save is `size` bytes that mean the same on any machine. The other members are the library's. */
 typedef struct tw_save {
@@ -64,6 +64,11 @@ TW_API tw_result tw_agent_save(tw_agent *agent, const tw_codec *codec, tw_save *
 TW_API tw_result tw_world_save(tw_world *world, const tw_codec *codec, tw_save *save,
                                tw_error *error);
 
+/* Turns a save into printable ASCII, which needs no escaping in JSON and is followed by a zero
+ * byte. A restore takes either form. Fails with TW_NO_MEMORY or TW_LIMIT, and the save is then as
+ * it was. */
+TW_API tw_result tw_save_as_text(tw_save *save, tw_error *error);
+
 /* NULL is allowed, as is a save that failed or has been freed. */
 TW_API void tw_save_free(tw_save *save);
 
@@ -80,5 +85,30 @@ TW_API tw_result tw_agent_restore(tw_agent *agent, const void *bytes, size_t siz
  * goes to the world's on_error, if it has one. */
 TW_API tw_result tw_world_restore(tw_world *world, const void *bytes, size_t size,
                                   const tw_codec *codec, tw_error *error);
+
+/* An agent of a save for which the world has no match. */
+typedef struct tw_missing_agent {
+    const char *name; /* may be NULL */
+    uint32_t index;   /* its place in the save */
+    tw_board *board;  /* the one that it must share; or NULL */
+    tw_agent *sharer; /* an agent that has that board; NULL if it is the world's */
+} tw_missing_agent;
+
+typedef struct tw_spawner {
+    void *data;
+    /* Returns what tw_world_spawn has made with that name and board. To refuse, it writes
+     * `error->message` and returns NULL. */
+    tw_agent *(*spawn)(void *data, tw_world *world, const tw_missing_agent *missing,
+                       tw_error *error);
+} tw_spawner;
+
+/* Restores in mid-game, and leaves the world with just the save's agents, in their saved order. An
+ * agent with a name matches only one of that name. Those that are missing are spawned before any
+ * value is decoded, and those that the save lacks are destroyed. Fails as tw_world_restore does, or
+ * with TW_INVALID if the spawner refuses; the agents that it gave are then destroyed. With no
+ * spawner, it is tw_world_restore. */
+TW_API tw_result tw_world_quick_load(tw_world *world, const void *bytes, size_t size,
+                                     const tw_codec *codec, const tw_spawner *spawner,
+                                     tw_error *error);
 
 #endif

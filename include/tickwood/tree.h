@@ -43,4 +43,8 @@ TW_API tw_result tw_tree_find(const tw_tree *tree, const char *path, uint32_t *n
 /* Static text, such as "ReactiveSelector"; NULL if there is no such kind. */
 TW_API const char *tw_kind_name(tw_kind kind);
 
+/* Whether tw_tree_find would find this node by this path. If two nodes have one path, it finds
+ * each by that path followed by '#' and the node's number plus 1, as in "patrol/Wait#4". */
+TW_API bool tw_tree_path_is_unique(const tw_tree *tree, uint32_t node, const char *path);
+
 #endif

@@ -200,8 +200,41 @@ static int agent_status(lua_State *L) {
     return 1;
 }
 
+static bool wants_paths(lua_State *L, int options) {
+    if (lua_isnoneornil(L, options)) return false;
+    if (!lua_istable(L, options)) {
+        luaL_error(L, "Running: the options must be a table, such as {paths = true}, got %s",
+                   twl_push_shown(L, options));
+    }
+    bool paths = false;
+    for (lua_pushnil(L); lua_next(L, options); lua_pop(L, 1)) {
+        int value = lua_gettop(L);
+        if (lua_type(L, -2) != LUA_TSTRING || strcmp(lua_tostring(L, -2), "paths") != 0) {
+            luaL_error(L, "Running: unknown option %s; the one option is paths",
+                       twl_push_shown(L, value - 1));
+        } else if (!lua_isboolean(L, value)) {
+            luaL_error(L, "Running: paths must be true or false, got %s", twl_push_shown(L, value));
+        }
+        paths = lua_toboolean(L, value);
+    }
+    return paths;
+}
+
+/* The agent's program is on top meanwhile, so that no finalizer can free the tree. */
+static void push_unique_path(lua_State *L, const twl_agent *self, uint32_t node) {
+    const tw_tree *tree = tw_agent_tree(self->agent);
+    twl_push_program(L, self, 1);
+    const char *path = twl_push_path(L, tree, node);
+    if (!tw_tree_path_is_unique(tree, node, path)) {
+        lua_pushfstring(L, "#%d", (int)node + 1);
+        lua_concat(L, 2);
+    }
+    lua_remove(L, -2);
+}
+
 static int agent_running(lua_State *L) {
     first_agent(L);
+    bool paths = wants_paths(L, 2);
     lua_newtable(L);
     tw_node_info info;
     /* Each push may run a finalizer, so the agent is fetched anew. */
@@ -209,9 +242,49 @@ static int agent_running(lua_State *L) {
         const tw_agent *agent = first_agent(L);
         node = tw_agent_next_running(agent, node);
         if (node == TW_NO_NODE || !tw_tree_node(tw_agent_tree(agent), node, &info)) return 1;
-        lua_pushstring(L, info.label);
+        if (paths) {
+            push_unique_path(L, lua_touserdata(L, 1), node);
+        } else {
+            lua_pushstring(L, info.label);
+        }
         lua_rawseti(L, -2, (int)count);
     }
+}
+
+static int agent_alive(lua_State *L) {
+    const twl_agent *self = twl_test(L, twl_runtime_of(L), 1, TWL_AGENT);
+    if (!self) return refuse_agent(L, NULL, 1);
+    lua_pushboolean(L, self->agent && !self->destroyed);
+    return 1;
+}
+
+static int agent_set_interval(lua_State *L) {
+    tw_agent *agent = first_agent(L);
+    if (!tw_agent_world(agent)) {
+        return luaL_error(L, "SetInterval: an interval is for agents in a world; use world:Spawn, "
+                             "or tick this one less often");
+    }
+    tw_result result = lua_type(L, 2) == LUA_TNUMBER
+                           ? tw_agent_set_interval(agent, lua_tonumber(L, 2))
+                           : TW_INVALID;
+    if (result == TW_INVALID) {
+        return luaL_error(L,
+                          "SetInterval: the interval must be a finite number of seconds, or 0 for "
+                          "every frame, got %s",
+                          twl_push_shown(L, 2));
+    }
+    twl_check_result(L, result);
+    return 0;
+}
+
+static int agent_interval(lua_State *L) {
+    lua_pushnumber(L, tw_agent_interval(first_agent(L)));
+    return 1;
+}
+
+static int agent_wake(lua_State *L) {
+    tw_agent_wake(first_agent(L));
+    return 0;
 }
 
 static int agent_pause(lua_State *L) {
@@ -359,6 +432,10 @@ void twl_open_agents(lua_State *L, int runtime) {
                                            {NULL, NULL}};
     static const luaL_Reg methods[] = {{"Status", agent_status},
                                        {"Running", agent_running},
+                                       {"Alive", agent_alive},
+                                       {"SetInterval", agent_set_interval},
+                                       {"Interval", agent_interval},
+                                       {"Wake", agent_wake},
                                        {"Halt", agent_halt},
                                        {"Reset", agent_reset},
                                        {"Pause", agent_pause},

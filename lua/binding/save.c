@@ -25,6 +25,8 @@ typedef struct lua_codec {
     const tw_value *parts;
     uint32_t count;
     tw_board *board;
+    const tw_missing_agent *missing;
+    tw_agent *agent;
 } lua_codec;
 
 static bool run_codec_task(lua_codec *self, twl_task task, tw_error *error) {
@@ -142,6 +144,36 @@ static tw_board *make_board_with_lua(void *data) {
     return run_codec_task(self, new_parent_task, NULL) ? self->board : NULL;
 }
 
+/* The function gets the agent's name, its place, and the Blackboard that it is to share. */
+static int respawn_task(lua_State *L, void *context) {
+    enum { SHARER = CODEC_KEPT + 1 };
+    lua_codec *self = context;
+    const tw_missing_agent *missing = self->missing;
+    bool has_sharer =
+        missing->sharer && twl_push_agent(L, self->rt, tw_agent_actor(missing->sharer));
+    lua_getfield(L, CODEC_KEPT, "spawn");
+    lua_pushstring(L, missing->name);
+    twl_pushinteger(L, (int64_t)missing->index + 1);
+    if (has_sharer) {
+        twl_push_agent_board(L, self->rt, SHARER, missing->board);
+    } else if (missing->board) {
+        twl_getuservalue(L, CODEC_SUBJECT, TWL_WORLD_BOARD);
+    } else {
+        lua_pushnil(L);
+    }
+    lua_call(L, 3, 1);
+    self->agent = twl_check_agent(L, self->rt, lua_gettop(L))->agent;
+    return 0;
+}
+
+static tw_agent *respawn_with_lua(void *data, tw_world *world, const tw_missing_agent *missing,
+                                  tw_error *error) {
+    (void)world;
+    lua_codec *self = data;
+    self->missing = missing;
+    return run_codec_task(self, respawn_task, error) ? self->agent : NULL;
+}
+
 static int push_save_task(lua_State *L, void *context) {
     const tw_save *save = context;
     lua_pushlstring(L, (const char *)save->bytes, save->size);
@@ -162,8 +194,10 @@ typedef struct save_subject {
 
 static save_subject open_save_call(lua_State *L, const twl_runtime *rt) {
     luaL_checktype(L, 2, LUA_TFUNCTION);
-    lua_settop(L, 3);
+    lua_settop(L, 4);
     lua_newtable(L);
+    lua_insert(L, -2);
+    lua_setfield(L, -2, "spawn");
     save_subject subject = {NULL, NULL};
     if (twl_test(L, rt, SAVE_SUBJECT, TWL_WORLD)) {
         subject.world = twl_check_world(L, rt, SAVE_SUBJECT)->world;
@@ -176,7 +210,7 @@ static save_subject open_save_call(lua_State *L, const twl_runtime *rt) {
     return subject;
 }
 
-static int save_subject_as_text(lua_State *L) {
+static int save_subject_as_string(lua_State *L) {
     twl_runtime *rt = twl_runtime_of(L);
     save_subject subject = open_save_call(L, rt);
     lua_codec state = {.L = L, .rt = rt};
@@ -189,7 +223,11 @@ static int save_subject_as_text(lua_State *L) {
     tw_result result = subject.world ? tw_world_save(subject.world, &codec, &save, &error)
                                      : tw_agent_save(subject.agent, &codec, &save, &error);
     twl_leave(rt, &frame);
-    if (result != TW_OK) return push_refusal(L, &error);
+    if (result == TW_OK && lua_toboolean(L, SAVE_TEXT)) result = tw_save_as_text(&save, &error);
+    if (result != TW_OK) {
+        tw_save_free(&save);
+        return push_refusal(L, &error);
+    }
     int status = twl_protect(L, rt, push_save_task, &save, 0, 1);
     tw_save_free(&save);
     return status == LUA_OK ? 1 : lua_error(L);
@@ -236,22 +274,25 @@ static void anchor_parents(lua_State *L, const twl_runtime *rt, int world) {
     anchor_ancestors(L, rt);
 }
 
-static int restore_subject_from_text(lua_State *L) {
+static int restore_subject_from_string(lua_State *L) {
     twl_runtime *rt = twl_runtime_of(L);
     twl_check_not_holding(L, rt, "Restore");
     luaL_checktype(L, 3, LUA_TSTRING);
     luaL_checkstack(L, 2 * LUA_MINSTACK, NULL);
+    bool is_quick = lua_isfunction(L, 4);
     save_subject subject = open_save_call(L, rt);
     size_t size = 0;
     const char *text = lua_tolstring(L, SAVE_TEXT, &size);
     lua_codec state = {.L = L, .rt = rt};
     const tw_codec codec = {
         .data = &state, .decode = decode_with_lua, .make_board = make_board_with_lua};
+    const tw_spawner spawner = {&state, is_quick ? respawn_with_lua : NULL};
     twl_frame frame;
     tw_error error;
     twl_enter_crowd(L, rt, &frame);
-    tw_result result = subject.world ? tw_world_restore(subject.world, text, size, &codec, &error)
-                                     : tw_agent_restore(subject.agent, text, size, &codec, &error);
+    tw_result result =
+        subject.world ? tw_world_quick_load(subject.world, text, size, &codec, &spawner, &error)
+                      : tw_agent_restore(subject.agent, text, size, &codec, &error);
     twl_leave(rt, &frame);
     lua_settop(L, SAVE_KEPT);
     if (subject.world) {
@@ -267,6 +308,6 @@ static int restore_subject_from_text(lua_State *L) {
 
 void twl_open_saves(lua_State *L, int runtime) {
     static const luaL_Reg functions[] = {
-        {"save", save_subject_as_text}, {"restore", restore_subject_from_text}, {NULL, NULL}};
+        {"save", save_subject_as_string}, {"restore", restore_subject_from_string}, {NULL, NULL}};
     twl_set_functions(L, runtime, functions);
 }

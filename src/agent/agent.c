@@ -134,15 +134,6 @@ tw_result tw_trace_start(tw_agent *agent, const tw_trace_def *def) {
     return result;
 }
 
-void tw_agent_set_paused(tw_agent *agent, bool paused) {
-    if (agent->world) twi_world_catch_up(agent);
-    if (agent->world && !paused && tw_agent_paused(agent)) twi_world_resume(agent);
-    agent->flags = (uint8_t)(paused ? agent->flags | TWI_PAUSED : agent->flags & ~TWI_PAUSED);
-    if (agent->world) twi_world_wake(agent);
-}
-
-bool tw_agent_paused(const tw_agent *agent) { return agent->flags & TWI_PAUSED; }
-
 tw_status tw_agent_status(const tw_agent *agent, uint32_t node) {
     return node < agent->tree->size ? agent->state[node] & TWI_STATUS : TW_WAITING;
 }

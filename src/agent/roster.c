@@ -15,14 +15,6 @@ void twi_world_catch_up(tw_agent *agent) {
                           agent->member < world->reached ? world->now : world->settled);
 }
 
-/* A member with an interval, or under a budget, may have had no turn during its pause. */
-void twi_world_resume(tw_agent *agent) {
-    const tw_world *world = agent->world;
-    twi_member *member = &world->members[agent->member];
-    twi_time from = world->busy && agent->member >= world->reached ? world->before : world->now;
-    if (twi_time_before(twi_last_turn(member), from)) twi_set_last_turn(member, from);
-}
-
 twi_time twi_world_lag(const tw_agent *agent) {
     const twi_member *member = &agent->world->members[agent->member];
     return twi_time_since(agent->world->now, (twi_time){member->last, member->last_fraction});

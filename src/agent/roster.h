@@ -35,6 +35,7 @@ struct tw_world {
     uint32_t reached;
     uint32_t next_turn; /* where a frame with a budget begins */
     uint64_t frames, spawned, seed;
+    uint64_t spread; /* how many intervals have been set since their agents were spawned */
     const tw_host *host;
     tw_board *board;
     tw_error_fn on_error;
@@ -92,11 +93,26 @@ void twi_add_skipped_turns(twi_member *member, twi_time turn);
 /* These take an agent that is in a world. */
 void twi_world_wake(tw_agent *agent);
 void twi_world_catch_up(tw_agent *agent);
-void twi_world_resume(tw_agent *agent);
 void twi_world_remove(tw_agent *agent);
 
 /* How long ago its last turn was. */
 twi_time twi_world_lag(const tw_agent *agent);
+
+static inline twi_time twi_time_owed(const tw_agent *agent) {
+    const twi_agent_extra *extra = agent->extra;
+    return extra ? (twi_time){extra->turns.owed, extra->turns.owed_fraction} : (twi_time){0};
+}
+
+/* turns.c. Those that take an agent need it to be in a world and to have an `extra`. */
+
+/* Turns seconds into flicks; false if they are no interval. */
+bool twi_interval_of(double seconds, int64_t *interval);
+/* Consecutive steps give agents phases that are far apart. */
+void twi_begin_interval(tw_agent *agent, int64_t interval, uint64_t step);
+void twi_change_interval(tw_agent *agent, int64_t interval);
+void twi_set_turn_alarm(tw_agent *agent);
+/* After the turn of a member with TWI_INTERVAL, which it may lose here. */
+void twi_end_interval_turn(tw_agent *agent);
 
 /* alarms.c. A member has at most one alarm, and one that rings too early does no harm. */
 void twi_alarm_set(tw_world *world, uint32_t member, int64_t when);

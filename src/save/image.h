@@ -36,14 +36,15 @@ typedef struct twi_saved_tree {
 typedef struct twi_saved_agent {
     const twi_string *name; /* may be NULL */
     uint32_t tree, board, flags, event_count;
-    twi_time now, lag;
-    int64_t due;
+    twi_time now, lag, owed;
+    int64_t interval, due, early;
     uint64_t random;
     uint8_t *state;          /* laid out by its shape; a run that had started is TWI_RESTORED */
     twi_saved_board *scopes; /* in the order of their nodes */
     twi_saved_item *events;
 
     tw_agent *live;
+    bool spawned;      /* for this restore */
     uint8_t *prepared; /* the state for `live`, which holds its values */
     twi_events queue;
 } twi_saved_agent;
@@ -56,7 +57,9 @@ typedef struct twi_saved_object {
 
 typedef struct twi_image {
     twi_arena arena;
+    uint32_t version;
     bool of_world;
+    const tw_spawner *quick; /* NULL unless it is for a quick load */
     twi_string **strings;
     twi_saved_object *objects;
     twi_saved_tree *trees;
@@ -67,7 +70,7 @@ typedef struct twi_image {
     /* Of a world: */
     uint32_t board, next_turn;
     twi_time now, settled;
-    uint64_t frames, spawned, seed;
+    uint64_t frames, spawned, seed, spread;
 } twi_image;
 
 /* read.c. Fails with TW_BAD_SAVE or TW_NO_MEMORY. Free the image either way. */
@@ -75,10 +78,22 @@ tw_result twi_image_read(twi_image *image, const tw_host *host, const void *byte
                          tw_error *error);
 void twi_image_free(twi_image *image);
 
-/* match_agents.c. These set `live`, and change nothing in the world. */
+/* match_agents.c. These set `live`, and change nothing in the world. For a quick load, an agent may
+ * be left without a match. */
 tw_result twi_match_agents(twi_image *image, const tw_world *world, tw_error *error);
 tw_result twi_match_boards(twi_image *image, const tw_world *world, const tw_codec *codec,
                            tw_error *error);
+
+void twi_append_saved_agent(tw_error *error, const twi_image *image, uint32_t index);
+
+/* quick_load.c. The first makes each agent busy as it gets it. The second is for a world that has
+ * only the save's agents left. */
+tw_result twi_spawn_missing(twi_image *image, tw_world *world, tw_error *error);
+void twi_take_saved_order(tw_world *world, const twi_image *image);
+
+/* restore_turns.c. These also pause or resume the agents. */
+void twi_restore_agent_turns(const twi_image *image);
+void twi_restore_world_turns(tw_world *world, const twi_image *image);
 
 /* prepare.c. Makes and holds all that moving in will need, for agents that are matched and busy.
  * False if out of memory. The second drops whatever has not been moved in. */

@@ -64,7 +64,21 @@ static void match_agents_by_order(agent_matcher *self) {
     }
 }
 
-static void append_saved_agent(tw_error *error, const twi_image *image, uint32_t index) {
+/* In mid-game, a name that the other side lacks belongs to someone who has been born or has died.
+ */
+static void match_unnamed_agents(agent_matcher *self) {
+    const twi_image *image = self->image;
+    uint32_t saved = 0;
+    for (uint32_t member = 0; member < self->world->member_count; member++) {
+        const tw_agent *agent = self->world->members[member].agent;
+        if (!agent || name_of_member(agent)) continue;
+        while (saved < image->agent_count && image->agents[saved].name) saved++;
+        if (saved == image->agent_count) return;
+        pair_agents(self, saved++, member);
+    }
+}
+
+void twi_append_saved_agent(tw_error *error, const twi_image *image, uint32_t index) {
     const twi_string *name = image->agents[index].name;
     if (name) {
         twi_append(error, "the agent '%.100s'", name->bytes);
@@ -76,10 +90,10 @@ static void append_saved_agent(tw_error *error, const twi_image *image, uint32_t
 static tw_result refuse_missing(const twi_image *image, const tw_world *world, uint32_t index,
                                 tw_error *error) {
     twi_fail(error, TW_NOT_FOUND, "%s", "the world has no match for ");
-    append_saved_agent(error, image, index);
+    twi_append_saved_agent(error, image, index);
     twi_append(error,
                " of the save (it has %u agents, and the save %u); spawn every agent again, under "
-               "its name or in its order, before restoring",
+               "its name or in its order, before restoring, or give a spawn function",
                world->agent_count, image->agent_count);
     return TW_NOT_FOUND;
 }
@@ -95,6 +109,10 @@ static uint32_t first_unmatched(const twi_image *image, bool named) {
 tw_result twi_match_agents(twi_image *image, const tw_world *world, tw_error *error) {
     agent_matcher self = {image, world, twi_arena_take(&image->arena, world->member_count, 1), 0};
     if (!self.taken || !match_agents_by_name(&self)) return twi_no_memory(error);
+    if (image->quick) {
+        match_unnamed_agents(&self);
+        return TW_OK;
+    }
     uint32_t unknown = first_unmatched(image, true);
     match_agents_by_order(&self);
     if (self.matched == image->agent_count) return TW_OK;
@@ -122,7 +140,7 @@ static tw_result match_own_boards(twi_image *image, twi_map *claims, tw_error *e
         if (saved->live == live) continue;
         if (saved->live || is_claimed(claims, live)) {
             twi_fail(error, TW_INVALID, "%s", "");
-            append_saved_agent(error, image, i);
+            twi_append_saved_agent(error, image, i);
             twi_append(error, " %s; spawn it with the blackboard that it had",
                        saved->live
                            ? "shared its blackboard in the save, and does not share that one now"

@@ -2,6 +2,7 @@
 #include "board/owner.h"
 #include "reload/matching.h"
 #include "save/image.h"
+#include "save/wire.h"
 
 typedef struct preparer {
     twi_image *image;
@@ -100,6 +101,8 @@ static bool prepare_saved_agent(preparer *self, twi_saved_agent *saved) {
     twi_move_cells(matching, saved->state, saved->prepared, saved->now.flicks);
     if (!hold_state(image, agent, saved->prepared) || !prepare_saved_scopes(image, matching, saved))
         return false;
+    bool has_turns = saved->flags & (TWI_SAVED_DUE | TWI_SAVED_OWED | TWI_SAVED_CHOSEN);
+    if (has_turns && !twi_agent_extend(agent)) return false;
     for (uint32_t i = 0; i < saved->event_count; i++) {
         const twi_saved_item *event = &saved->events[i];
         if (!twi_agent_extend(agent) ||

@@ -257,6 +257,23 @@ static void read_agent_state(image_reader *self, twi_saved_agent *agent) {
     }
 }
 
+static int64_t read_flicks_if(twi_reader *in, bool present) {
+    return present ? (int64_t)twi_get_count(in, TWI_NEVER, "a turn past the clock's limit") : 0;
+}
+
+static void read_turns(image_reader *self, twi_saved_agent *agent) {
+    twi_reader *in = &self->in;
+    if (self->image->of_world) agent->lag = twi_get_time(in);
+    agent->due = read_flicks_if(in, agent->flags & TWI_SAVED_DUE);
+    agent->interval = read_flicks_if(in, agent->flags & TWI_SAVED_INTERVAL);
+    agent->early = read_flicks_if(in, agent->flags & TWI_SAVED_EARLY);
+    if (agent->flags & TWI_SAVED_OWED) agent->owed = twi_get_time(in);
+    bool has_no_turn = self->image->of_world && agent->interval && !(agent->flags & TWI_SAVED_DUE);
+    if (has_no_turn || agent->interval > TWI_LAST_FLICK) {
+        twi_reject(in, "an interval that no agent can have");
+    }
+}
+
 static void read_agents(image_reader *self) {
     twi_image *image = self->image;
     twi_reader *in = &self->in;
@@ -266,14 +283,11 @@ static void read_agents(image_reader *self) {
         agent->name = read_optional_name(self);
         agent->tree = read_index(self, image->tree_count, "an unknown tree");
         agent->board = read_index(self, image->board_count, "an unknown blackboard");
-        agent->flags =
-            (uint32_t)twi_get_count(in, TWI_SAVED_PAUSED | TWI_SAVED_DUE, "unknown flags");
+        uint32_t known = in->version < 2 ? TWI_SAVED_PAUSED | TWI_SAVED_DUE : TWI_SAVED_ALL_FLAGS;
+        agent->flags = (uint32_t)twi_get_count(in, known, "unknown flags");
         agent->now = twi_get_time(in);
         agent->random = twi_get_word(in);
-        if (image->of_world) agent->lag = twi_get_time(in);
-        if (agent->flags & TWI_SAVED_DUE) {
-            agent->due = (int64_t)twi_get_count(in, TWI_NEVER, "a turn past the clock's limit");
-        }
+        read_turns(self, agent);
         if (!in->fault) read_agent_state(self, agent);
         agent->events = read_items(self, &agent->event_count, false);
     }
@@ -289,6 +303,7 @@ static void read_world(image_reader *self) {
     image->frames = twi_get_count(in, UINT64_MAX, "a number past 64 bits");
     image->spawned = twi_get_count(in, UINT64_MAX, "a number past 64 bits");
     image->seed = twi_get_word(in);
+    if (in->version >= 2) image->spread = twi_get_count(in, UINT64_MAX, "a number past 64 bits");
     bool in_the_past = !twi_time_before(image->now, image->settled);
     for (uint32_t i = 0; i < image->agent_count; i++) {
         in_the_past &= !twi_time_before(image->now, image->agents[i].lag);
@@ -300,7 +315,12 @@ tw_result twi_image_read(twi_image *image, const tw_host *host, const void *byte
                          tw_error *error) {
     *image = (twi_image){.arena.host = host};
     image_reader self = {.image = image};
+    if (twi_is_text_save(bytes, size)) {
+        tw_result result = twi_decode_text_save(&image->arena, &bytes, &size, error);
+        if (result != TW_OK) return result;
+    }
     if (twi_unseal(bytes, size, &self.in, error) != TW_OK) return TW_BAD_SAVE;
+    image->version = self.in.version;
     image->of_world = twi_get_count(&self.in, TWI_SAVE_OF_WORLD, "neither an agent nor a world");
     read_strings(&self);
     read_objects(&self);

@@ -2,7 +2,6 @@
  * as busy, so that whatever a stop hook asks of them waits until they have their new state. */
 #include "agent/tick.h"
 #include "save/image.h"
-#include "save/wire.h"
 #include "world/world.h"
 
 typedef struct restorer {
@@ -88,65 +87,14 @@ static void move_in_agent(const twi_image *image, twi_saved_agent *saved) {
         agent->extra->pending = saved->queue;
         saved->queue = unwanted;
     }
-    agent->flags &= ~(TWI_PAUSED | TWI_HAS_EVENTS);
-    agent->flags |= (saved->flags & TWI_SAVED_PAUSED ? TWI_PAUSED : 0) |
-                    (saved->event_count ? TWI_HAS_EVENTS : 0);
+    agent->flags &= ~TWI_HAS_EVENTS;
+    agent->flags |= saved->event_count ? TWI_HAS_EVENTS : 0;
     agent->now = saved->now.flicks;
     agent->fraction = saved->now.fraction;
     agent->random = saved->random;
     /* What a stop hook asked for was meant for the run that is now over. */
     if (!(agent->unusual & TWI_DESTROY)) agent->unusual &= ~(TWI_HALT | TWI_RESET);
     if (agent->world) twi_world_wake(agent);
-}
-
-/* Puts a member's last and next turns on the world's new clock. */
-static void reschedule_member(tw_world *world, const tw_agent *agent, twi_time lag, int64_t due) {
-    twi_member *member = &world->members[agent->member];
-    twi_time last =
-        twi_time_before(world->now, lag) ? (twi_time){0} : twi_time_since(world->now, lag);
-    member->last = last.flicks;
-    member->last_fraction = last.fraction;
-    twi_set_awake(world, agent->member, !(agent->flags & TWI_INTERVAL));
-    if (!(agent->flags & TWI_INTERVAL)) return;
-    int64_t latest = twi_deadline(world->now.flicks + 1, agent->extra->interval);
-    agent->extra->due = due < latest ? due : latest;
-    twi_alarm_set(world, agent->member, agent->extra->due);
-}
-
-/* Every member stays as far from its turns as it was. */
-static void set_world_clock(tw_world *world, const twi_image *image) {
-    twi_time former = world->now;
-    for (uint32_t member = 0; member < world->member_count; member++) {
-        tw_agent *agent = world->members[member].agent;
-        if (!agent) continue;
-        world->now = former;
-        twi_world_catch_up(agent);
-        twi_time lag = twi_world_lag(agent);
-        int64_t wait = agent->flags & TWI_INTERVAL ? agent->extra->due - former.flicks : 0;
-        world->now = image->now;
-        reschedule_member(world, agent, lag, twi_deadline(image->now.flicks, wait > 0 ? wait : 0));
-    }
-    world->now = world->before = image->now;
-    world->settled = image->settled;
-}
-
-static void move_in_world(tw_world *world, const twi_image *image) {
-    set_world_clock(world, image);
-    for (uint32_t i = 0; i < image->agent_count; i++) {
-        const twi_saved_agent *saved = &image->agents[i];
-        const tw_agent *agent = saved->live;
-        int64_t own_due = agent->flags & TWI_INTERVAL ? agent->extra->due : 0;
-        reschedule_member(world, agent, saved->lag,
-                          saved->flags & TWI_SAVED_DUE ? saved->due : own_due);
-    }
-    bool in_mid_round = image->next_turn && image->next_turn < image->agent_count;
-    world->next_turn = in_mid_round       ? image->agents[image->next_turn].live->member
-                       : image->next_turn ? world->member_count
-                                          : 0;
-    world->frames = image->frames;
-    world->seed = image->seed;
-    /* Those that the save does not have must not share a seed with a later spawn. */
-    world->spawned = image->spawned + (world->agent_count - image->agent_count);
 }
 
 static tw_board *saved_parent(const twi_image *image, const twi_saved_board *saved) {
@@ -183,17 +131,32 @@ static void restore_parents(restorer *self) {
     }
 }
 
+/* They are the ones that are not busy. Their stop hooks may spawn more, which go as well. */
+static void destroy_unsaved_agents(restorer *self) {
+    size_t cursor = 0;
+    for (tw_agent *agent; (agent = tw_world_next(self->world, &cursor)) != NULL;) {
+        if (agent->busy) continue;
+        halt_before_restoring(self, agent);
+        agent->busy = false;
+        tw_agent_discard(agent);
+    }
+}
+
 /* Returns the watchers that may have something to hear. */
 static tw_watcher *move_in(restorer *self) {
     twi_image *image = &self->image;
     for (uint32_t i = 0; i < image->agent_count; i++) {
         halt_before_restoring(self, image->agents[i].live);
     }
+    if (image->quick) {
+        destroy_unsaved_agents(self);
+        twi_take_saved_order(self->world, image);
+    }
     if (self->world) {
-        move_in_world(self->world, image);
+        twi_restore_world_turns(self->world, image);
         restore_parents(self);
-    } else if (image->agents->live->world) {
-        twi_world_catch_up(image->agents->live);
+    } else {
+        twi_restore_agent_turns(image);
     }
     for (uint32_t i = 0; i < image->agent_count; i++) move_in_agent(image, &image->agents[i]);
     tw_watcher *queue = NULL;
@@ -208,6 +171,11 @@ static tw_watcher *move_in(restorer *self) {
 static void release_agents(restorer *self, bool restored) {
     for (uint32_t i = 0; i < self->image.agent_count; i++) {
         tw_agent *agent = self->image.agents[i].live;
+        if (!agent) continue;
+        if (!restored && self->image.agents[i].spawned) {
+            agent->unusual |= TWI_HALT | TWI_DESTROY;
+            self->world->spawned--;
+        }
         uint32_t member = agent->member;
         tw_error fault;
         agent->busy = false;
@@ -216,7 +184,7 @@ static void release_agents(restorer *self, bool restored) {
     }
 }
 
-/* The agents are matched and busy. `result` says whether the restore is still on. */
+/* The agents that are matched are busy. `result` says whether the restore is still on. */
 static tw_result finish_restore(restorer *self) {
     twi_image *image = &self->image;
     if (self->result == TW_OK &&
@@ -262,23 +230,38 @@ tw_result tw_agent_restore(tw_agent *agent, const void *bytes, size_t size, cons
     return finish_restore(&self);
 }
 
-tw_result tw_world_restore(tw_world *world, const void *bytes, size_t size, const tw_codec *codec,
-                           tw_error *error) {
+static tw_result match_and_occupy(restorer *self) {
+    twi_image *image = &self->image;
+    tw_result result = twi_match_agents(image, self->world, self->error);
+    for (uint32_t i = 0; i < image->agent_count; i++) {
+        if (image->agents[i].live) image->agents[i].live->busy = true;
+    }
+    return result;
+}
+
+tw_result tw_world_quick_load(tw_world *world, const void *bytes, size_t size,
+                              const tw_codec *codec, const tw_spawner *spawner, tw_error *error) {
     if (twi_world_check_idle(world, error) != TW_OK) return TW_BUSY;
     restorer self = {.world = world, .codec = codec, .error = error};
     tw_result result = open_save(&self, world->host, bytes, size);
     if (result != TW_OK) return result;
-    /* Decoding comes before matching, so that a codec may spawn the entities that it is asked for.
-     */
     twi_world_occupy(world);
-    result = decode_objects(&self);
-    if (result == TW_OK) result = twi_match_agents(&self.image, world, error);
-    if (result != TW_OK) {
-        world->busy = false;
-        twi_image_free(&self.image);
-        return result;
+    if (spawner && spawner->spawn) {
+        /* The codec may be asked for the entities that the spawner makes. */
+        self.image.quick = spawner;
+        result = match_and_occupy(&self);
+        if (result == TW_OK) result = twi_spawn_missing(&self.image, world, error);
+        if (result == TW_OK) result = decode_objects(&self);
+    } else {
+        /* The codec may itself spawn the entities that it is asked for. */
+        result = decode_objects(&self);
+        if (result == TW_OK) result = match_and_occupy(&self);
     }
-    for (uint32_t i = 0; i < self.image.agent_count; i++) self.image.agents[i].live->busy = true;
-    self.result = twi_match_boards(&self.image, world, codec, error);
+    self.result = result == TW_OK ? twi_match_boards(&self.image, world, codec, error) : result;
     return finish_restore(&self);
+}
+
+tw_result tw_world_restore(tw_world *world, const void *bytes, size_t size, const tw_codec *codec,
+                           tw_error *error) {
+    return tw_world_quick_load(world, bytes, size, codec, NULL, error);
 }

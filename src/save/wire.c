@@ -146,7 +146,10 @@ tw_result twi_unseal(const void *bytes, size_t size, twi_reader *in, tw_error *e
         return twi_fail(error, TW_BAD_SAVE,
                         "the save was altered or damaged: its checksum does not match");
     }
-    *in = (twi_reader){.start = save, .at = save + TWI_SAVE_HEAD, .end = save + covered};
+    *in = (twi_reader){.start = save,
+                       .at = save + TWI_SAVE_HEAD,
+                       .end = save + covered,
+                       .version = (uint32_t)version};
     return TW_OK;
 }
 

@@ -3,11 +3,23 @@
 #ifndef TWI_WIRE_H
 #define TWI_WIRE_H
 
+#include "base/arena.h"
 #include "base/clock.h"
 
 enum { TWI_SAVE_HEAD = 20, TWI_SAVE_TAIL = 4 };
 enum { TWI_SAVE_OF_AGENT, TWI_SAVE_OF_WORLD };
-enum { TWI_SAVED_PAUSED = 1, TWI_SAVED_DUE = 2 };
+
+/* An agent's flags. Version 1 has the first two. */
+enum {
+    TWI_SAVED_PAUSED = 1,
+    TWI_SAVED_DUE = 2,
+    TWI_SAVED_INTERVAL = 4,
+    TWI_SAVED_EARLY = 8,
+    TWI_SAVED_OWED = 16,
+    TWI_SAVED_CHOSEN = 32,
+    TWI_SAVED_CHANGED = 64,
+    TWI_SAVED_ALL_FLAGS = 127
+};
 enum { TWI_SAVED_HELD = 8 }; /* added to a gate's type */
 
 /* A node's status: a tw_status, or one of these. */
@@ -39,7 +51,13 @@ typedef struct twi_reader {
     const unsigned char *start, *at, *end;
     const char *fault; /* what was wrong, or NULL */
     size_t fault_at;
+    uint32_t version;
 } twi_reader;
+
+/* text.c. Decoding points `bytes` at room in the arena. It fails with TW_BAD_SAVE or TW_NO_MEMORY.
+ */
+bool twi_is_text_save(const void *bytes, size_t size);
+tw_result twi_decode_text_save(twi_arena *arena, const void **bytes, size_t *size, tw_error *error);
 
 /* Checks the envelope, and sets the reader on the body. Fails with TW_BAD_SAVE. */
 tw_result twi_unseal(const void *bytes, size_t size, twi_reader *in, tw_error *error);

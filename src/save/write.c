@@ -227,11 +227,35 @@ static void save_events(saver *self, const tw_agent *agent) {
     }
 }
 
+static unsigned saved_flags(const saver *self, const tw_agent *agent, const twi_turns *turns) {
+    unsigned flags = tw_agent_paused(agent) ? TWI_SAVED_PAUSED : 0;
+    if (!agent->world) return flags;
+    if (turns->chosen) flags |= TWI_SAVED_CHOSEN;
+    if (!self->world) return flags | TWI_SAVED_INTERVAL;
+    if (turns->owed || turns->owed_fraction) flags |= TWI_SAVED_OWED;
+    if (!(agent->flags & TWI_INTERVAL)) return flags;
+    return flags | TWI_SAVED_DUE | TWI_SAVED_INTERVAL | (turns->early ? TWI_SAVED_EARLY : 0) |
+           (turns->changed ? TWI_SAVED_CHANGED : 0);
+}
+
+static void save_clocks(saver *self, const tw_agent *agent) {
+    twi_writer *out = &self->lists[LIST_AGENTS];
+    twi_turns turns = agent->extra ? agent->extra->turns : (twi_turns){0};
+    unsigned flags = saved_flags(self, agent, &turns);
+    twi_put_count(out, flags);
+    twi_put_time(out, (twi_time){agent->now, agent->fraction});
+    twi_put_word(out, agent->random);
+    if (self->world) twi_put_time(out, twi_world_lag(agent));
+    if (flags & TWI_SAVED_DUE) twi_put_count(out, (uint64_t)turns.due);
+    if (flags & TWI_SAVED_INTERVAL) twi_put_count(out, (uint64_t)turns.interval);
+    if (flags & TWI_SAVED_EARLY) twi_put_count(out, (uint64_t)turns.early);
+    if (flags & TWI_SAVED_OWED) twi_put_time(out, twi_time_owed(agent));
+}
+
 static void save_agent(saver *self, tw_agent *agent) {
     twi_writer *out = &self->lists[LIST_AGENTS];
     const tw_world *world = self->world;
     const char *name = tw_agent_name(agent);
-    bool due = world && agent->flags & TWI_INTERVAL;
     if (agent->world) twi_world_catch_up(agent);
     self->counts[LIST_AGENTS]++;
     self->place.agent = world ? self->counts[LIST_AGENTS] : 0;
@@ -240,11 +264,7 @@ static void save_agent(saver *self, tw_agent *agent) {
     twi_put_count(out, number);
     twi_put_count(out, tree_number(self, agent->tree));
     twi_put_count(out, board_number(self, agent->board));
-    twi_put_count(out, (tw_agent_paused(agent) ? TWI_SAVED_PAUSED : 0) | (due ? TWI_SAVED_DUE : 0));
-    twi_put_time(out, (twi_time){agent->now, agent->fraction});
-    twi_put_word(out, agent->random);
-    if (world) twi_put_time(out, twi_world_lag(agent));
-    if (due) twi_put_count(out, (uint64_t)agent->extra->due);
+    save_clocks(self, agent);
     for (uint32_t index = 0; index < agent->tree->size; index++) {
         save_node(self, agent, &agent->tree->nodes[index]);
     }
@@ -265,6 +285,7 @@ static void save_world(saver *self, const tw_world *world) {
     twi_put_count(&self->ending, world->frames);
     twi_put_count(&self->ending, world->spawned);
     twi_put_word(&self->ending, world->seed);
+    twi_put_count(&self->ending, world->spread);
 }
 
 static tw_result refuse_object(const value_place *place, const char *cause, tw_error *error) {

@@ -92,6 +92,8 @@ typedef struct twi_tree_plan {
     void (*destroy)(struct twi_tree_plan *plan);
 } twi_tree_plan;
 
+typedef struct twi_name_index twi_name_index;
+
 struct tw_tree {
     twi_node *nodes;
     const twi_node *entry; /* the plain leaf that every tick begins at, or NULL */
@@ -102,6 +104,7 @@ struct tw_tree {
     bool holds_values; /* whether any cell must be dropped */
     uint32_t naming;   /* while compiling: the node whose keys are being bound, plus 1 */
     atomic_uint references;
+    _Atomic(twi_name_index *) names; /* may be NULL */
     twi_arena arena;
     twi_pool *pool;
 };
@@ -117,6 +120,10 @@ double twi_constant_of(const twi_operand *operand, double otherwise);
 /* As in tw_node_info. */
 const char *twi_node_name(const twi_node *node);
 const char *twi_node_label(const twi_node *node);
+
+/* The nearest node above that has a name, or NULL. */
+const twi_node *twi_named_ancestor(const twi_node *node);
+void twi_name_index_free(tw_tree *tree);
 
 /* compile.c. As tw_compile, but the nodes have no routes or jumps yet. */
 tw_result twi_compile(tw_builder *builder, tw_node root, tw_tree **tree, tw_error *error);

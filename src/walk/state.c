@@ -11,7 +11,8 @@ twi_agent_extra *twi_agent_extend(tw_agent *agent) {
 void twi_agent_shrink(tw_agent *agent) {
     const twi_agent_extra *extra = agent->extra;
     if (!extra || extra->name || extra->scopes || extra->trace || extra->reload ||
-        extra->interval || extra->pending.items || extra->visible.items) {
+        agent->flags & (TWI_INTERVAL | TWI_PAUSED) || extra->turns.chosen || extra->pending.items ||
+        extra->visible.items) {
         return;
     }
     twi_free(twi_agent_host(agent), agent->extra, sizeof *extra);

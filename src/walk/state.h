@@ -64,6 +64,17 @@ typedef struct twi_events {
     uint32_t count, capacity, names_size, names_capacity;
 } twi_events;
 
+/* A member's turns in its world. Times are in flicks, on the world's clock. */
+typedef struct twi_turns {
+    int64_t interval, due;
+    int64_t early; /* of a turn before `due`, which leaves its phase alone; or 0 */
+    int64_t owed;  /* how far behind the world it was when it was paused */
+    uint32_t owed_fraction;
+    uint16_t woken_in; /* the frame that last asked for an early turn, which comes after it */
+    bool chosen;       /* the interval was set after the spawn */
+    bool changed;      /* since its last turn */
+} twi_turns;
+
 /* What a plain agent does without. */
 typedef struct twi_agent_extra {
     twi_string *name;
@@ -71,7 +82,7 @@ typedef struct twi_agent_extra {
     twi_events pending, visible;
     struct twi_trace *trace;
     struct twi_waiting_reload *reload; /* asked for, and not yet served */
-    int64_t interval, due;             /* in flicks; `due` is on the world's clock */
+    twi_turns turns;
 } twi_agent_extra;
 
 /* Where an agent stands in its tree's plan. */

@@ -1,6 +1,23 @@
 /* Starts, ticks, stops and halts a node of any kind. Every start gets its one stop here. */
 #include "walk/run.h"
 
+/* A saved run that can resume was owed a stop when it was saved, and is owed it still. */
+TWI_NOINLINE static void halt_restored(twi_run *run, const twi_node *node) {
+    const twi_spec *spec = node->spec;
+    tw_agent *agent = run->call.agent;
+    if (spec->resume && spec->row->stop) {
+        bool had_failed = agent->unusual & TWI_FAILED;
+        tw_call outer = run->call;
+        run->call.node = node->index;
+        run->call.board = twi_scope_board(agent, node->scope);
+        spec->resume(&run->call, node->data);
+        run->call = outer;
+        bool raised = !had_failed && agent->unusual & TWI_FAILED;
+        spec->row->stop(run, node, raised ? TW_OUTCOME_ERROR : TW_OUTCOME_HALTED);
+    }
+    twi_cell_clear(agent, twi_cells(run, node));
+}
+
 void twi_halt_children(twi_run *run, const twi_node *node, const twi_node *spared) {
     /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): `spared` may be NULL, but no child */
     TWI_EACH_CHILD(child, node) {
@@ -15,7 +32,7 @@ TWI_INLINE void stop_halted(twi_run *run, const twi_node *node) {
     run->must_walk_again = true;
     const twi_kind *kind = node->spec->row;
     if (before & TWI_OPEN && kind->stop) kind->stop(run, node, TW_OUTCOME_HALTED);
-    if (before & TWI_RESTORED) twi_cell_clear(run->call.agent, twi_cells(run, node));
+    if (before & TWI_RESTORED) halt_restored(run, node);
 }
 
 TWI_NOINLINE static void halt_traced(twi_run *run, const twi_node *node, const twi_node *cause) {

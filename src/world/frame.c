@@ -22,20 +22,10 @@ static void report_error(tw_world *world, world_frame *frame, tw_agent *agent) {
     }
 }
 
-/* Decides when a member that has had its turn is visited next. */
-static void schedule_next_turn(tw_world *world, const tw_agent *agent) {
+/* Leaves a member out of the frames until its deadline. */
+static void put_to_sleep(tw_world *world, const tw_agent *agent) {
     int64_t now = world->now.flicks;
-    if (agent->flags & TWI_INTERVAL) {
-        /* Turns that it was too late for are dropped, and it keeps its phase. */
-        twi_agent_extra *extra = agent->extra;
-        /* One that was due as it was spawned takes its phase from its first turn, or its second
-         * would come a frame early. */
-        if (extra->due == world->before.flicks) extra->due = now;
-        int64_t late = now + 1 - extra->due;
-        extra->due =
-            twi_deadline(now + 1, extra->interval - (late > 0 ? late : 0) % extra->interval);
-        twi_alarm_set(world, agent->member, extra->due);
-    } else if (agent->flags & TWI_PAUSED || agent->wake == TWI_NEVER) {
+    if (agent->flags & TWI_PAUSED || agent->wake == TWI_NEVER) {
         twi_alarm_cancel(world, agent->member);
     } else {
         /* One flick early, as the two clocks may have different fractions. */
@@ -51,8 +41,10 @@ TWI_NOINLINE static void end_unusual_turn(tw_world *world, world_frame *frame, u
     if (!agent || agent->busy) return;
     if (agent->unusual & TWI_DESTROY) {
         tw_agent_discard(agent);
-    } else if (agent->mode == TWI_ASLEEP || agent->flags & (TWI_INTERVAL | TWI_PAUSED)) {
-        schedule_next_turn(world, agent);
+    } else if (agent->flags & TWI_INTERVAL) {
+        twi_end_interval_turn(agent);
+    } else if (agent->mode == TWI_ASLEEP || agent->flags & TWI_PAUSED) {
+        put_to_sleep(world, agent);
     }
 }
 

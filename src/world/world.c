@@ -79,23 +79,14 @@ static bool make_room_for_member(tw_world *world) {
                        sizeof(uint64_t));
 }
 
-/* Steps of the golden ratio spread any number of agents evenly over the interval. */
-static void schedule_first_turn(tw_world *world, tw_agent *agent, double seconds) {
-    twi_agent_extra *extra = agent->extra;
-    agent->flags |= TWI_INTERVAL;
-    extra->interval = twi_duration(seconds) ? twi_duration(seconds) : 1;
-    double phase = twi_unit(world->spawned * TWI_GOLDEN);
-    extra->due = twi_deadline(world->now.flicks, (int64_t)(phase * (double)extra->interval));
-    twi_alarm_set(world, agent->member, extra->due);
-}
-
 tw_result tw_world_spawn(tw_world *world, tw_tree *tree, const tw_agent_def *def,
                          tw_agent **agent) {
     tw_agent_def filled = def ? *def : tw_agent_def_default();
     *agent = NULL;
     if (world->closing) return TW_BUSY;
     if (world->member_count == TWI_MOST_MEMBERS) return TW_LIMIT;
-    if (!(filled.interval >= 0) || twi_duration(filled.interval) == TWI_NEVER) return TW_INVALID;
+    int64_t interval = 0;
+    if (!twi_interval_of(filled.interval, &interval)) return TW_INVALID;
     if (!filled.board && !filled.parent) filled.parent = world->board;
     if (!filled.seeded && !filled.seed) filled.seed = twi_mix(world->seed) + world->spawned + 1;
     if (!make_room_for_member(world)) return TW_NO_MEMORY;
@@ -103,14 +94,14 @@ tw_result tw_world_spawn(tw_world *world, tw_tree *tree, const tw_agent_def *def
     tw_agent *made = NULL;
     tw_result result = tw_agent_create(tree, &filled, &made);
     if (result != TW_OK) return result;
-    if (filled.interval > 0 && !twi_agent_extend(made)) {
+    if (interval && !twi_agent_extend(made)) {
         twi_agent_release(made);
         return TW_NO_MEMORY;
     }
     made->world = world;
     made->member = world->member_count++;
     world->members[made->member] = (twi_member){made, world->now.flicks, world->now.fraction, 0};
-    if (filled.interval > 0) schedule_first_turn(world, made, filled.interval);
+    if (interval) twi_begin_interval(made, interval, world->spawned);
     twi_world_wake(made);
     world->agent_count++;
     world->spawned++;

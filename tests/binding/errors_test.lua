@@ -200,7 +200,7 @@ test("a_destroyed_agent_or_world_refuses_all_but_destroy", function()
   world:Destroy()
   for _, subject in ipairs({ { agent, core.Agent }, { world, core.World } }) do
     for name, method in pairs(subject[2]) do
-      if name ~= "Destroy" and name ~= "Draw" then
+      if name ~= "Destroy" and name ~= "Draw" and name ~= "Alive" then
         assert(not pcall(method, subject[1]), name)
       end
     end

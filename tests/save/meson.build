@@ -5,8 +5,14 @@ test(
   timeout: 120,
 )
 
+test(
+  'quick load in C',
+  executable('quick_load_test', 'quick_load_test.c', dependencies: engine_test_dep),
+  suite: 'save',
+)
+
 if with_lua
-  foreach name : ['properties', 'reload', 'restore', 'samples', 'world']
+  foreach name : ['properties', 'quick_load', 'reload', 'restore', 'samples', 'world']
     test(
       name,
       lua,

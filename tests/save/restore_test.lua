@@ -238,7 +238,7 @@ test("a save that cannot be opened is refused with the cause, and changes nothin
     )
   end
   refused(save:sub(1, 30) .. "?" .. save:sub(32), codec, "checksum")
-  refused(save:sub(1, 8) .. "\2" .. save:sub(10), codec, "version 2", "later")
+  refused(save:sub(1, 8) .. "\99" .. save:sub(10), codec, "version 99", "later")
   refused(save .. "\n", codec, "added to")
   refused(save:gsub("\r\n", "\n"), codec, "binary mode")
   refused(save:gsub("\n", "\r\n"), codec, "binary mode")

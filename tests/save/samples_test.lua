@@ -58,13 +58,13 @@ spec.test("both Luas write the same bytes for the same table", function()
     bytes[index] = ("%02x"):format(byte)
   end
   local expected = {
-    "895457530d0a1a0a 01000000 5800000000000000 00", -- the head, of an agent's save
+    "895457530d0a1a0a 02000000 5800000000000000 00", -- the head, of an agent's save
     "01 03626167", -- strings
     "01 08 01 0302 0304 0302 030e 04000000000000e03f 060178 060179", -- objects
     "01 01 0c000000000000", -- trees
     "01 00 01 01 0700", -- boards
     "01 00 00 00 00 0000 e5050b101d169256 00 00", -- agents
-    "1848e558",
+    "1b9d5311",
   }
   equal(table.concat(bytes), (table.concat(expected):gsub(" ", "")))
 end)

@@ -2,6 +2,7 @@
 local arguments = require("tickwood.base.arguments")
 local blame = require("tickwood.base.blame")
 local core = require("tickwood.core")
+local description = require("tickwood.tree.description")
 local flatten = require("tickwood.run.flatten")
 local programs = require("tickwood.tree.programs")
 blame.exempt()
@@ -29,31 +30,83 @@ local function check_codec(method, codec, needed)
   end
 end
 
+-- The options may stand in the place of a codec that is left out.
+local function codec_and_options(codec, options, option)
+  local is_options = type(codec) == "table"
+    and type(options) == "nil"
+    and type(rawget(codec, option)) ~= "nil"
+    and not (codec.encode or codec.decode)
+  if is_options then
+    return nil, codec
+  end
+  return codec, options
+end
+
+---@class tickwood.SaveOptions
+---@field text? boolean printable ASCII in place of bytes
+
 ---`agent:Save` and `world:Save`.
 ---@param subject tickwood.Agent|tickwood.World
 ---@param codec? tickwood.Codec
+---@param options? tickwood.SaveOptions
 ---@return string
-function saves.save(subject, codec, ...)
-  check_call("Save", "agent:Save([codec])", subject, ...)
+function saves.save(subject, codec, options, ...)
+  check_call("Save", "agent:Save([codec], [options])", subject, ...)
+  codec, options = codec_and_options(codec, options, "text")
   check_codec("Save", codec, "encode")
-  local text, message = core.save(subject, flatten.encoder(codec))
-  if not text then
+  local as_text = arguments.options("Save", options, { text = "boolean" }).text
+  local save, message = core.save(subject, flatten.encoder(codec), as_text)
+  if not save then
     blame.raise("Save: %s", message)
   end
-  return text
+  return save
+end
+
+---@class tickwood.RestoreOptions
+---@field spawn? fun(name: string?, index: integer): tickwood.Node?, any, tickwood.WorldSpawnOptions?
+
+-- Makes what the engine calls for each saved agent that the world lacks.
+local function spawner(world, describe)
+  return function(name, index, shared)
+    local node, actor, given = describe(name, index)
+    if core.type(node) == "agent" then
+      return node
+    elseif not (description.is_node(node) or description.is_callback(node)) then
+      error(("spawn must return its tree and its actor, got %s"):format(arguments.show(node)), 0)
+    elseif type(given) ~= "nil" and not arguments.is_table(given) then
+      error(("spawn's third result must be options, got %s"):format(arguments.show(given)), 0)
+    end
+    local options = {}
+    for key, value in pairs(given or {}) do
+      options[key] = value
+    end
+    options.name = name or options.name
+    if shared then
+      options.blackboard, options.parent = shared, nil
+    end
+    return world:Spawn(node, actor, options)
+  end
 end
 
 ---`agent:Restore` and `world:Restore`.
 ---@param subject tickwood.Agent|tickwood.World
 ---@param text string
 ---@param codec? tickwood.Codec
-function saves.restore(subject, text, codec, ...)
-  check_call("Restore", "agent:Restore(text, [codec])", subject, ...)
+---@param options? tickwood.RestoreOptions
+function saves.restore(subject, text, codec, options, ...)
+  check_call("Restore", "world:Restore(text, [codec], [options])", subject, ...)
   if type(text) ~= "string" then
     blame.raise("Restore: the save must be the string that Save gave, got %s", arguments.show(text))
   end
+  codec, options = codec_and_options(codec, options, "spawn")
   check_codec("Restore", codec, "decode")
-  local done, message = core.restore(subject, flatten.decoder(codec), text)
+  local describe = arguments.options("Restore", options, { spawn = "function" }).spawn
+  if describe and core.type(subject) ~= "world" then
+    blame.raise("Restore: spawn is for a world; an agent's save has no other agents in it")
+  end
+  local decoder = flatten.decoder(codec)
+  local done, message =
+    core.restore(subject, decoder, text, describe and spawner(subject, describe))
   if not done then
     blame.raise("Restore: %s", message)
   end

@@ -95,7 +95,7 @@ end
 -- The agent that a node keeps for itself, brought up to date with the tree.
 local function kept_agent(node, actor)
   local program, agent = programs.of(node), node.kept
-  if not agent or not pcall(agent.Status, agent) then
+  if not agent or not agent:Alive() then
     -- There is none yet, or the user has destroyed it.
     agent = spawn.agent(node, actor)
   elseif core.program(agent) ~= program then

@@ -26,9 +26,25 @@ function Agent:Tick(dt) end
 ---@return tickwood.Status
 function Agent:Status(name) end
 
----The names of the running leaves.
+---The names of the running leaves; or their paths, which Status and Explain accept.
+---@param options? { paths?: boolean }
 ---@return string[]
-function Agent:Running() end
+function Agent:Running(options) end
+
+---False after Destroy.
+---@return boolean
+function Agent:Alive() end
+
+---Sets the seconds between its turns in its world; 0 is every frame. No time is lost.
+---@param seconds number
+function Agent:SetInterval(seconds) end
+
+---The seconds between its turns in its world; 0 is every frame.
+---@return number
+function Agent:Interval() end
+
+---Gives it a turn in its world's next frame, whatever its interval.
+function Agent:Wake() end
 
 ---Stops whatever is running.
 function Agent:Halt() end
@@ -67,8 +83,10 @@ function Agent:Reload(node) end
 
 ---Its running state, timers, generator, pending events and blackboard.
 ---@param codec? tickwood.Codec
+---@param options? tickwood.SaveOptions
 ---@return string
-function Agent:Save(codec) end
+---@overload fun(self: tickwood.Agent, options: tickwood.SaveOptions): string
+function Agent:Save(codec, options) end
 
 ---Halts, and takes on the state in a save.
 ---@param text string
@@ -175,13 +193,17 @@ function World:Reload(old, new) end
 
 ---Its agents, every blackboard above them, and its clock.
 ---@param codec? tickwood.Codec
+---@param options? tickwood.SaveOptions
 ---@return string
-function World:Save(codec) end
+---@overload fun(self: tickwood.World, options: tickwood.SaveOptions): string
+function World:Save(codec, options) end
 
 ---Gives the saved state to agents that were spawned again, matched by name, else by order.
 ---@param text string
 ---@param codec? tickwood.Codec
-function World:Restore(text, codec) end
+---@param options? tickwood.RestoreOptions with `spawn`, the world is left with just the save's agents
+---@overload fun(self: tickwood.World, text: string, options: tickwood.RestoreOptions)
+function World:Restore(text, codec, options) end
 
 ---Until Resume, ticks do nothing and time stands still.
 function World:Pause() end

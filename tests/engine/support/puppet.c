@@ -251,13 +251,15 @@ static tw_status answer(puppet *self) {
 void puppet_start(tw_call *call, void *data) {
     puppet_require(call->actor, tw_state(call).type == TW_NIL, "a run starts with no state",
                    call->node);
+    /* A saved run does resume then, to get its stop. */
+    const puppet *self = call->actor;
+    puppet_require(self, !self->stopping, "no run starts after a request", call->node);
     puppet_resume(call, data);
 }
 
 void puppet_resume(tw_call *call, void *data) {
     puppet *self = begin_callback(call, "start");
     puppet_require(self, !self->open[call->node], "a start follows a stop", call->node);
-    puppet_require(self, !self->stopping, "no run starts after a request", call->node);
     puppet_note_value(self, "state", tw_state(call));
     self->open[call->node] = true;
     self->troupe->starts++;
