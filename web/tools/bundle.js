@@ -12,7 +12,12 @@ const esbuild = installed("esbuild");
 
 const libraries = Object.keys(installed("./package.json").dependencies);
 const { outputFiles, metafile } = esbuild.buildSync({
-  entryPoints: [join(source, "main.js"), join(source, "page.css")],
+  entryPoints: [
+    { out: "page", in: join(source, "main.js") },
+    { out: "page", in: join(source, "page.css") },
+    { out: "edit", in: join(source, "editor/main.jsx") },
+    { out: "edit", in: join(source, "editor/editor.css") },
+  ],
   // An alias is looked up from the working directory, and not from the source that imports it.
   absWorkingDir: resolve(packages),
   alias: Object.fromEntries(libraries.map((name) => [name, name])),
@@ -41,19 +46,23 @@ function notices() {
   });
 }
 
-/** @param {string} extension */
-const bundled = (extension) =>
-  outputFiles.filter((file) => file.path.endsWith(extension))[0].contents;
-const [html, icon] = [join(source, "index.html"), join(source, "icon.svg")];
+/** @param {string} name */
+const bundled = (name) => outputFiles.filter((file) => file.path.endsWith(name))[0].contents;
+const [html, editor, icon] = ["index.html", "editor/index.html", "icon.svg"].map((name) =>
+  join(source, name),
+);
 const files = [
   { name: "/", type: "text/html", bytes: readFileSync(html) },
+  { name: "/edit", type: "text/html", bytes: readFileSync(editor) },
   { name: "/icon.svg", type: "image/svg+xml", bytes: readFileSync(icon) },
-  {
-    name: "/page.js",
-    type: "text/javascript",
-    bytes: Buffer.concat([...notices(), bundled(".js")]),
-  },
-  { name: "/page.css", type: "text/css", bytes: bundled(".css") },
+  ...["page", "edit"].flatMap((name) => [
+    {
+      name: `/${name}.js`,
+      type: "text/javascript",
+      bytes: Buffer.concat([...notices(), bundled(`${name}.js`)]),
+    },
+    { name: `/${name}.css`, type: "text/css", bytes: bundled(`${name}.css`) },
+  ]),
 ];
 
 const lines = [
@@ -70,5 +79,5 @@ writeFileSync(output, lines.join("\n"));
 
 /** @param {string} path */
 const escaped = (path) => path.replace(/[ #]/g, "\\$&");
-const inputs = [html, icon, ...sources];
+const inputs = [html, editor, icon, ...sources];
 writeFileSync(depfile, `${escaped(output)}: ${inputs.map(escaped).join(" ")}\n`);

@@ -2,6 +2,7 @@
 local arguments = require("tickwood.base.arguments")
 local blame = require("tickwood.base.blame")
 local description = require("tickwood.tree.description")
+local expressions = require("tickwood.tree.expressions")
 local json = require("tickwood.json")
 local kinds = require("tickwood.tree.kinds")
 local source = require("tickwood.files.source")
@@ -109,6 +110,7 @@ return function(leaves, folder)
     modifiers = modifier_rows(),
     aliases = kinds.aliases,
     leaves = rows,
-    functions = json.array(),
+    functions = expressions.function_names(),
+    keyTypes = { "any", "number", "boolean", "string", "table" },
   }
 end

@@ -2,10 +2,10 @@
 local Documents = require("tickwood.editor.documents")
 local catalog = require("tickwood.editor.catalog")
 local check = require("tickwood.editor.check")
-local core = require("tickwood.core")
 local encoding = require("tickwood.files.encoding")
 local entries = require("tickwood.editor.entries")
 local export = require("tickwood.editor.export")
+local expressions = require("tickwood.tree.expressions")
 local files = require("tickwood.files")
 local json = require("tickwood.json")
 local json_text = require("tickwood.files.json_text")
@@ -147,10 +147,11 @@ function commands.check(editor, command)
   return answer
 end
 
-function commands.expression(_, command)
-  local source = field(command, "source", "string")
-  local ok, message, column = core.check_expression(source)
-  return { message = not ok and message or nil, column = column }
+function commands.expression(editor, command)
+  local rules =
+    { methods = document_of(editor, command).options.methods == true, item = command.item == true }
+  local _, message, column = expressions.check(field(command, "source", "string"), rules)
+  return { message = message and message:gsub('^column %d+ of ".-": ', ""), column = column }
 end
 
 ---Keeps unsaved edits in the draft, or without a text forgets them.

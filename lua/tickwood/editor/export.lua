@@ -55,7 +55,7 @@ function export.text(root, leaves)
   local program = programs.of(root)
   local nodes = core.outline(program)
   for pointer, numbers in pairs(entries.numbers(assert(entries.parse("", text)), nil, program)) do
-    origins[pointer] = nodes[numbers[1]].where
+    origins[pointer] = description.where(nodes[numbers[1]])
   end
   return text, origins
 end

@@ -114,6 +114,7 @@ local function become(node, successor)
     node:Add(old.children[index])
   end
   programs.edited(node)
+  -- A leaf is taken never to change, so its program would not know.
   node.compiled = nil
 end
 
@@ -130,6 +131,7 @@ function Game:reload(successors)
     if description.search(root, function(node)
       return successors[node]
     end) then
+      programs.edited(root)
       local ok, raised =
         pcall(subject.Reload, subject, root, core.type(subject) == "world" and root or nil)
       count, fault = count + #crowds[root], fault or not ok and tostring(raised) or nil

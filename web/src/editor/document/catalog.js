@@ -37,6 +37,7 @@ import { get, textOf } from "./syntax.js";
  * @property {Record<string, string>} aliases
  * @property {Leaf[]} leaves
  * @property {string[]} functions
+ * @property {string[]} keyTypes
  */
 
 /** @type {Field} */
