@@ -12,6 +12,12 @@ fail() {
 
 has() { command -v "$1" >/dev/null; }
 
+# Runs a command, and shows what it wrote only if it fails.
+quietly() {
+  local log
+  log=$("$@" 2>&1) || fail "$1 failed:"$'\n'"$log"
+}
+
 # Usage: install_packages GROUP...
 # Installs what is missing from those groups of packages.txt.
 install_packages() {

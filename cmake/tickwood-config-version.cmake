@@ -1,0 +1,10 @@
+file(STRINGS "${CMAKE_CURRENT_LIST_DIR}/../include/tickwood/base.h" PACKAGE_VERSION REGEX "#define TW_VERSION ")
+string(REGEX MATCH "[0-9]+\\.[0-9]+\\.[0-9]+" PACKAGE_VERSION "${PACKAGE_VERSION}")
+
+# A program written against one release works with the later ones.
+if(NOT PACKAGE_VERSION VERSION_LESS "${PACKAGE_FIND_VERSION}")
+  set(PACKAGE_VERSION_COMPATIBLE TRUE)
+endif()
+if(PACKAGE_VERSION VERSION_EQUAL "${PACKAGE_FIND_VERSION}")
+  set(PACKAGE_VERSION_EXACT TRUE)
+endif()
