@@ -89,7 +89,12 @@ typedef struct tw_host {
     double (*now)(void *context);
     /* The agent has moved to another tree, and is still busy. The old tree's stops have run. */
     void (*reloaded)(void *context, tw_agent *agent);
+    /* Expressions reckon with floats and integers of 32 bits, as a Lua with LUA_32BITS does. */
+    bool narrow_numbers;
 } tw_host;
+
+/* The TW_VERSION of the library itself, which as a shared one may be later than the header's. */
+TW_API const char *tw_version(void);
 
 /* A host with every member NULL. */
 TW_API tw_host tw_host_default(void);

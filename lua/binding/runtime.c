@@ -89,7 +89,8 @@ static void make_runtime(lua_State *L) {
                          .retain = twl_retain,
                          .release = twl_release,
                          .forget = twl_forget,
-                         .reloaded = twl_reloaded};
+                         .reloaded = twl_reloaded,
+                         .narrow_numbers = TWL_NARROW_NUMBERS};
     share_metatables(L, rt);
     share_names(L, rt);
     twl_open_relays(L, rt);

@@ -4,6 +4,8 @@
 #include <stdlib.h>
 #include <time.h>
 
+const char *tw_version(void) { return TW_VERSION; }
+
 tw_host tw_host_default(void) { return (tw_host){0}; }
 
 const tw_host *twi_host(const tw_host *host) {

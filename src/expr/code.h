@@ -32,6 +32,7 @@ typedef enum twi_op {
     TWI_OP_LOG,
     TWI_OP_CLAMP,
     TWI_OP_LERP,
+    TWI_OP_NARROW, /* the operation that is its constant, in 32 bits */
     /* These cannot fail. */
     TWI_OP_NOT,
     TWI_OP_AND,
@@ -81,6 +82,15 @@ struct twi_expr {
     twi_string *source;
     const tw_host *host;
 };
+
+/* narrow.c. A number in 32 bits. An integer that does not fit wraps, or else becomes a float. */
+tw_value twi_narrowed(tw_value value, bool wraps);
+
+/* Whether the expression does `op` through TWI_OP_NARROW. */
+static inline bool twi_op_is_narrow(const twi_expr *expr, twi_op op) {
+    bool reckons = op <= TWI_OP_POWER || (op >= TWI_OP_NEGATE && op <= TWI_OP_LERP);
+    return reckons && expr->host->narrow_numbers;
+}
 
 /* As it is written: "+", "<=", "abs". */
 const char *twi_op_text(twi_op op);

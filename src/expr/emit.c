@@ -24,6 +24,11 @@ bool twi_emit(twi_parser *parser, twi_op op, uint32_t offset) {
         return twi_parse_no_memory(parser);
     }
     expr->code[expr->code_count++] = (twi_instruction){.op = (uint8_t)op, .column = offset + 1};
+    if (twi_op_is_narrow(expr, op)) {
+        twi_last_emitted(parser)->op = TWI_OP_NARROW;
+        twi_last_emitted(parser)->constant = twi_wrapped(op);
+        twi_last_emitted(parser)->index = op <= TWI_OP_POWER ? 2 : 1;
+    }
     return true;
 }
 
@@ -34,6 +39,10 @@ bool twi_emit_push(twi_parser *parser) {
 }
 
 bool twi_emit_constant(twi_parser *parser, tw_value value, uint32_t offset) {
+    if (parser->expr->host->narrow_numbers && twi_numeric(value)) {
+        bool is_hexadecimal = (parser->scanner.text[offset + 1] | ' ') == 'x';
+        value = twi_narrowed(value, is_hexadecimal);
+    }
     if (!twi_emit(parser, TWI_OP_LOAD, offset)) return false;
     if (!twi_hold(parser->expr->host, (tw_owner){0}, &value)) return twi_parse_no_memory(parser);
     twi_last_emitted(parser)->source = TWI_FROM_CONSTANT;

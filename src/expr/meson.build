@@ -4,6 +4,7 @@ engine_sources += files(
   'evaluate.c',
   'expr.c',
   'literals.c',
+  'narrow.c',
   'operate.c',
   'parse.c',
   'scan.c',

@@ -2,10 +2,10 @@
 #include "expr/operate.h"
 
 const char *twi_op_text(twi_op op) {
-    static const char *const texts[] = {"+",   "-",     "*",    "/",     "//",   "%",    "^",
-                                        "<",   "<=",    ">",    ">=",    "min",  "max",  "==",
-                                        "~=",  "-",     "abs",  "floor", "ceil", "sqrt", "exp",
-                                        "log", "clamp", "lerp", "not",   "and",  "or"};
+    static const char *const texts[] = {
+        "+",   "-",   "*",     "/",    "//", "%",   "^",   "<",     "<=",   ">",
+        ">=",  "min", "max",   "==",   "~=", "-",   "abs", "floor", "ceil", "sqrt",
+        "exp", "log", "clamp", "lerp", "",   "not", "and", "or"};
     return op <= TWI_OP_OR ? texts[op] : "";
 }
 
@@ -17,6 +17,7 @@ static double operate_logarithm(double x, double base) {
 
 bool twi_apply_builtin(const twi_expr *expr, const twi_instruction *at, twi_traced *arguments,
                        tw_error *error) {
+    if (at->op == TWI_OP_NARROW) return twi_apply_narrow(expr, at, arguments, error);
     for (uint32_t i = 0; i < at->index; i++) {
         if (twi_numeric(arguments[i].value)) continue;
         return twi_operator_fault(expr, at, arguments[i], arguments[i], error);

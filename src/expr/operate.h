@@ -52,6 +52,10 @@ TWI_INLINE bool twi_apply(twi_op op, tw_value a, tw_value b, tw_value *result) {
 bool twi_apply_builtin(const twi_expr *expr, const twi_instruction *at, twi_traced *arguments,
                        tw_error *error);
 
+/* narrow.c. The same, for TWI_OP_NARROW. */
+bool twi_apply_narrow(const twi_expr *expr, const twi_instruction *at, twi_traced *arguments,
+                      tw_error *error);
+
 /* Says why `at` refused its operands. An operator with one is given it twice. Returns false. */
 bool twi_operator_fault(const twi_expr *expr, const twi_instruction *at, twi_traced a, twi_traced b,
                         tw_error *error);

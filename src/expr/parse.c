@@ -65,7 +65,8 @@ static bool parse_binary(twi_parser *parser, twi_op op, uint32_t offset, int lim
     if (!twi_emit_push(parser) || !parse_above(parser, limit)) return false;
     parser->waiting--;
     parser->may_give_object = false;
-    if (expr->code_count > first + 2 || twi_last_emitted(parser)->op != TWI_OP_LOAD) {
+    if (expr->code_count > first + 2 || twi_last_emitted(parser)->op != TWI_OP_LOAD ||
+        twi_op_is_narrow(expr, op)) {
         return twi_emit(parser, op, offset);
     }
     /* The right side is a single load, which the operator can do itself, without the stack. */

@@ -86,3 +86,7 @@ spec.test("the modules that were required before go on working", function()
   local output = run(before, without(LIBRARIES .. " require") .. STRICT, use)
   spec.contains(output, "never reached", "\nIdle")
 end)
+
+spec.test("a host that removes io keeps scripts out of its files", function()
+  spec.contains(run("", "io = nil", 'print(pcall(bt.Load, "main.lua"))'), "no io", "bt.Parse")
+end)

@@ -7,6 +7,7 @@ foreach name : [
   'edits',
   'examples',
   'leaves',
+  'numbers',
   'pitfalls',
   'properties',
   'rows',

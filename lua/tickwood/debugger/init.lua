@@ -1,4 +1,6 @@
 -- The debugger in the browser: `Serve` once, and `Poll` in each frame.
+local require = require("tickwood.base.loader").require
+
 local arguments = require("tickwood.base.arguments")
 local blame = require("tickwood.base.blame")
 local core = require("tickwood.core")

@@ -40,6 +40,9 @@ end
 ---@return string? bytes
 ---@return string? reason
 function source.read(path)
+  if not (io and io.open) then
+    return nil, "this host has no io library; read the file yourself, and call bt.Parse"
+  end
   local file, reason = io.open(path, "rb")
   if not file then
     return nil, (tostring(reason):gsub("^.*: ", ""))
