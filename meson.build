@@ -10,6 +10,10 @@ project(
 cc = meson.get_compiler('c')
 # A fused multiply-add rounds differently, and a run must be the same on every machine.
 add_project_arguments(cc.get_supported_arguments('-ffp-contract=off'), language: 'c')
+# So do the x87's registers, which 32-bit x86 would otherwise use.
+if host_machine.cpu_family() == 'x86' and cc.get_argument_syntax() == 'gcc'
+  add_project_arguments('-msse2', '-mfpmath=sse', language: 'c')
+endif
 
 # As a subproject it only makes libraries for the game to link, and installs nothing.
 standalone = not meson.is_subproject()
@@ -23,7 +27,23 @@ meson.override_dependency('tickwood', tickwood_dep)
 if standalone
   install_subdir('include', install_dir: get_option('includedir'), strip_directory: true)
   pkgconfig = import('pkgconfig')
-  pkgconfig.generate(engine, description: 'A behaviour tree runtime for games', libraries: libm)
+  # By its path, since -ltickwood would find the shared library first.
+  pkgconfig.generate(
+    name: 'tickwood',
+    description: 'A behaviour tree runtime for games',
+    libraries: ['${libdir}/libtickwood.a', libm],
+  )
+  if get_option('shared')
+    pkgconfig.generate(
+      name: 'tickwood-shared',
+      description: 'A behaviour tree runtime for games, as a shared library',
+      libraries: ['-L${libdir}', '-ltickwood'],
+    )
+  endif
+  # CMake builds the targets of find_package from source, against the game's own Lua.
+  foreach folder : ['cmake', 'include', 'lua', 'src']
+    install_subdir(folder, install_dir: get_option('datadir') / 'tickwood')
+  endforeach
 endif
 
 luajit = get_option('lua') == 'luajit'

@@ -16,6 +16,7 @@
 #include "tickwood/call.h"
 #include "tickwood/expression.h"
 #include "tickwood/game.h"
+#include "tickwood/inspect.h"
 #include "tickwood/keys.h"
 #include "tickwood/plan.h"
 #include "tickwood/relay.h"

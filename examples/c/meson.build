@@ -29,3 +29,17 @@ if with_lua
     suite: 'examples',
   )
 endif
+
+if with_lua and with_debugger and jansson.found() and node.found()
+  test(
+    'debugged game in C',
+    node,
+    args: [
+      files('../../tests/hosts/debugged_test.js'),
+      executable('debugged_game', 'debugged/main.c', dependencies: [embedded_dep, lua_dep]),
+      files('debugged/sentry.json'),
+    ],
+    suite: 'examples',
+    timeout: 120,
+  )
+endif

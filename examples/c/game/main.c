@@ -37,16 +37,19 @@ static tw_status chase_thief(tw_call *call, void *data) {
 }
 
 /* Pushes a table of leaves by name. Scripts use them as functions, but they never enter Lua. */
+static void add_leaf(lua_State *L, tw_kind kind, const char *name, tw_tick_fn tick, void *data) {
+    tw_node_def def = tw_node_def_default(kind);
+    def.name = name;
+    def.tick = tick;
+    def.data = data;
+    tw_lua_push_leaf(L, &def);
+    lua_setfield(L, -2, name);
+}
+
 static void push_leaves(lua_State *L, game *self) {
-    const tw_node_def leaves[] = {
-        {.kind = TW_CONDITION, .name = "sees_thief", .tick = sees_thief, .data = &self->thief},
-        {.kind = TW_ACTION, .name = "chase_thief", .tick = chase_thief, .data = &self->thief},
-    };
     lua_newtable(L);
-    for (size_t i = 0; i < sizeof leaves / sizeof *leaves; i++) {
-        tw_lua_push_leaf(L, &leaves[i]);
-        lua_setfield(L, -2, leaves[i].name);
-    }
+    add_leaf(L, TW_CONDITION, "sees_thief", sees_thief, &self->thief);
+    add_leaf(L, TW_ACTION, "chase_thief", chase_thief, &self->thief);
 }
 
 static void push_guards(lua_State *L, game *self) {
