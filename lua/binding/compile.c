@@ -236,6 +236,7 @@ static tw_node define_alone(twl_compilation *c, int node) {
     lua_pushvalue(L, node);
     lua_rawseti(L, TWL_AT_SOURCES, (int)made + 1);
     add_modifiers(c, node, made);
+    twl_add_keys(c, node, made);
     lua_settop(L, node);
     return made;
 }

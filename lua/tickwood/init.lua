@@ -25,6 +25,7 @@ end
 
 bt.Define = constructors.define
 bt.Functions = require("tickwood.tree.functions")
+bt.Method = require("tickwood.tree.method")
 bt.ForEach = require("tickwood.tree.for_each")
 
 bt.World = spawn.world
@@ -53,6 +54,7 @@ end
 bt.Load = lazy("tickwood.files", "Load")
 bt.Parse = lazy("tickwood.files", "Parse")
 bt.Dump = lazy("tickwood.files", "Dump")
+bt.Lint = lazy("tickwood.inspect.lint", "Lint")
 bt.Template = lazy("tickwood.files", "Template")
 
 core.Agent.Reload = lazy("tickwood.run.saves", "reload_agent")

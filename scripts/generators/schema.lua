@@ -57,6 +57,13 @@ end
 local COMMON = merged(modifiers, {
   name = STRING,
   comment = ANYTHING,
+  keys = {
+    description = "Declares the blackboard's keys, so that any other is an error.",
+    anyOf = {
+      { type = "object", additionalProperties = { enum = kinds.key_types } },
+      ref("parameter"),
+    },
+  },
   modifiers = {
     description = "Modifiers in an order of your own.",
     type = "array",
@@ -132,7 +139,7 @@ rules[#rules + 1] = rule({ required = { "tree" } }, { tree = true, args = ref("p
 rules[#rules + 1] =
   rule({ required = { "leaf" }, ["not"] = { required = { "type" } } }, merged(LEAF, PARENT))
 
-local not_in_tests = sorted_keys(merged(modifiers, PARENT, { modifiers = true }))
+local not_in_tests = sorted_keys(merged(modifiers, PARENT, { modifiers = true, keys = true }))
 
 local definitions = {
   node = {

@@ -15,7 +15,9 @@ local function try(entry)
     parts[index] = ('"%s": %s'):format(field, entry[field])
   end
   local text = ('{"tickwood": 1, "root": {%s}}'):format(table.concat(parts, ", "))
-  print((pcall(bt.Parse, text, nil, { stub = true }) and "loads " or "refused ") .. text)
+  print(
+    (pcall(bt.Parse, text, nil, { stub = true, methods = true }) and "loads " or "refused ") .. text
+  )
 end
 
 local function try_with(entry, field, value)

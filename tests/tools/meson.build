@@ -1,5 +1,5 @@
 tools_targets = lua_targets
-tools_tests = ['printable', 'history', 'explain', 'draw', 'testing', 'complete']
+tools_tests = ['printable', 'history', 'lint', 'explain', 'draw', 'testing', 'complete']
 
 if host_machine.system() != 'windows'
   tools_targets += shared_module(

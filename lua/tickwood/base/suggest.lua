@@ -9,7 +9,7 @@ local LONGEST_WORD = 64
 ---@param a string
 ---@param b string
 ---@return integer
-local function distance(a, b)
+function suggest.distance(a, b)
   local older, previous = {}, {}
   for j = 0, #b do
     previous[j] = j
@@ -54,7 +54,8 @@ function suggest.near(word, candidates)
   end
   local lower, allowed = word:lower(), math.max(1, math.min(3, math.floor(#word / 3)))
   for _, name in ipairs(suggest.names(candidates)) do
-    local score = math.abs(#name - #word) <= allowed and distance(lower, name:lower()) or math.huge
+    local score = math.abs(#name - #word) <= allowed and suggest.distance(lower, name:lower())
+      or math.huge
     if score > allowed and #word >= 4 and name:lower():find(lower, 1, true) then
       score = allowed
     end

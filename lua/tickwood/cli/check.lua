@@ -1,15 +1,39 @@
--- tickwood check: loads and compiles each file, and ticks none.
+-- tickwood check: loads, compiles and lints each file, and ticks none.
+local bt = require("tickwood")
 local exit = require("tickwood.cli.exit")
 local printable = require("tickwood.base.printable")
 local script = require("tickwood.cli.script")
 local source = require("tickwood.cli.source")
 
+local function counted(count, noun)
+  return ("%d %s%s"):format(count, noun, count == 1 and "" or "s")
+end
+
+local function warn(path, node, settings)
+  local keys = {}
+  for key in table.concat(settings.keys or {}, ","):gmatch("[^,%s]+") do
+    keys[key] = true
+  end
+  local warnings = bt.Lint(node, { keys = keys })
+  for _, warning in ipairs(warnings) do
+    local where = warning.where or script.title(path)
+    exit.warn(
+      ("%s: %s: %s [%s]"):format(where, warning.path, warning.message, warning.rule),
+      "warning"
+    )
+  end
+  return #warnings
+end
+
 local function check_file(path, settings)
   local node, info = source.load(path, settings)
-  local count = source.verify(path, node)
-  local nodes = count == 1 and "1 node" or count .. " nodes"
-  local stubs = #info.stubs > 0 and "; stubs: " .. table.concat(info.stubs, ", ") or ""
-  print(printable.line(("%s: ok (%s, %s%s)"):format(script.title(path), info.format, nodes, stubs)))
+  local size = counted(source.verify(path, node), "node")
+  local warnings = warn(path, node, settings)
+  local notes =
+    { info.format .. ", " .. size, warnings > 0 and counted(warnings, "warning") or nil }
+  notes[#notes + 1] = info.stubs[1] and "stubs: " .. table.concat(info.stubs, ", ")
+  print(printable.line(("%s: ok (%s)"):format(script.title(path), table.concat(notes, "; "))))
+  return settings.strict and warnings > 0 and exit.FAULT or exit.OK
 end
 
 ---@param paths string[]
@@ -18,10 +42,8 @@ end
 return function(paths, settings)
   local code = exit.OK
   for _, path in ipairs(paths) do
-    local ok, raised = pcall(check_file, path, settings)
-    if not ok then
-      code = math.max(code, exit.report(raised))
-    end
+    local ok, result = pcall(check_file, path, settings)
+    code = math.max(code, ok and result or exit.report(result))
   end
   return code
 end

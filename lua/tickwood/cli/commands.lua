@@ -70,6 +70,11 @@ local EDITING = {
   { name = "port", value = "N", type = "count", help = "the editor's port" },
 }
 
+local LINTING = {
+  { name = "keys", value = "KEY,...", repeats = true, help = "the keys that the game writes" },
+  { name = "strict", help = "exit with 1 if there is a warning" },
+}
+
 local FORMAT = {
   { name = "format", choices = { "text", "dot", "mermaid" }, help = "text by default" },
 }
@@ -108,7 +113,7 @@ return {
     RUNNING,
     COLOR
   ),
-  command("check", "FILE...", 1, MANY, "Report every fault in trees.", LOADING, STUB),
+  command("check", "FILE...", 1, MANY, "Report every fault in trees.", LOADING, STUB, LINTING),
   command(
     "show",
     "FILE",

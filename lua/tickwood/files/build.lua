@@ -84,6 +84,7 @@ function Builder:operand(place, value)
     if
       fields.modifier[field]
       or field == "modifiers"
+      or field == "keys"
       or field == "children"
       or field == "child"
     then
@@ -368,6 +369,11 @@ function Builder:make(spec, place)
     made.name = spec.name
   elseif spec.name ~= nil then
     made = self:try(place, made.Name, made, spec.name) or made
+  end
+  if values.is_object(spec.keys) then
+    made = self:try(place, made.Keys, made, spec.keys) or made
+  elseif spec.keys ~= nil then
+    self.load.problems:add(place, "keys must be an object, got %s", values.show(spec.keys))
   end
   made = self:modify(place, made, spec)
   if spec.modifiers ~= nil then

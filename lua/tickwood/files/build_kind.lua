@@ -84,7 +84,13 @@ end
 return function(builder, place, spec)
   local kind = kinds.by_name[kinds.aliases[spec.type] or spec.type]
   local node
-  if not kind then
+  if spec.type == "Method" then
+    if not builder.load.options.methods then
+      local message = "a Method calls into the game; if you trust this file, load it with %s"
+      builder.load.problems:add(place, message, "methods = true")
+    end
+    return construct(builder, place, spec, kinds.in_lua.Method)
+  elseif not kind then
     local resumes = values.given(spec.resume_after_halt)
     local options = resumes ~= nil and { resume_after_halt = resumes } or nil
     node = builder:try(place, bt.ForEach, spec.list, spec.item, options)

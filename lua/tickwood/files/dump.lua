@@ -42,12 +42,12 @@ local function unwrap(node)
   local origin = origin_of(node)
   if not (origin and origin.inner) then
     return node
-  elseif not (node.name or node.modifiers[1]) then
+  elseif not (node.name or node.modifiers[1] or node.keys) then
     return origin.inner
   end
   -- The wrapper itself was modified, so the modifiers must stay outside it.
   local outer = bt.Sequencer(node.name):Add(origin.inner)
-  outer.modifiers = node.modifiers
+  outer.modifiers, outer.keys = node.modifiers, node.keys
   return outer
 end
 
@@ -176,6 +176,10 @@ function Writer:identity(place, entry, node)
       entry:put(field, self:data(place, (field == "title" and node or origin.spec)[field]))
     end
     return origin.name, origin.modifiers
+  elseif node.method then
+    entry:put("type", '"Method"')
+    entry:put("method", self:data(place, node.method))
+    return node.method, 0
   elseif node.kind ~= "Custom" then
     return self:settings(place, entry, node), 0
   elseif node.tick == FOR_EACH then
@@ -200,6 +204,7 @@ function Writer:entry(node, place, is_test)
   local entry = block("{}")
   local given_name, given_modifiers = self:identity(place, entry, node)
   entry:put("name", node.name ~= given_name and self:data(place, node.name) or nil)
+  entry:put("keys", node.keys and (next(node.keys) and self:data(place, node.keys) or "{}"))
   self:modifiers(place, entry, node, given_modifiers)
   local children = self:children_of(node)
   local takes_one = kinds.children(node) == "one" and #children == 1 and not origin_of(node)

@@ -11,7 +11,7 @@ for _, modifier in ipairs(kinds.modifier_list) do
     MODIFIERS = MODIFIERS .. parameter.file_field .. " "
   end
 end
-local COMMON = MODIFIERS .. "name comment modifiers "
+local COMMON = MODIFIERS .. "name comment keys modifiers "
 local PARENT = "children child "
 local LEAF = "leaf args ports input output title "
 

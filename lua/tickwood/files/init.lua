@@ -29,6 +29,7 @@ local files = { Template = leaves.Template, Input = ports.input, Output = ports.
 ---@field dialect? string which runtime's meaning to keep, where the file does not tell
 ---@field directory? string where Parse looks for includes
 ---@field enums? table<string, any> constants for BehaviorTree.CPP's scripts
+---@field methods? boolean lets the file call the methods of the game's objects
 ---@field warn? fun(line: string) gets each warning, in place of the standard error stream
 
 ---@class tickwood.LoadInfo
@@ -75,6 +76,7 @@ local OPTIONS = {
   dialect = "text",
   directory = "text",
   enums = "values",
+  methods = "boolean",
   warn = "function",
 }
 

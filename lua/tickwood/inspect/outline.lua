@@ -83,7 +83,7 @@ local function add_settings(parts, holder, parameters, are_named)
 end
 
 local function settings_text(node)
-  local kind, parts = kinds.by_name[node.kind] or {}, {}
+  local kind, parts = node.method and kinds.in_lua.Method or kinds.by_name[node.kind] or {}, {}
   add_settings(parts, node, kind.parameters)
   if type(node.args) == "table" then
     for index = 1, node.args.n or #node.args do
@@ -119,6 +119,14 @@ local function describe_modifier(modifier)
   local settings = add_settings({}, modifier, kinds.modifiers[modifier.kind])
   local text = (":%s(%s)"):format(modifier.kind, table.concat(settings, ", "))
   return { kind = modifier.kind, operand = operand, expression = expression, text = text }
+end
+
+local MOST_KEYS_SHOWN = 6
+
+local function keys_text(keys)
+  local names = suggest.names(keys)
+  local shown = table.concat(names, ", ", 1, math.min(#names, MOST_KEYS_SHOWN))
+  return (":Keys(%s%s)"):format(printable.line(shown), #names > MOST_KEYS_SHOWN and ", ..." or "")
 end
 
 local function describe_transition(transition)
@@ -170,9 +178,13 @@ function outline.describe(node, state)
   end
   entry.label = entry.name or label or head
 
-  local words = { head, node.name and '"' .. entry.name .. '"' or label }
+  local words =
+    { head, node.name ~= node.method and node.name and '"' .. entry.name .. '"' or label }
   for _, modifier in ipairs(entry.modifiers) do
     words[#words + 1] = modifier.text
+  end
+  if node.keys then
+    words[#words + 1] = keys_text(node.keys)
   end
   if state then
     table.insert(words, 1, (state.final and "final state %s:" or "state %s:"):format(entry.state))

@@ -12,10 +12,11 @@ local constructors = {}
 
 local HOOKS = { start = "function", tick = "function", stop = "function", resume = "function" }
 
+---Makes `build` callable as `bt.Kind(...)`, `bt.Kind.Create(...)` and `bt.Kind:Create(...)`.
 ---@param name string
 ---@param build fun(...: any): tickwood.Node
 ---@return tickwood.new.Custom
-local function constructor(name, build)
+function constructors.callable(name, build)
   local self = { kind = name }
   function self.Create(...)
     if rawequal((...), self) then
@@ -33,6 +34,31 @@ end
 
 local function do_nothing() end
 
+-- A table that holds nothing but hooks gives them as plain functions, even if it has a metatable.
+local function is_instance(value)
+  local has_other_fields = next(value) == nil
+  for field in next, value do
+    has_other_fields = has_other_fields or not HOOKS[field]
+  end
+  return has_other_fields and getmetatable(value) ~= nil
+end
+
+local function set_methods(node, place, instance)
+  for _, hook in ipairs({ "resume", "stop", "start", "tick" }) do
+    local method = instance[hook]
+    if method ~= nil then
+      arguments.check(place, hook, "function", method)
+      node.label = blame.label(method)
+      node[hook] = function(actor, bb, third, state)
+        return method(instance, actor, bb, third, state)
+      end
+    end
+  end
+  if not (node.start or node.tick or node.stop or node.resume) then
+    blame.raise("%s: this object has no start, tick, stop or resume; give its class one", place)
+  end
+end
+
 local function set_parameter(node, parameter, value)
   local place = description.title(node)
   value = arguments.check(place, parameter.name, parameter.type, value)
@@ -42,8 +68,8 @@ local function set_parameter(node, parameter, value)
     node.is_test = node.is_test or parameter.type == "test" or nil
   elseif description.is_callback(value) then
     description.set_callback(node, value)
-  elseif next(value) == nil and getmetatable(value) then
-    blame.raise("%s: a metatable is not searched for hooks; put them in the table itself", place)
+  elseif is_instance(value) then
+    set_methods(node, place, value)
   elseif next(value) == nil then
     -- Every hook is optional, but the engine takes an action without any for a mistake.
     node.stop = do_nothing
@@ -99,7 +125,7 @@ local function build(kind, usage, ...)
   end
   arguments.no_more(description.title(node), usage, select(position, ...))
 
-  if kind.family == "leaf" and node.stop ~= do_nothing then
+  if kind.family == "leaf" and node.stop ~= do_nothing and not node.label then
     node.label = core.native_name(node.native) or blame.label(node.tick or node.start or node.stop)
   end
   return node
@@ -111,7 +137,7 @@ end
 function constructors.of(name)
   local kind = kinds.by_name[name]
   local usage = "bt." .. kinds.signature(kind)
-  return constructor(name, function(...)
+  return constructors.callable(name, function(...)
     return (build(kind, usage, ...))
   end)
 end
@@ -147,7 +173,7 @@ end
 ---@param keep? fun(...: any): any[] gives the arguments to store, if not those that were passed
 ---@return tickwood.new.Custom
 function constructors.custom(type_name, checked, keep)
-  return constructor(type_name, function(...)
+  return constructors.callable(type_name, function(...)
     local problem = checked.check and checked.check(...)
     if problem then
       blame.raise("%s: %s", type_name, tostring(problem))

@@ -1,6 +1,6 @@
 -- ForEach, written as a user would write a node of their own.
 local arguments = require("tickwood.base.arguments")
-local custom = require("tickwood.tree.constructors").custom
+local constructors = require("tickwood.tree.constructors")
 require("tickwood.base.blame").exempt()
 
 local OPTIONS = { resume_after_halt = "boolean" }
@@ -10,7 +10,7 @@ local function with_own_options(list_key, item_key, options)
   return { list_key, item_key, options and arguments.options("ForEach", options, OPTIONS) }
 end
 
-return custom("ForEach", {
+local ForEach = constructors.custom("ForEach", {
   children = "one",
 
   check = function(list_key, item_key, options, extra)
@@ -53,3 +53,10 @@ return custom("ForEach", {
     return type(list[node.state]) == "nil" and "success" or "running"
   end,
 }, with_own_options)
+
+-- Declared keys and bt.Lint cannot see into the hooks, so they are told.
+return constructors.callable("ForEach", function(...)
+  local node = ForEach(...)
+  node.reads, node.writes = { node.args[1] }, { node.args[2] }
+  return node
+end)

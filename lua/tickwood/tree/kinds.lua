@@ -29,8 +29,8 @@ local kinds = {}
 kinds.list = {}
 ---@type table<string, tickwood.Kind>
 kinds.by_name = {}
----Nodes that are written in Lua on top of those. Their descriptions keep the arguments in `args`.
----@type tickwood.Kind[]
+---Nodes that are written in Lua on top of those, as a list and by name.
+---@type table<integer|string, tickwood.Kind>
 kinds.in_lua = {}
 ---Other names for a kind.
 kinds.aliases = { Sequence = "Sequencer" }
@@ -44,6 +44,9 @@ kinds.modifier_list = {}
 ---Their parameters, by the modifier's name.
 ---@type table<string, tickwood.Parameter[]>
 kinds.modifiers = {}
+
+---The types that a blackboard's key may be declared as, in the order of `tw_key_type`.
+kinds.key_types = { "any", "number", "boolean", "string", "table" }
 
 local FILE_FIELDS = { fn = "leaf", n = "count", list_key = "list", item_key = "item" }
 
@@ -108,8 +111,8 @@ local function decorator(name, summary, given)
 end
 
 local function in_lua(family, name, summary, given)
-  local children = family == "leaf" and "none" or "one"
-  kinds.in_lua[#kinds.in_lua + 1] = row(family, children, name, summary, given)
+  local kind = row(family, family == "leaf" and "none" or "one", name, summary, given)
+  kinds.in_lua[#kinds.in_lua + 1], kinds.in_lua[name] = kind, kind
 end
 
 -- In a file, PauseWhile's first parameter is `pause_while`, and Chance's second `chance_seconds`.
@@ -220,6 +223,10 @@ in_lua("decorator", "ForEach", "Runs the child for each item of a list.", {
   required("item_key", "text"),
   options = { flag("resume_after_halt", "Goes on with the item that was interrupted.") },
 })
+
+local method = required("name", "text", "method")
+method.file_field = "method"
+in_lua("leaf", "Method", "An Action that calls the actor's method of that name.", { method })
 
 modifier("When", "Returns a copy that starts only if the test holds.", { test })
 modifier(

@@ -8,6 +8,7 @@ local kinds = require("tickwood.tree.kinds")
 local modules = require("tickwood.base.modules")
 local programs = require("tickwood.tree.programs")
 local spawn = require("tickwood.run.spawn")
+local suggest = require("tickwood.base.suggest")
 blame.exempt()
 
 ---A description of behaviour. It holds no running state, and its fields are private.
@@ -104,6 +105,46 @@ for _, kind in ipairs(kinds.modifier_list) do
   Node[kind.name] = function(self, ...)
     return (modified(self, kind, usage, ...))
   end
+end
+
+local KEY_TYPES = {}
+for _, name in ipairs(kinds.key_types) do
+  KEY_TYPES[name] = true
+end
+
+---Returns a copy that declares the blackboard's keys, so that any other is an error.
+---@param keys table<string, "number"|"boolean"|"string"|"table"|"any">
+---@return tickwood.Node
+function Node:Keys(keys, ...)
+  local place = place_of(self, "Keys")
+  arguments.no_more(place, ":Keys(keys)", ...)
+  local copy = description.copy(self)
+  copy.keys = {}
+  for key, key_type in pairs(self.keys or {}) do
+    copy.keys[key] = key_type
+  end
+  for key, key_type in pairs(arguments.check(place, "keys", "table", keys)) do
+    if type(key) ~= "string" then
+      blame.raise('%s: give each key with its type, such as {hp = "number"}', place)
+    elseif not KEY_TYPES[key_type] then
+      local form = "%s: the type of %s must be one of %s, got %s%s"
+      local types, hint = table.concat(kinds.key_types, ", "), suggest.hint(key_type, KEY_TYPES)
+      blame.raise(form, place, arguments.show(key), types, arguments.show(key_type), hint)
+    end
+    copy.keys[arguments.check(place, "a key", "text", key)] = key_type
+  end
+  return copy
+end
+
+---Returns a new tree in which the nodes with these names or paths are swapped. A stand-in keeps
+---the place's name and modifiers.
+---@param stand_ins table<string, tickwood.Child|table<string, tickwood.Callback>>
+---@return tickwood.Node
+function Node:Replace(stand_ins, ...)
+  local place = place_of(self, "Replace")
+  arguments.no_more(place, ":Replace(stand_ins)", ...)
+  arguments.check(place, "stand_ins", "table", stand_ins)
+  return (require("tickwood.tree.replace")(place, self, stand_ins))
 end
 
 local function machine_place(self, method)

@@ -94,7 +94,7 @@ function Replacer:stand_in(node, path, name, is_test)
   if is_test then
     arguments.check(self.place, title, "test", copy)
   end
-  copy.name, copy.adopted = name, true
+  copy.name = name
   for index, modifier in ipairs(node.modifiers) do
     table.insert(copy.modifiers, index, modifier)
   end
@@ -135,8 +135,9 @@ function Replacer:below(node, trail, depth)
   local copy, count = nil, 0
   local function visit(inner, state, is_test)
     local result, swapped = self:visit(inner, state, is_test, trail, depth + 1)
-    count, copy = count + swapped, copy or swapped > 0 and description.copy(node) or nil
-    return swapped > 0 and result
+    local is_new = not rawequal(result, inner)
+    count, copy = count + swapped, copy or is_new and description.copy(node) or nil
+    return is_new and result
   end
   for list, field in pairs({ modifiers = "operand", transitions = "test" }) do
     for index, item in ipairs(node[list] or {}) do
@@ -156,10 +157,10 @@ function Replacer:below(node, trail, depth)
   for index, child in ipairs(node.children) do
     local result = visit(child, node.states and node.states[index].name)
     if copy and result then
-      copy.children[index], result.adopted = result, true
+      copy.children[index] = result
     end
   end
-  if copy and node.origin then
+  if copy and node.origin and (node.origin.children or node.origin.inner) then
     copy.origin = self:move_origin(node.origin, count - own)
   end
   return copy or node, count

@@ -295,6 +295,11 @@
 ---| {Create: fun(list_key: string, item_key: string, options?: tickwood.ForEachOptions): tickwood.Node}
 ---| {Create: fun(self: table, list_key: string, item_key: string, options?: tickwood.ForEachOptions): tickwood.Node}
 
+---@alias tickwood.new.Method
+---| fun(name: string): tickwood.Node
+---| {Create: fun(name: string): tickwood.Node}
+---| {Create: fun(self: table, name: string): tickwood.Node}
+
 ---@class tickwood.Constructors
 ---@field Action tickwood.new.Action Answers true, false or a status; or has `start`, `tick` and `stop` hooks.
 ---@field Do tickwood.new.Do Calls the function, and succeeds.
@@ -336,4 +341,5 @@
 ---@field Catch tickwood.new.Catch Turns an error below it into failure.
 ---@field Scope tickwood.new.Scope Gives the child a private blackboard.
 ---@field ForEach tickwood.new.ForEach Runs the child for each item of a list.
+---@field Method tickwood.new.Method An Action that calls the actor's method of that name.
 ---@field Sequence tickwood.new.Sequencer Another name for Sequencer.

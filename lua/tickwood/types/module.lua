@@ -16,6 +16,10 @@
 ---@alias tickwood.Seconds tickwood.Number|number[]
 ---@alias tickwood.Child tickwood.Node|tickwood.Callback
 
+---A file's leaf gets its arguments or ports after `dt`, and then behavior3editor's inputs.
+---@alias tickwood.FileFn fun(actor: any, bb: tickwood.Blackboard, dt: number, args: any, ...: any): ...any
+---@alias tickwood.Leaves table<string, tickwood.FileFn|userdata|table>
+
 ---@alias tickwood.new.Custom
 ---| fun(...: any): tickwood.Node
 ---| {Create: fun(...: any): tickwood.Node}
@@ -49,6 +53,12 @@ function bt.Define(type_name, definition) end
 ---Lets the expressions that are built from now on call these functions, as in "dist(actor, target)".
 ---@param functions table<string, function>
 function bt.Functions(functions) end
+
+---Finds what is allowed but is most likely a mistake, such as a misspelt key.
+---@param node tickwood.Node
+---@param options? tickwood.LintOptions
+---@return tickwood.Warning[]
+function bt.Lint(node, options) end
 
 ---Makes a world, which ticks a crowd of agents in one call.
 ---@param options? tickwood.WorldOptions
@@ -88,21 +98,21 @@ function bt.Memory() end
 
 ---Loads a tree from a file, whose format is told from its content.
 ---@param path string
----@param leaves? table<string, tickwood.Child|tickwood.Template>
+---@param leaves? tickwood.Leaves
 ---@param options? tickwood.LoadOptions
 ---@return tickwood.Node
 function bt.Load(path, leaves, options) end
 
 ---Loads a tree from the text of a file, or from a table of the same shape.
 ---@param text string|table
----@param leaves? table<string, tickwood.Child|tickwood.Template>
+---@param leaves? tickwood.Leaves
 ---@param options? tickwood.LoadOptions
 ---@return tickwood.Node
 function bt.Parse(text, leaves, options) end
 
 ---Writes a tree in Tickwood's JSON.
 ---@param node tickwood.Node
----@param leaves? table<string, tickwood.Child|tickwood.Template> Gives functions their names.
+---@param leaves? tickwood.Leaves Gives functions their names.
 ---@return string
 function bt.Dump(node, leaves) end
 

@@ -1,0 +1,89 @@
+-- bt.Lint: finds what is allowed, but is most likely a mistake.
+local arguments = require("tickwood.base.arguments")
+local blame = require("tickwood.base.blame")
+local core = require("tickwood.core")
+local description = require("tickwood.tree.description")
+local printable = require("tickwood.base.printable")
+local programs = require("tickwood.tree.programs")
+blame.exempt()
+
+local lint = {}
+
+---@class tickwood.LintOptions
+---@field keys? table The keys that the game writes: a list, a table by key, or a Blackboard.
+
+---@class tickwood.Warning
+---@field rule "misspelt_key"|"unreachable_child"|"unreachable_state"|"unused_priority"|"unused_weight"
+---@field path string
+---@field where? string The file and line that built the node.
+---@field message string
+
+---A compiled tree. A node that stands in several places has a number for each.
+---@class tickwood.Linted
+---@field nodes tickwood.Node[]
+---@field parents integer[] 0 for the root
+---@field children integer[][]
+---@field given table<string, boolean> the keys that the game writes
+---@field warn fun(number: integer, rule: string, format: string, ...: any)
+
+local RULES = {
+  require("tickwood.inspect.lint.keys"),
+  require("tickwood.inspect.lint.reach"),
+  require("tickwood.inspect.lint.ranks"),
+}
+
+local function given_keys(keys)
+  local given = {}
+  while core.type(keys) == "blackboard" do
+    for _, key in ipairs(keys:Keys()) do
+      given[key] = true
+    end
+    keys = keys:Parent()
+  end
+  for key, value in pairs(keys and arguments.check("Lint", "keys", "table", keys) or {}) do
+    given[arguments.check("Lint", "each key", "text", type(key) == "number" and value or key)] =
+      true
+  end
+  return given
+end
+
+---@param root tickwood.Node
+---@param options? tickwood.LintOptions
+---@return tickwood.Warning[]
+function lint.Lint(root, options, ...)
+  arguments.no_more("Lint", "bt.Lint(node, [options])", ...)
+  local program = programs.of(arguments.check("Lint", "the tree", "node", root))
+  local given = given_keys(arguments.options("Lint", options, { keys = "any" }).keys)
+  local nodes, parents = core.outline(program)
+  local children, found, said = { [0] = {} }, {}, {}
+  for number, parent in ipairs(parents) do
+    children[number] = {}
+    table.insert(children[parent], number)
+  end
+
+  local function warn(number, rule, format, ...)
+    local node, message = nodes[number], printable.line(format:format(...))
+    said[node] = said[node] or {}
+    if not said[node][message] then
+      said[node][message] = true
+      local path = printable.line(core.path(program, number))
+      local warning =
+        { rule = rule, path = path, where = description.where(node), message = message }
+      found[number] = found[number] or {}
+      table.insert(found[number], warning)
+    end
+  end
+  for _, rule in ipairs(RULES) do
+    rule({ nodes = nodes, parents = parents, children = children, given = given, warn = warn })
+  end
+
+  local warnings = {}
+  for number = 1, #nodes do
+    for _, warning in ipairs(found[number] or {}) do
+      warnings[#warnings + 1] = warning
+    end
+  end
+  return warnings
+end
+
+return lint

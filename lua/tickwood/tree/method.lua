@@ -1,0 +1,41 @@
+-- Method: an Action that calls a method of the actor.
+local arguments = require("tickwood.base.arguments")
+local constructors = require("tickwood.tree.constructors")
+local description = require("tickwood.tree.description")
+local suggest = require("tickwood.base.suggest")
+require("tickwood.base.blame").exempt()
+
+local MOST_CLASSES = 32
+
+local function method_names(object)
+  local names = {}
+  for _ = 1, MOST_CLASSES do
+    for name, value in next, type(object) == "table" and object or {} do
+      names[#names + 1] = type(value) == "function" and name or nil
+    end
+    local class = getmetatable(object)
+    object = type(class) == "table" and rawget(class, "__index") or nil
+  end
+  return names
+end
+
+local function refuse(actor, name)
+  if not actor then
+    error(('there is no actor to call "%s" on; give one to Spawn'):format(name), 0)
+  end
+  local hint = suggest.hint(name, method_names(actor))
+  hint = hint ~= "" and hint or "; define it on the actor or its class"
+  error(('the actor has no method "%s"%s'):format(name, hint), 0)
+end
+
+return constructors.callable("Method", function(name, ...)
+  arguments.check("Method", "name", "text", name)
+  arguments.no_more("Method", "bt.Method(name)", ...)
+  local node = description.new("Action", 2)
+  node.type, node.name, node.method = "Method", name, name
+  function node.tick(actor, bb, dt)
+    local method = actor and actor[name] or refuse(actor, name)
+    return method(actor, bb, dt)
+  end
+  return node
+end)
