@@ -21,7 +21,7 @@ local recover = bt.Do("recover", function(npc)
 end)
 
 local engage = bt.Sequencer("engage")
-  :Add(bt.Check("target ~= nil"):Name("sees enemy"))
+  :Add(bt.Check("target"):Name("sees enemy"))
   :Add(turn)
   :Add(bt.Selector():Add(bt.Cooldown(2):Add(attack), recover))
 

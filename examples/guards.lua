@@ -156,7 +156,7 @@ local patrol = bt.ForEach("posts", "post"):Add(
 local guard = bt.Service(0.2, look):Add(
   bt.ReactiveSelector("guard")
     :Add(flee:When("hp < 40"))
-    :Add(fight:While("enemy ~= nil"))
+    :Add(fight:While("enemy"))
     :Add(go("answering alarm", "alarm", 0.3, 1):While(alarm_stands))
     :Add(patrol)
 )

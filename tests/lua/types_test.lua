@@ -107,6 +107,7 @@ test("each table of options has exactly the declared keys", function()
     DrawOptions = function(options) node:Draw(options) end,
     ForEachOptions = function(options) bt.ForEach("list", "item", options) end,
     Hooks = function(options) bt.Action(options) end,
+    LintOptions = function(options) bt.Lint(node, options) end,
     LoadOptions = function(options) bt.Parse({}, {}, options) end,
     StartOptions = function(options) testing.Start(node, options) end,
     StateOptions = function(options) bt.StateMachine():State("a", node, options) end,

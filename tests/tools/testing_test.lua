@@ -174,3 +174,16 @@ spec.test("a state is replaced by the name that assertions know it by", function
   local run = testing.Start(machine:OnFailure("hunt", "rest"), { replace = { hunt = false } })
   spec.equal(run:Tick(2):Log(), { "hunt started", "hunt failed", "rest started" })
 end)
+
+spec.test("replace takes the paths that assertions take, and a Service's function", function()
+  local step, looks = bt.Idle():Name("step"), 0
+  local tree = bt.Service(1, error)
+    :Name("look")
+    :Add(bt.Sequencer():Add(bt.Sequencer("out"):Add(step), bt.Sequencer("back"):Add(step)))
+  local function look()
+    looks = looks + 1
+  end
+  local run = testing.Start(tree, { replace = { ["out/step"] = true, look = { fn = look } } })
+  run:Tick(2):AssertStatus("success", "out/step"):AssertRunning("back/step")
+  spec.equal(looks, 2)
+end)

@@ -51,11 +51,22 @@ assert(world:Reload(tree, tree:Name("warden")) == 1 and #agent:Draw({ format = "
 
 world:Restore(world:Save({ encode = tostring }), { decode = tostring })
 
+local archer = tree:Replace({ walk = bt.Method("shoot") })
+for _, warning in ipairs(bt.Lint(archer, { keys = { "hp" } })) do
+  assert(warning.rule and warning.message)
+end
+bt.Idle():Keys({ hp = "number" }):Spawn()
+
 local ok, status = bt.Succeed()(nil, 0.1)
 assert(ok and status == bt.SUCCESS)
 
 local leaves = {
   walk = walk,
+  heal = function(_, _, _, ports)
+    return ports.amount > 0
+  end,
+  hold = { start = print },
+  first = First,
   rest = bt.Template(function(args)
     return bt.Wait(args.seconds)
   end),
