@@ -34,7 +34,7 @@ test(
 )
 
 if with_lua
-  foreach name : ['explain', 'game', 'syntax']
+  foreach name : ['explain', 'files', 'game', 'syntax']
     test(
       'expression ' + name,
       lua,

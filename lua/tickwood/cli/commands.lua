@@ -21,6 +21,7 @@ local LOADING = {
   { name = "leaves", value = "FILE", help = "a Lua file that returns the leaves, by name" },
   { name = "tree", value = "ID", help = "which tree, in a file that holds several" },
   { name = "dialect", value = "NAME", help = "whose meaning to keep, if the file does not tell" },
+  { name = "methods", help = "the expressions of a tree file may call methods" },
   { name = "lua", help = "FILE is a Lua script, whatever its name" },
 }
 

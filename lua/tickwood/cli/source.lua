@@ -43,6 +43,7 @@ end
 
 local function read_tree(path, content, leaves, settings)
   local options = { stub = settings.stub, tree = settings.tree, dialect = settings.dialect }
+  options.methods = settings.methods
   ---@type boolean, any, any
   local ok, node, info = pcall(files.Read, path ~= "-" and path or nil, content, leaves, options)
   if not ok and type(node) == "string" then
@@ -50,6 +51,7 @@ local function read_tree(path, content, leaves, settings)
       "add it to the leaves, or load with stub = true",
       "give it in --leaves FILE, or add --stub"
     )
+    node = node:gsub("trust with methods = true", "trust with --methods")
     node = node:gsub("(pick one[^\n]*) with `tree`", "%1 with --tree ID")
     node = ("\n" .. node):gsub("\n%(text%)", "\n" .. script.title("-")):sub(2)
   end
@@ -58,7 +60,7 @@ end
 
 ---Raises a message if the file cannot be loaded.
 ---@param path string
----@param settings table<string, any> Reads `leaves`, `tree`, `dialect`, `stub` and `lua`.
+---@param settings table<string, any> Reads `leaves`, `tree`, `dialect`, `methods`, `stub` and `lua`.
 ---@param used? string[] Gains the path of each file read, as far as it gets.
 ---@return tickwood.Node
 ---@return {format: string, files: string[], stubs: string[], leaves: table}

@@ -3,6 +3,7 @@ local alike = require("tickwood.files.alike")
 local blame = require("tickwood.base.blame")
 local bt = require("tickwood")
 local build_kind = require("tickwood.files.build_kind")
+local calls = require("tickwood.files.calls")
 local control = require("tickwood.files.control")
 local description = require("tickwood.tree.description")
 local fields = require("tickwood.files.fields")
@@ -38,7 +39,7 @@ Builder.__index = Builder
 function Builder:try(place, fn, ...)
   local was_loading = description.is_loading
   description.is_loading = true
-  local ok, result, second, third = pcall(fn, ...)
+  local ok, result, second, third = calls.try(self.load, fn, ...)
   description.is_loading = was_loading
   if ok then
     return result, second, third
@@ -71,7 +72,9 @@ end
 
 ---A test or a number as constructors take it: {"leaf": name} is a function, and a test may be a node.
 function Builder:operand(place, value)
-  if not values.is_object(value) then
+  if type(value) == "string" then
+    return calls.admit(self.load, place, value)
+  elseif not values.is_object(value) then
     return values.given(value)
   elseif value.leaf ~= nil and next(value, next(value)) == nil then
     return leaves.callback(self.load, place, value.leaf)

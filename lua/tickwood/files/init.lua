@@ -25,6 +25,7 @@ local files = { Template = leaves.Template, Input = ports.input, Output = ports.
 
 ---@class tickwood.LoadOptions
 ---@field stub? boolean unknown names become placeholders that succeed
+---@field methods? boolean its expressions may call methods
 ---@field tree? string which tree of the file to load
 ---@field dialect? string which runtime's meaning to keep, where the file does not tell
 ---@field directory? string where Parse looks for includes
@@ -54,6 +55,7 @@ local files = { Template = leaves.Template, Input = ports.input, Output = ports.
 ---@field trees table<any, {root: any, place: string, params: table?}>
 ---@field is_imported? boolean a reader made the entries, and gave each its `where`
 ---@field unknown table the names that `leaves` lacks: in order, and by name
+---@field functions? table<string, function> placeholders for the unknown functions of expressions
 ---@field builtins? table the format's own names, for near matches
 ---@field files string[]
 ---@field sources table<string, tickwood.Source|false>

@@ -2,6 +2,7 @@
 local arguments = require("tickwood.base.arguments")
 local blame = require("tickwood.base.blame")
 local bt = require("tickwood")
+local calls = require("tickwood.files.calls")
 local description = require("tickwood.tree.description")
 local kinds = require("tickwood.tree.kinds")
 local ports = require("tickwood.files.btcpp.ports")
@@ -140,22 +141,23 @@ local function from_function(bound, spec)
   return bt[kind](fn), is_private
 end
 
-local function from_template(template, spec, children)
+local function from_template(load, template, spec, children)
   local use = { leaf = spec.leaf, name = spec.name, title = spec.title }
   use.input, use.output = values.copy(spec.input) or {}, values.copy(spec.output) or {}
   description.is_loading = false
-  local node = template.build(values.copy(spec.ports or spec.args) or {}, children, use)
+  local args = values.copy(spec.ports or spec.args) or {}
+  local node = calls.with_arguments(load, { args, use }, template.build, args, children, use)
   return description.copy(arguments.check("its Template", "the result", "node", node))
 end
 
-local function from_constructor(constructor, spec)
+local function from_constructor(load, constructor, spec)
   local args = values.copy(spec.ports or spec.args)
   if args == nil or kinds.by_name[constructor.kind] and not values.is_list(args) then
     return constructor()
   elseif values.is_list(args) then
-    return constructor(unpack(args))
+    return calls.with_arguments(load, args, constructor, unpack(args))
   end
-  return constructor(args)
+  return calls.with_arguments(load, args, constructor, args)
 end
 
 ---Makes the node for an entry with a `leaf`. It raises if the name is bound to something unfit.
@@ -172,13 +174,13 @@ function leaves.node(load, place, spec, children)
   local node
   local is_private = false
   if getmetatable(bound) == Template then
-    return from_template(bound, spec, children), true
+    return from_template(load, bound, spec, children), true
   elseif bound == nil then
     node = children[1] and bt.Sequencer() or bt.Succeed()
   elseif description.is_node(bound) then
     node = description.copy(bound)
   elseif type(bound) == "table" and rawget(bound, "Create") then
-    node, is_private = from_constructor(bound, spec), (spec.ports or spec.args) ~= nil
+    node, is_private = from_constructor(load, bound, spec), (spec.ports or spec.args) ~= nil
   elseif not description.is_callback(bound) and type(bound) ~= "table" then
     local message = "%s must be bound to a function, a node or a Template, got %s"
     blame.raise(message, values.show(spec.leaf), values.show(bound))

@@ -36,16 +36,34 @@ expressions.builtins =
 ---@type table<string, function>?
 expressions.functions = nil
 
+---While a file is being loaded: functions that stand in for unknown ones, and a judge of method
+---calls, which gives its reason to refuse one.
+---@type table<string, function>?
+expressions.placeholders = nil
+---@type (fun(source: string, call: tickwood.Part): string?)?
+expressions.refuse_method = nil
+
 ---The parsed form; or nil, a message and a column. Any function may be called.
 ---@type fun(source: string, is_score: boolean?): tickwood.Syntax?, string?, integer?
 expressions.parse = core.parse_expression
+
+local function find_function(name, functions)
+  return (functions or expressions.functions or {})[name] or (expressions.placeholders or {})[name]
+end
 
 ---Lets a node, modifier or transition keep the functions that its expression was checked against.
 ---@param holder table
 ---@param value any What it has been given.
 function expressions.bind(holder, value)
-  if expressions.functions and type(value) == "string" and value:find("(", 1, true) then
+  if type(value) ~= "string" or not value:find("(", 1, true) then
+    return
+  elseif not expressions.placeholders then
     holder.functions = expressions.functions
+    return
+  end
+  holder.functions = holder.functions or {}
+  for _, call in ipairs((expressions.parse(value) or { calls = {} }).calls) do
+    holder.functions[call.name] = find_function(call.name)
   end
 end
 
@@ -76,11 +94,15 @@ end
 function expressions.check(source, rules)
   rules = rules or {}
   local syntax, message, column = expressions.parse(source, rules.item)
-  local functions = rules.functions or expressions.functions or {}
+  local functions = rules.functions
   for _, call in ipairs(syntax and syntax.calls or {}) do
-    if call.type == "method" and rules.methods == false then
+    local judge = call.type == "method" and expressions.refuse_method
+    local reason = judge and judge(source, call)
+    if reason then
+      return refuse(source, call.column, "%s", reason)
+    elseif call.type == "method" and rules.methods == false then
       return refuse(source, call.column, "the method '%.60s' may not be called here", call.name)
-    elseif call.type == "function" and not functions[call.name] then
+    elseif call.type == "function" and not find_function(call.name, functions) then
       local hint = suggest.hint(call.name, expressions.function_names(functions))
       local form = "unknown function '%.60s'; register it with bt.Functions before building%s"
       return refuse(source, call.column, form, call.name, hint)
