@@ -2,7 +2,7 @@ if not (jansson.found() and expat.found())
   subdir_done()
 endif
 
-foreach name : ['codecs', 'format', 'dump', 'bad_input', 'btcpp', 'scripts', 'behavior3', 'editor', 'mutations']
+foreach name : ['codecs', 'format', 'dump', 'bad_input', 'btcpp', 'scripts', 'behavior3', 'editor', 'mutations', 'runtimes', 'large']
   test(
     name,
     lua,

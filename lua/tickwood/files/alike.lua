@@ -64,7 +64,7 @@ local function follow(sorts, at, value, may_nest)
     elseif number_type and number_type(value) == "float" then
       at = at[FLOAT] or grow(sorts, at, FLOAT)
     end
-  elseif value_type == "table" and may_nest and values.unread(value) == 0 then
+  elseif value_type == "table" and may_nest and select(2, values.unread(value)) == nil then
     local count = 0
     for key, item in next, value do
       count = count + 1
@@ -89,6 +89,20 @@ end
 function Sorts:find(entry, count)
   local at, fields = self.root, self.fields
   at = at[count] or grow(self, at, count)
+  local type_name = entry.type
+  -- A reader's entries have no other settings than these, so most need not be searched.
+  if
+    fields == IMPORTED_FIELDS
+    and entry.where
+    and not (entry.args or entry.ports or entry.input or entry.output or entry.child or entry.tree)
+  then
+    local name, leaf = entry.name, entry.leaf or END
+    local form = (name and 1 or 0) + (entry.title and 2 or 0)
+    at = at[form] or grow(self, at, form)
+    at = at[type_name or END] or grow(self, at, type_name or END)
+    at = name and find(name, "\0", 1, true) and FULL or at[leaf] or grow(self, at, leaf, "leaf")
+    return at ~= FULL and at or nil, at[MODEL]
+  end
   for field, value in next, entry do
     local rule = fields[field]
     at = at[field] or grow(self, at, field)

@@ -12,11 +12,20 @@ local values = require("tickwood.files.values")
 blame.exempt()
 
 local RUNNING, SUCCESS, FAILURE, SKIPPED = bt.RUNNING, bt.SUCCESS, bt.FAILURE, control.SKIPPED
-local ANY = math.huge
+local ANY, NONE = math.huge, {}
 local adopt, reader = foreign.adopt, ports.reader
 
 ---@type table<string, tickwood.ForeignType>
 local nodes = {}
+
+local function has_other(given, known)
+  for port in pairs(known and given or NONE) do
+    if not known[port] then
+      return true
+    end
+  end
+  return false
+end
 
 ---Declares a type. `port_names` is nil if it takes any.
 local function declare(name, min, max, port_names, build)
@@ -26,8 +35,8 @@ local function declare(name, min, max, port_names, build)
     max = max,
     knows_skipped = true,
     build = function(use)
-      for _, port in ipairs(values.keys(use.args)) do
-        if known and not known[port] then
+      for _, port in ipairs(has_other(use.args, known) and values.keys(use.args) or NONE) do
+        if not known[port] then
           local hint = suggest.hint(port, known)
           hint = hint == "" and port_names ~= "" and "; its ports are " .. port_names or hint
           error(("%s has no port %s%s"):format(name, values.show(port), hint), 0)

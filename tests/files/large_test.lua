@@ -1,0 +1,186 @@
+-- What makes large files quick and small must not show in the trees that they give.
+local alike = require("tickwood.files.alike")
+local bt = require("tickwood")
+local limits = require("tickwood.files.limits")
+local outline = require("tickwood.inspect.outline")
+local samples = require("files.samples")
+local source = require("tickwood.files.source")
+local spec = require("support.spec")
+local support = require("files.support")
+
+local test, equal, own = spec.test, spec.equal, support.own
+
+local function with(module, field, value, body)
+  local before = module[field]
+  module[field] = value
+  local ok, result = pcall(body)
+  module[field] = before
+  return ok and (result or true) or error(result, 0)
+end
+
+local ALL_UNREAD = { from = 0, span = 1 }
+
+local TEXTS = {
+  [=[{"tickwood": 1, "include": [], "root": {"type": "Parallel", "children": [
+    {"type": "Set", "key": "a", "value": 1}, {"type": "Set", "key": "a", "value": 1.0},
+    {"type": "Set", "key": "a", "value": {"b": [[], {}, null] }}, {"type": "Wait", "seconds": [1, 2]},
+    {"leaf": "step", "args": []}, {"leaf": "step", "args": {}}, {"leaf": "step", "args": {"a": {"b": 1}}},
+    {"type": "Inverter", "child": "step", "when": "a"}, {"type": "Inverter", "child": "step", "when": "a"},
+    {"type": "Idle", "modifiers": [{"while": {"leaf": "step"}}]}, {"type": "Sequencer"}, {"type": "Sequencer"},
+    {"tree": "t", "args": {"p": {"x": [1]}}}, {"type": "Scope", "mapping": {"a": "b"}, "child": "step"},
+    {"type": "Scope", "child": "step"}, {"type": "Scope", "child": "step"},
+    {"type": "StateMachine", "states": [{"name": "s", "node": "step"}],
+     "transitions": [{"from": "s", "to": "s", "on": "success"}]}]},
+    "trees": {"t": {"params": {"p": null}, "root": {"leaf": "go", "args": {"to": ["$p"]}}}}}]=],
+  support.xml(
+    "<Sequence>"
+      .. ('<Inverter><step/></Inverter>\n<Inverter><step _skipIf="true"/></Inverter>'):rep(2)
+      .. ('<Parallel success_count="-1"><step/></Parallel>\n<Parallel success_count="-1"><step/><step/></Parallel>'):rep(
+        2
+      )
+      .. "</Sequence>"
+  ),
+}
+for _, format in ipairs(samples.formats) do
+  TEXTS[#TEXTS + 1] = format.text(300, format.mixed)
+end
+
+local function account(text)
+  local tree = bt.Parse(text, samples.leaves)
+  local lines, actor = { bt.Dump(tree) }, { steps = 0 }
+  for _, node in ipairs(outline.of(tree)) do
+    lines[#lines + 1] = ("%s %s %s"):format(node.path, tostring(node.where), node.text)
+  end
+  local agent = tree:Spawn(actor, { blackboard = { hp = 0, post = 1 }, seed = 1 })
+  for _ = 1, 5 do
+    lines[#lines + 1] = agent:Tick(100) .. actor.steps
+  end
+  return table.concat(lines, "\n")
+end
+
+test("a tree is the same when its parts are read late, and when none is stamped", function()
+  for _, text in ipairs(TEXTS) do
+    local function load()
+      return account(text)
+    end
+    local expected = with(alike, "keep", function() end, load)
+    equal(load(), expected)
+    equal(with(source, "unread", ALL_UNREAD, load), expected)
+  end
+end)
+
+test("nodes that are alike have their own arguments, children and places", function()
+  local seen = {}
+  local leaves = {
+    count = function(_, _, _, args)
+      args.calls = (args.calls or 0) + 1
+      seen[#seen + 1] = args.calls
+      return true
+    end,
+    fill = bt.Template(function(_, children)
+      children[3]:Add(bt.Fail())
+      return bt.Sequencer():Add(children[1], children[2])
+    end),
+  }
+  local empty = '{"type": "Sequencer"}'
+  local text = '{"leaf": "fill", "children": [%s, %s, %s]}'
+  equal(bt.Parse(own(text:format(empty, empty, empty)), leaves):Spawn():Tick(), "success")
+  text = '{"type": "Sequencer", "children": [{"leaf": "count"}, {"leaf": "count"}]}'
+  bt.Parse(own(text), leaves):Spawn():Tick()
+  equal(seen, { 1, 1 })
+
+  local function second_raises(actor)
+    actor.calls = actor.calls + 1
+    return assert(actor.calls < 2)
+  end
+  for where, file in pairs({
+    ["(text):3: "] = support.xml("<Sequence>\n<a/>\n<a/></Sequence>"),
+    ["(text): node 3: "] = '{"root": {"name": "Sequence", "children": [{"id": 2, "name": "a"}, {"id": 3, "name": "a"}]}}',
+    ['node "y": '] = '{"root": "r", "nodes": {"r": {"name": "Sequence", "children": ["x", "y"]}, "x": {"name": "a"}, "y": {"name": "a"}}}',
+  }) do
+    spec.raises(function()
+      bt.Parse(file, { a = second_raises }):Spawn({ calls = 0 }):Tick()
+    end, where)
+  end
+  support.refuses(
+    support.xml('<Sequence>\n<Sleep msec="x"/>\n<Sleep msec="x"/></Sequence>'),
+    ":2:",
+    ":3:"
+  )
+end)
+
+-- The kilobytes that `body` allocates, garbage included, and that its result keeps.
+local function kilobytes(body)
+  collectgarbage()
+  collectgarbage()
+  collectgarbage("stop")
+  local before, result = collectgarbage("count"), body()
+  local used = collectgarbage("count") - before
+  collectgarbage("restart")
+  collectgarbage()
+  collectgarbage()
+  return used, collectgarbage("count") - before, result
+end
+
+test("a plain node keeps under 400 bytes of Lua", function()
+  for _, format in ipairs(samples.formats) do
+    local text = format.text(11111, format.plain)
+    local function load()
+      return bt.Parse(text, samples.leaves)
+    end
+    load()
+    local _, kept = kilobytes(load)
+    assert(kept * 1024 / 11111 < 400, format.name .. ": " .. kept * 1024 / 11111)
+  end
+end)
+
+test("the limit of nodes is exact, and a file far past it is refused before it is read", function()
+  with(source, "unread", { from = 0, span = 512 }, function()
+    for _, format in ipairs(samples.formats) do
+      local huge = format.text(30000, format.plain)
+      with(limits, "NODES", 200, function()
+        bt.Parse(format.text(200, format.plain), samples.leaves)
+        support.refuses(format.text(201, format.plain), "limit of 1,000,000 nodes")
+        local used = kilobytes(function()
+          support.refuses(huge, "limit of 1,000,000 nodes")
+        end)
+        assert(used * 1024 < #huge, format.name .. ": " .. used)
+      end)
+    end
+  end)
+end)
+
+test(
+  "a value that no node uses takes no memory, and its objects are not counted as nodes",
+  function()
+    local list = "[" .. ('{"children": [1]},'):rep(70000) .. "]"
+    with(limits, "NODES", 200, function()
+      for _, text in ipairs({
+        own('{"type": "Succeed", "comment": ' .. list .. "}"),
+        '{"tickwood": 1, "root": {"type": "Succeed"}, "trees": {"t": {"children": '
+          .. list
+          .. "}}}",
+        '{"root": "s", "nodes": {"s": {"name": "Succeeder", "properties": {"x": ' .. list .. "}}}}",
+        '{"root": {"name": "Sequence", "desc": ' .. list .. "}}",
+      }) do
+        local used = kilobytes(function()
+          return bt.Parse(text, nil, { warn = function() end })
+        end)
+        assert(used * 1024 < #text / 4, used)
+      end
+      local agent = bt.Parse(own('{"type": "Set", "key": "k", "value": ' .. list .. "}")):Spawn()
+      agent:Tick()
+      equal({ #agent.blackboard.k, agent.blackboard.k[70000] }, { 70000, { children = { 1 } } })
+    end)
+  end
+)
+
+test("a script keeps each of its statements once", function()
+  local text = support.xml(('<Script code="a:=0;%s"/>'):format(("a+=1;"):rep(20000)))
+  local _, kept, tree = kilobytes(function()
+    return bt.Parse(text)
+  end)
+  assert(kept * 1024 < 20 * #text, kept)
+  tree()
+  equal(tree:Agent().blackboard.a, 20000)
+end)
