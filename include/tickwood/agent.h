@@ -40,6 +40,9 @@ TW_API tw_result tw_agent_tick(tw_agent *agent, double dt, tw_status *status, tw
 /* Stops whatever is running. */
 TW_API tw_result tw_agent_halt(tw_agent *agent, tw_error *error);
 
+/* Halts as the tree would: what is uninterruptible, and each clean-up, runs in the next ticks. */
+TW_API tw_result tw_agent_halt_gently(tw_agent *agent, tw_error *error);
+
 /* Halts, and clears cooldowns, limits, marks and statuses. Keeps the blackboard. */
 TW_API tw_result tw_agent_reset(tw_agent *agent, tw_error *error);
 
@@ -62,7 +65,26 @@ TW_API void tw_agent_wake(tw_agent *agent);
 /* Makes an event visible throughout the next tick. Fails with TW_NO_MEMORY. */
 TW_API tw_result tw_agent_send(tw_agent *agent, tw_key event, tw_value payload);
 
-/* The latest status of a node of its tree; 0 is the root. */
+/* Ends the run of an Async on its next visit; `value` goes under its key. Any callback may call it.
+ * Fails with TW_NO_MEMORY, or with TW_NOT_FOUND if that run has been answered or has stopped. */
+TW_API tw_result tw_async_done(tw_agent *agent, uint64_t ticket, bool ok, tw_value value);
+
+/* The agent's tree with what each Subtree last chose in its place, for tw_tree_node, tw_tree_path
+ * and tw_tree_find alone. Whatever takes an agent numbers nodes by this. Until a Subtree has
+ * started it is the agent's tree itself. It is borrowed until the next tick or request, and may be
+ * retained. NULL if out of memory. */
+TW_API tw_tree *tw_agent_outline(tw_agent *agent);
+
+/* The size of the outline, without making it. */
+TW_API uint32_t tw_agent_size(const tw_agent *agent);
+
+/* Whether the tree has halted a node that is still winding down. */
+TW_API bool tw_agent_leaving(const tw_agent *agent, uint32_t node);
+
+/* What a Hold has acquired; nil for one that has no claim, or for any other node. */
+TW_API tw_value tw_agent_claim(const tw_agent *agent, uint32_t node);
+
+/* The latest status of a node; 0 is the root. */
 TW_API tw_status tw_agent_status(const tw_agent *agent, uint32_t node);
 
 /* The first running leaf numbered `from` or later, or TW_NO_NODE. */

@@ -91,6 +91,8 @@ typedef struct tw_host {
     void (*reloaded)(void *context, tw_agent *agent);
     /* Expressions reckon with floats and integers of 32 bits, as a Lua with LUA_32BITS does. */
     bool narrow_numbers;
+    /* One of the busy agent's Subtrees has taken another tree, so its outline has changed. */
+    void (*outline_changed)(void *context, tw_agent *agent);
 } tw_host;
 
 /* The TW_VERSION of the library itself, which as a shared one may be later than the header's. */

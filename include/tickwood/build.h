@@ -27,7 +27,7 @@ typedef enum tw_kind {
     TW_SELECTOR,           /* fallback */
     TW_REACTIVE_SEQUENCER, /* nothing */
     TW_REACTIVE_SELECTOR,  /* fallback */
-    TW_PRIORITY_SELECTOR,  /* fallback, reactive */
+    TW_PRIORITY_SELECTOR,  /* fallback, reactive, stickiness; operand: min_time, optional */
     TW_RANDOM_SELECTOR,    /* fallback */
     TW_RANDOM_SEQUENCER,   /* nothing */
     TW_ON_OFF_SELECTOR,    /* fallback */
@@ -46,10 +46,14 @@ typedef enum tw_kind {
     TW_DELAY,              /* operand: seconds */
     TW_COOLDOWN,           /* operand: seconds; after_any */
     TW_LIMITER,            /* operand: a count */
-    TW_SERVICE,            /* operand: seconds; tick, whose answer is ignored */
+    TW_SERVICE,            /* operand: seconds; tick, whose answer is ignored; spread */
     TW_CATCH,              /* tick, optional, which may read tw_call_error */
     TW_SCOPE,              /* mappings, mapping_count, unmapped */
     TW_CUSTOM,             /* start, tick, stop, resume; any number of children */
+    TW_HOLD,               /* tick, which acquires by answering success; stop, which releases */
+    TW_ASYNC,              /* tick, called once: see tw_async_ticket; stop; key, optional */
+    TW_SUBTREE,            /* operand: any value; tick, optional: see tw_choose_subtree */
+    TW_ON_HALT,            /* nothing; see tw_on_halt */
     TW_KIND_COUNT
 } tw_kind;
 
@@ -132,6 +136,8 @@ typedef struct tw_node_def {
     bool resume_after_halt;
     bool stop_on_failure;
     bool after_any;
+    bool spread;
+    tw_operand stickiness;
 } tw_node_def;
 
 typedef enum tw_modifier {
@@ -140,7 +146,8 @@ typedef enum tw_modifier {
     TW_WHILE,
     TW_PAUSE_WHILE,
     TW_WEIGHT,
-    TW_PRIORITY
+    TW_PRIORITY,
+    TW_UNINTERRUPTIBLE /* takes an operand of zeros, whose type is TW_OPERAND_NONE */
 } tw_modifier;
 
 TW_API tw_node_def tw_node_def_default(tw_kind kind);
@@ -173,6 +180,9 @@ TW_API tw_node tw_modify(tw_builder *builder, tw_node node, tw_modifier modifier
 /* TW_CHANCE, with a draw that holds for `seconds`. */
 TW_API tw_node tw_chance_held(tw_builder *builder, tw_node node, tw_operand chance,
                               tw_operand seconds);
+
+/* Makes a node that stands for `node`. When the tree halts it, `cleanup` then runs to its end. */
+TW_API tw_node tw_on_halt(tw_builder *builder, tw_node node, tw_node cleanup);
 
 /* These build a state machine, and return it. It starts in its first state. States may be named
  * before they are added. `from` may be "*", for any state. */

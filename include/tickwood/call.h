@@ -10,7 +10,7 @@ typedef struct tw_call {
     void *actor;
     tw_board *board; /* the agent's, or that of the nearest Scope */
     double dt;
-    uint32_t node; /* the tree's node that the callback belongs to */
+    uint32_t node; /* the callback's node, in the tree that it was compiled in */
 } tw_call;
 
 /* A leaf's or test's answer: any status but TW_WAITING. `data` is what its def gave. */
@@ -38,8 +38,8 @@ TW_API tw_status tw_raise(tw_call *call, const char *message);
 TW_API const tw_error *tw_call_error(const tw_call *call);
 
 /* The state of this run, which is nil before it starts and is dropped after its stop. Coroutine
- * and custom nodes have one, as does an Action with a start, stop or resume hook. Setting it
- * elsewhere fails with TW_INVALID; it may also fail with TW_NO_MEMORY. */
+ * Async, Hold and custom nodes have one, as does an Action with a start, stop or resume hook.
+ * Setting it elsewhere fails with TW_INVALID; it may also fail with TW_NO_MEMORY. */
 TW_API tw_value tw_state(const tw_call *call);
 TW_API tw_result tw_set_state(tw_call *call, tw_value state);
 
@@ -62,6 +62,22 @@ TW_API bool tw_await(tw_call *call, tw_key event, tw_value *payload);
 
 /* Whether `event` is visible in this tick. `payload`, which may be NULL, gets the latest one. */
 TW_API bool tw_received(const tw_call *call, tw_key event, tw_value *payload);
+
+/* For an Async node's tick, which is called once for each run: what to give tw_async_done. */
+TW_API uint64_t tw_async_ticket(const tw_call *call);
+
+/* For a Subtree node's tick, which is called when its operand is neither nil nor false: gives that
+ * value, and says which tree it stands for. Without a choice the node refuses to start. The agent
+ * retains the tree and holds `keeper` until the node takes another. Fails with TW_INVALID or
+ * TW_NO_MEMORY. A Subtree without a tick needs a tw_pointer to a tree from its operand. */
+TW_API tw_value tw_subtree_wanted(const tw_call *call);
+TW_API tw_result tw_choose_subtree(tw_call *call, tw_tree *tree, tw_value keeper);
+
+/* The callback's node in tw_agent_outline. It is `call->node` unless the tree has a Subtree. */
+TW_API uint32_t tw_call_node(const tw_call *call);
+
+/* For the function of a Priority: return its result to leave the child out. */
+TW_API double tw_ineligible(tw_call *call);
 
 /* The number of children of the callback's node. They are counted from 0. */
 TW_API uint32_t tw_child_count(const tw_call *call);

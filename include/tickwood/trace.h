@@ -21,7 +21,7 @@ typedef enum tw_record_type {
     TW_RECORD_SPENT,      /* a Limiter refused. number: its limit */
     TW_RECORD_TIMER,      /* a Wait, Delay or sleeping Coroutine waits. number: seconds left */
     TW_RECORD_TIMED_OUT,  /* a Timeout's deadline came */
-    TW_RECORD_SCORE,      /* number: the node's priority or weight */
+    TW_RECORD_SCORE,      /* number: the node's priority or weight; NaN if it is ineligible */
     TW_RECORD_TRANSITION, /* a machine changes state. detail: the new state's node;
                              number: which Transition, from 0, or -1 if the old one finished */
     TW_RECORD_ERROR,      /* value: the start of the message */
@@ -29,8 +29,11 @@ typedef enum tw_record_type {
                              call. key: that part as it is written; value, expression */
     TW_RECORD_ITEM,       /* a PickBest scored one of the first items of its list. value: the item;
                              detail: its place, from 0; number: its score, or NaN if left out */
-    TW_RECORD_PICK        /* a PickBest chose. value: the item, or nil; detail: the length of the
+    TW_RECORD_PICK,       /* a PickBest chose. value: the item, or nil; detail: the length of the
                              list; number: its score, or NaN */
+    TW_RECORD_REFUSED,    /* a Hold did not acquire, or a Subtree was given no tree */
+    TW_RECORD_LEAVING, /* it has been halted, and winds down in this tick. detail: as for a halt */
+    TW_RECORD_DECIDED  /* it gives the answer that had to wait for a wind-down */
 } tw_record_type;
 
 /* Its strings last until the agent is next ticked, halted, reloaded or restored. An object or

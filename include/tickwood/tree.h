@@ -40,6 +40,10 @@ TW_API size_t tw_tree_path(const tw_tree *tree, uint32_t node, char *buffer, siz
 TW_API tw_result tw_tree_find(const tw_tree *tree, const char *path, uint32_t *node,
                               tw_error *error);
 
+/* For a node of an agent's outline: the tree that it was compiled in, which is borrowed. For a node
+ * of any other tree, that tree. NULL if there is no such node. */
+TW_API const tw_tree *tw_tree_origin(const tw_tree *tree, uint32_t node);
+
 /* Static text, such as "ReactiveSelector"; NULL if there is no such kind. */
 TW_API const char *tw_kind_name(tw_kind kind);
 

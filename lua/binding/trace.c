@@ -69,11 +69,11 @@ static void set_record_value(lua_State *L, const twl_runtime *rt, const tw_recor
 
 /* Fills the table on top. */
 static void fill_record(lua_State *L, const twl_runtime *rt, const tw_record *record) {
-    static const char *const names[] = {"tick",  "event", "visit",     "start",   "result",
-                                        "halt",  "read",  "write",     "blocked", "cooling",
-                                        "spent", "timer", "timed_out", "score",   "transition",
-                                        "error", "part",  "item",      "pick"};
-    _Static_assert(sizeof names / sizeof *names == TW_RECORD_PICK + 1, "a name for each type");
+    static const char *const names[] = {
+        "tick",    "event",   "visit", "start",   "result",    "halt",   "read",       "write",
+        "blocked", "cooling", "spent", "timer",   "timed_out", "score",  "transition", "error",
+        "part",    "item",    "pick",  "refused", "leaving",   "decided"};
+    _Static_assert(sizeof names / sizeof *names == TW_RECORD_DECIDED + 1, "a name for each type");
     set_record_text(L, "key", record->key);
     set_record_text(L, "expression", record->expression);
     if (record->value.type != TW_NIL) set_record_value(L, rt, record);
@@ -83,8 +83,9 @@ static void fill_record(lua_State *L, const twl_runtime *rt, const tw_record *re
     if (record->type == TW_RECORD_RESULT) {
         twl_push_shared(L, rt, TWL_STATUS + (int)record->detail);
         lua_setfield(L, -2, "detail");
-    } else if (record->type == TW_RECORD_HALT || record->type == TW_RECORD_BLOCKED ||
-               record->type == TW_RECORD_TRANSITION || record->type == TW_RECORD_ITEM) {
+    } else if (record->type == TW_RECORD_HALT || record->type == TW_RECORD_LEAVING ||
+               record->type == TW_RECORD_BLOCKED || record->type == TW_RECORD_TRANSITION ||
+               record->type == TW_RECORD_ITEM) {
         set_counted_from_one(L, "detail", record->detail);
     } else if (record->type == TW_RECORD_PICK) {
         twl_pushinteger(L, record->detail);

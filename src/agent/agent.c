@@ -2,6 +2,7 @@
 #include "agent/agent.h"
 #include "agent/roster.h"
 #include "base/random.h"
+#include "kinds/async.h"
 
 tw_agent_def tw_agent_def_default(void) { return (tw_agent_def){.shortcuts = true}; }
 
@@ -40,12 +41,7 @@ static bool create_scopes(tw_agent *agent) {
 }
 
 void twi_agent_free_scopes(const tw_host *host, tw_board **scopes, uint32_t count) {
-    for (uint32_t i = 1; scopes && i < count; i++) {
-        if (!scopes[i]) continue;
-        scopes[i]->extra->scope_owner = NULL;
-        twi_watchers_stop(scopes[i]);
-        tw_board_release(scopes[i]);
-    }
+    for (uint32_t i = 1; scopes && i < count; i++) twi_scope_let_go(scopes[i]);
     twi_free(host, (void *)scopes, count * sizeof(tw_board *));
 }
 
@@ -84,6 +80,7 @@ tw_result tw_agent_create(tw_tree *tree, const tw_agent_def *def, tw_agent **age
     const tw_agent_def defaults = tw_agent_def_default();
     if (!def) def = &defaults;
     *agent = NULL;
+    if (tree->origins) return TW_INVALID;
     if (def->board && (def->parent || def->board->flags & TWI_BOARD_SCOPE)) return TW_INVALID;
     tw_agent *made = allocate_agent(tree, def);
     if (!made) return TW_NO_MEMORY;
@@ -128,22 +125,16 @@ tw_result tw_agent_send(tw_agent *agent, tw_key event, tw_value payload) {
     return TW_OK;
 }
 
-tw_result tw_trace_start(tw_agent *agent, const tw_trace_def *def) {
-    tw_result result = twi_trace_begin(agent, def);
+tw_result tw_async_done(tw_agent *agent, uint64_t ticket, bool ok, tw_value value) {
+    tw_result result = twi_async_answer(agent, ticket, ok, value);
     if (result == TW_OK) twi_agent_wake(agent);
     return result;
 }
 
-tw_status tw_agent_status(const tw_agent *agent, uint32_t node) {
-    return node < agent->tree->size ? agent->state[node] & TWI_STATUS : TW_WAITING;
-}
-
-uint32_t tw_agent_next_running(const tw_agent *agent, uint32_t from) {
-    for (uint32_t index = from; index < agent->tree->size; index++) {
-        if (twi_has_started(agent->state[index]) && agent->tree->nodes[index].size == 1)
-            return index;
-    }
-    return TW_NO_NODE;
+tw_result tw_trace_start(tw_agent *agent, const tw_trace_def *def) {
+    tw_result result = twi_trace_begin(agent, def);
+    if (result == TW_OK) twi_agent_wake(agent);
+    return result;
 }
 
 double tw_agent_time(tw_agent *agent) {
@@ -172,9 +163,4 @@ void *tw_agent_actor(const tw_agent *agent) { return agent->actor; }
 
 const char *tw_agent_name(const tw_agent *agent) {
     return agent->extra && agent->extra->name ? agent->extra->name->bytes : NULL;
-}
-
-tw_board *tw_agent_scope(const tw_agent *agent, uint32_t node) {
-    if (node >= agent->tree->size || !agent->tree->nodes[node].spec->row->makes_scope) return NULL;
-    return twi_scope_board(agent, agent->tree->nodes[node].detail->inner_scope);
 }

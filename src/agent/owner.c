@@ -3,11 +3,22 @@
 #include "agent/agent.h"
 
 void twi_owner_hear_write(tw_agent *agent, twi_string *key, tw_value value, bool read) {
-    if (read) twi_agent_wake(agent);
+    if (read || agent->tree->subtree_count) twi_agent_wake(agent);
     if (agent->unusual & TWI_TRACING) twi_trace_write(agent, key, value);
+}
+
+/* Under a Scope a key may go by any name. */
+static bool tree_reads(const tw_tree *tree, uint8_t *state, tw_key key) {
+    if (twi_layout_reads(tree->scopes[0].layout, key)) return true;
+    for (uint32_t i = 0; i < tree->subtree_count; i++) {
+        const twi_node *node = &tree->nodes[tree->subtrees[i]];
+        const twi_inner *inner = twi_inner_of(state, node);
+        if (inner && (node->scope || tree_reads(inner->tree, inner->state, key))) return true;
+    }
+    return false;
 }
 
 void twi_owner_hear_change(tw_agent *agent, const tw_key *key) {
     if (agent->mode == TWI_WALK) return;
-    if (!key || twi_layout_reads(agent->tree->scopes[0].layout, *key)) twi_agent_wake(agent);
+    if (!key || tree_reads(agent->tree, agent->state, *key)) twi_agent_wake(agent);
 }

@@ -1,19 +1,27 @@
 /* Ticking, and the requests that wait for a busy agent's callback to return. */
 #include "agent/tick.h"
 #include "agent/roster.h"
+#include "walk/wind_down.h"
 
 static void serve_requests(twi_run *run) {
     tw_agent *agent = run->call.agent;
     /* A stop hook may make a request of its own. */
-    while (agent->unusual & (TWI_HALT | TWI_RESET | TWI_RELOAD)) {
-        if (!(agent->unusual & (TWI_HALT | TWI_RESET))) {
+    while (agent->unusual & TWI_REQUESTS & ~TWI_DESTROY) {
+        if (agent->unusual & (TWI_HALT | TWI_RESET)) {
+            agent->unusual &= ~(TWI_HALT | TWI_HALT_GENTLY);
+            twi_halt(run, agent->tree->nodes, NULL);
+            if (agent->unusual & TWI_RESET) {
+                twi_agent_clear(agent);
+                if (agent->tree->subtree_count) twi_trace_restart(agent);
+            }
+            agent->unusual &= ~TWI_RESET;
+        } else if (agent->unusual & TWI_HALT_GENTLY) {
+            agent->unusual &= ~TWI_HALT_GENTLY;
+            twi_halt_gently(run, agent->tree->nodes, NULL);
+            agent->unusual &= ~TWI_CUT_SHORT;
+        } else {
             agent->extra->reload->serve(run);
-            continue;
         }
-        agent->unusual &= ~TWI_HALT;
-        twi_halt(run, agent->tree->nodes, NULL);
-        if (agent->unusual & TWI_RESET) twi_agent_clear(agent);
-        agent->unusual &= ~TWI_RESET;
     }
 }
 
@@ -24,14 +32,36 @@ static tw_status end_stopped(twi_run *run) {
     twi_agent_wake(agent);
     bool failed = agent->unusual & TWI_FAILED;
     agent->unusual &= ~TWI_FAILED;
-    return failed ? TW_ERROR : TW_WAITING;
+    if (agent->unusual & TWI_WINDING_DOWN) twi_check_wound_down(run);
+    if (failed) return TW_ERROR;
+    return agent->unusual & TWI_WINDING_DOWN ? TW_RUNNING : TW_WAITING;
+}
+
+static void fail_for_memory(twi_run *run) {
+    const twi_node *root = run->call.agent->tree->nodes;
+    twi_fault(run, root, TW_NO_MEMORY, "%s", tw_result_text(TW_NO_MEMORY));
+    twi_halt(run, root, NULL);
+}
+
+/* What winds down loses no tick, so it has its first now. */
+TWI_NOINLINE static tw_status end_unfinished_walk(twi_run *run, twi_answer answer) {
+    tw_agent *agent = run->call.agent;
+    if (!(agent->unusual & TWI_CUT_SHORT)) return end_stopped(run);
+    agent->unusual &= ~TWI_CUT_SHORT;
+    agent->leaf = 0;
+    twi_wind_down(run, true);
+    bool was_missed = answer == TW_WAITING && !(agent->unusual & TWI_FAILED);
+    if (was_missed && !twi_events_put_back(agent)) fail_for_memory(run);
+    if (twi_stopping(run)) return end_stopped(run);
+    twi_agent_wake(agent);
+    return answer == TW_WAITING ? TW_RUNNING : answer & TWI_STATUS;
 }
 
 TWI_INLINE tw_status close_walk(twi_run *run, twi_answer answer) {
     tw_agent *agent = run->call.agent;
     run->must_walk_again |= answer != TW_RUNNING;
     twi_choose_mode(run, agent, run->leaf);
-    return TWI_UNLIKELY(twi_stopping(run)) ? end_stopped(run) : answer & TWI_STATUS;
+    return TWI_UNLIKELY(twi_stopping(run)) ? end_unfinished_walk(run, answer) : answer & TWI_STATUS;
 }
 
 tw_status twi_end_walk(twi_run *run, twi_answer answer) {
@@ -40,12 +70,33 @@ tw_status twi_end_walk(twi_run *run, twi_answer answer) {
     return status;
 }
 
+/* False if nothing is leaving any more, and the tick is to be a walk. */
+static bool go_on_winding_down(twi_run *run) {
+    tw_agent *agent = run->call.agent;
+    if (!twi_is_leaving(run)) return false;
+    bool shown = !(agent->flags & TWI_HAS_EVENTS) || twi_events_show_new(agent);
+    run->must_walk_again = agent->unusual != TWI_WINDING_DOWN || agent->flags & TWI_NO_SHORTCUTS ||
+                           (agent->extra && agent->extra->visible.count);
+    if (shown) {
+        twi_wind_down(run, false);
+    } else {
+        fail_for_memory(run);
+    }
+    return true;
+}
+
 TWI_NOINLINE static tw_status walk_unusually(twi_run *run) {
     tw_agent *agent = run->call.agent;
     run->must_walk_again = true;
     if (agent->unusual & TWI_TRACING) twi_trace_tick(agent);
-    if (agent->flags & TWI_HAS_EVENTS) twi_events_reveal(agent);
-    tw_status status = close_walk(run, twi_visit(run, agent->tree->nodes));
+    tw_status status = TW_RUNNING;
+    if (agent->unusual & TWI_WINDING_DOWN && go_on_winding_down(run)) {
+        status = close_walk(run, TW_RUNNING);
+    } else {
+        if (agent->flags & TWI_HAS_EVENTS) twi_events_reveal(agent);
+        status = close_walk(run, twi_visit(run, agent->tree->nodes));
+        if (agent->unusual & TWI_WINDING_DOWN) twi_check_wound_down(run);
+    }
     if (agent->extra) twi_events_trim(agent, &agent->extra->visible, 0);
     return status;
 }
@@ -133,6 +184,10 @@ tw_result twi_request(tw_agent *agent, uint16_t request, tw_error *error) {
 
 tw_result tw_agent_halt(tw_agent *agent, tw_error *error) {
     return twi_request(agent, TWI_HALT, error);
+}
+
+tw_result tw_agent_halt_gently(tw_agent *agent, tw_error *error) {
+    return twi_request(agent, TWI_HALT_GENTLY, error);
 }
 
 tw_result tw_agent_reset(tw_agent *agent, tw_error *error) {

@@ -6,12 +6,12 @@
 static twi_run *run_of_call(const tw_call *call) { return (twi_run *)call; }
 
 static const twi_node *node_of_call(const tw_call *call) {
-    return &call->agent->tree->nodes[call->node];
+    return &twi_walked_tree(call->agent)->nodes[call->node];
 }
 
 /* A tick that goes straight to a leaf does not fill the run's own pointer to the state. */
 static twi_cell *cells_of_call(const tw_call *call) {
-    return twi_cells_at(call->agent->state, node_of_call(call)->cell);
+    return twi_cells_at(twi_walked_state(call->agent), node_of_call(call)->cell);
 }
 
 static tw_status refuse_call(tw_call *call, const char *message) {
@@ -28,8 +28,11 @@ const tw_error *tw_call_error(const tw_call *call) {
     return call->agent->unusual & TWI_FAILED || run->catching ? &run->error : NULL;
 }
 
+uint32_t tw_call_node(const tw_call *call) { return twi_outline_number(call->agent, call->node); }
+
 static bool keeps_state(const tw_call *call) {
-    return node_of_call(call)->spec->cells[0] == TWI_CELL_VALUE;
+    const twi_spec *spec = node_of_call(call)->spec;
+    return spec->cells[0] == TWI_CELL_VALUE || spec->kind == TW_HOLD;
 }
 
 tw_value tw_state(const tw_call *call) {
@@ -98,11 +101,19 @@ bool tw_await(tw_call *call, tw_key event, tw_value *payload) {
         refuse_call(call, "only a Coroutine can await; use one, or a WaitFor");
         return false;
     }
+    twi_cell *cells = cells_of_call(call);
+    if (cells[TWI_COROUTINE_KEPT].integer == (TWI_AWAITING | event.hash)) {
+        cells[TWI_COROUTINE_KEPT].integer = 0;
+        if (payload) *payload = twi_cell_value(&cells[TWI_COROUTINE_PAYLOAD]);
+        return true;
+    }
+    cells[TWI_COROUTINE_KEPT].integer = 0;
+    uint32_t taker = tw_call_node(call);
     twi_events *queue = call->agent->extra ? &call->agent->extra->visible : NULL;
     for (uint32_t i = 0; queue && i < queue->count; i++) {
         twi_event *visible = &queue->items[i];
-        if (visible->taken_by == call->node || !twi_event_is(queue, visible, event)) continue;
-        visible->taken_by = call->node;
+        if (visible->taken_by == taker || !twi_event_is(queue, visible, event)) continue;
+        visible->taken_by = taker;
         if (payload) *payload = visible->payload;
         return true;
     }
@@ -150,8 +161,9 @@ tw_status tw_tick_child(tw_call *call, uint32_t child) {
         return refuse_call(call, "ticked one child twice in a tick; answer running, and tick it "
                                  "again in the next");
     }
-    ticked->integer = 1;
+    ticked->integer = TWI_CHILD_TICKED;
     tw_status status = twi_visit(run_of_call(call), target) & TWI_STATUS;
+    if (status == TW_WAITING) ticked->integer = TWI_CHILD_CUT_SHORT;
     call->node = node->index;
     return status;
 }
@@ -163,10 +175,10 @@ void tw_halt_child(tw_call *call, uint32_t child) {
 
 tw_status tw_child_status(const tw_call *call, uint32_t child) {
     const twi_node *target = child_of_call(call, child);
-    return target ? call->agent->state[target->index] & TWI_STATUS : TW_WAITING;
+    return target ? twi_walked_state(call->agent)[target->index] & TWI_STATUS : TW_WAITING;
 }
 
 bool tw_child_refused(const tw_call *call, uint32_t child) {
     const twi_node *target = child_of_call(call, child);
-    return target && call->agent->state[target->index] & TWI_REFUSED;
+    return target && twi_walked_state(call->agent)[target->index] == TWI_REFUSAL;
 }

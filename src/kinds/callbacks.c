@@ -21,13 +21,13 @@ static bool call_start(twi_run *run, const twi_node *node) {
     return !twi_stopping(run);
 }
 
-static void hooked_stop(twi_run *run, const twi_node *node, tw_outcome outcome) {
+void twi_hooked_stop(twi_run *run, const twi_node *node, tw_outcome outcome) {
     const twi_spec *spec = node->spec;
     if (spec->stop) {
         /* A halt comes from elsewhere in the tree, perhaps from inside another callback. */
         tw_call outer = run->call;
         run->call.node = node->index;
-        run->call.board = twi_scope_board(outer.agent, node->scope);
+        run->call.board = twi_walked_board(outer.agent, node->scope);
         if (twi_ask_guide(run, TWI_ASK_STOP, node, NULL, outcome) == TW_WAITING) {
             spec->stop(&run->call, node->data, outcome);
         }
@@ -59,15 +59,36 @@ static twi_answer instant_tick(twi_run *run, const twi_node *node, bool fresh) {
     return twi_interpret(run, node, twi_call_tick(run, node));
 }
 
+static const twi_event *awaited_event(const twi_run *run, int64_t reason) {
+    const twi_agent_extra *extra = run->call.agent->extra;
+    for (uint32_t i = 0; extra && i < extra->visible.count; i++) {
+        const twi_event *event = &extra->visible.items[i];
+        if ((TWI_AWAITING | event->hash) == reason && event->stage != TWI_EVENT_OLD) return event;
+    }
+    return NULL;
+}
+
 static bool wait_is_over(twi_run *run, const twi_node *node) {
     const twi_cell *cells = twi_cells(run, node);
     int64_t reason = cells[TWI_COROUTINE_WAITS].integer;
     if (reason == TWI_SLEEPING) return twi_due(run, cells[TWI_COROUTINE_UNTIL].integer);
-    const twi_agent_extra *extra = run->call.agent->extra;
-    for (uint32_t i = 0; extra && i < extra->visible.count; i++) {
-        if ((TWI_AWAITING | extra->visible.items[i].hash) == reason) return true;
+    return reason == 0 || cells[TWI_COROUTINE_KEPT].integer || awaited_event(run, reason);
+}
+
+/* An event that comes during a pause is kept for tw_await. */
+static void keep_awaited(twi_run *run, const twi_node *node) {
+    twi_cell *cells = twi_cells(run, node);
+    int64_t reason = cells[TWI_COROUTINE_WAITS].integer;
+    const twi_event *event = cells[TWI_COROUTINE_KEPT].integer ? NULL : awaited_event(run, reason);
+    if (event && twi_keep_payload(run, node, &cells[TWI_COROUTINE_PAYLOAD], event)) {
+        cells[TWI_COROUTINE_KEPT].integer = reason;
     }
-    return reason == 0;
+}
+
+static void coroutine_stop(twi_run *run, const twi_node *node, tw_outcome outcome) {
+    twi_hooked_stop(run, node, outcome);
+    twi_cells(run, node)[TWI_COROUTINE_KEPT].integer = 0;
+    twi_cell_clear(run->call.agent, twi_cells(run, node) + TWI_COROUTINE_PAYLOAD);
 }
 
 static twi_answer coroutine_tick(twi_run *run, const twi_node *node, bool fresh) {
@@ -78,6 +99,7 @@ static twi_answer coroutine_tick(twi_run *run, const twi_node *node, bool fresh)
     if (fresh || wait_is_over(run, node)) {
         const twi_node *other_leaf = run->leaf;
         *reason = 0;
+        if (fresh) cells[TWI_COROUTINE_KEPT].integer = 0;
         twi_answer answer = call_leaf(run, node);
         if (answer != TW_RUNNING || !*reason) return answer;
         run->leaf = other_leaf;
@@ -91,6 +113,23 @@ static twi_answer coroutine_tick(twi_run *run, const twi_node *node, bool fresh)
     return TW_RUNNING;
 }
 
+/* For a walk that is stopping. A node without children keeps its outcome, as any leaf does. So does
+ * one that halted a child which winds down, if it got all the answers that it asked for. */
+static bool answer_stands(const twi_run *run, const twi_node *node, tw_status answer) {
+    if (answer == TW_WAITING) return false;
+    if (node->size == 1) return true;
+    if ((run->call.agent->unusual & TWI_STOPPING) != TWI_CUT_SHORT) return false;
+    const twi_cell *ticked = twi_cells(run, node) + TWI_CUSTOM_CHILDREN;
+    for (uint32_t i = 0; i < node->detail->child_count; i++) {
+        if (ticked[i].integer == TWI_CHILD_CUT_SHORT) return false;
+    }
+    return true;
+}
+
+static bool custom_had_turn(const twi_run *run, const twi_node *node, uint32_t place) {
+    return twi_cells(run, node)[TWI_CUSTOM_CHILDREN + place].integer;
+}
+
 static twi_answer custom_tick(twi_run *run, const twi_node *node, bool fresh) {
     run->must_walk_again = true;
     if (fresh && !call_start(run, node)) return twi_unwind(run);
@@ -102,10 +141,15 @@ static twi_answer custom_tick(twi_run *run, const twi_node *node, bool fresh) {
     tw_status answer = twi_call_tick(run, node);
     run->custom = outer;
 
-    /* A node without children that has finished keeps its outcome, as any leaf does. */
-    bool answered = node->size == 1 && answer != TW_WAITING;
-    if (twi_stopping(run) && !answered) return twi_unwind(run);
+    if (twi_stopping(run) && !answer_stands(run, node, answer)) {
+        if (run->call.agent->unusual & TWI_CUT_SHORT) twi_mark_goes_on(run, node);
+        return twi_unwind(run);
+    }
     if (twi_finished(answer)) twi_halt_children(run, node, NULL);
+    /* Only the wind-down of this very tick may take them for had_turn. */
+    if (node->lingers && !(run->call.agent->unusual & TWI_CUT_SHORT)) {
+        memset(ticked, 0, node->detail->child_count * sizeof *ticked);
+    }
     return twi_interpret(run, node, answer);
 }
 
@@ -124,17 +168,18 @@ static uint8_t custom_bridge(const twi_node *node) {
 }
 
 const twi_kind twi_callback_kinds[] = {
-    {TW_ACTION, "Action", TWI_LEAF, action_tick, hooked_begin, hooked_stop, .cells = "Vv",
+    {TW_ACTION, "Action", TWI_LEAF, action_tick, hooked_begin, twi_hooked_stop, .cells = "Vv",
      .needs_callback = true, .route = leaf_route, .tracks_changes = true},
     {TW_DO, "Do", TWI_LEAF, instant_tick, .needs_tick = true, .ends_at_once = true,
      .route = instant_route, .tracks_changes = true},
     {TW_CONDITION, "Condition", TWI_LEAF, instant_tick, .needs_tick = true, .ends_at_once = true,
      .route = instant_route, .tracks_changes = true},
-    {TW_COROUTINE, "Coroutine", TWI_LEAF, coroutine_tick, hooked_begin, hooked_stop,
-     .cells = "VvTN", .needs_tick = true, .runs_old_code = true, .tracks_changes = true},
-    {TW_CUSTOM, "Custom", TWI_COMPOSITE, custom_tick, hooked_begin, hooked_stop, .cells = "VvMv",
-     .child_cells = "S", .needs_tick = true, .passes_rank_up = true, .runs_several = true,
-     .numbers_children = true, .resumes_unhooked = true, .bridge = custom_bridge,
+    {TW_COROUTINE, "Coroutine", TWI_LEAF, coroutine_tick, hooked_begin, coroutine_stop,
+     .cells = "VvTNVvN", .stand_by = keep_awaited, .needs_tick = true, .runs_old_code = true,
      .tracks_changes = true},
+    {TW_CUSTOM, "Custom", TWI_COMPOSITE, custom_tick, hooked_begin, twi_hooked_stop,
+     .cells = "VvMv", .child_cells = "S", .needs_tick = true, .passes_rank_up = true,
+     .runs_several = true, .numbers_children = true, .resumes_unhooked = true,
+     .bridge = custom_bridge, .had_turn = custom_had_turn, .tracks_changes = true},
     {0},
 };

@@ -72,26 +72,31 @@ static void limiter_stop(twi_run *run, const twi_node *node, tw_outcome outcome)
     run->must_walk_again = true;
 }
 
-static twi_answer catch_tick(twi_run *run, const twi_node *node, bool fresh) {
-    twi_answer answer = twi_child_tick(run, node, fresh);
-    if (answer != TW_ERROR) return answer;
+static bool catch_error(twi_run *run, const twi_node *node) {
+    tw_agent *agent = run->call.agent;
     /* A branch that this one pre-empted may have failed in its stop, and that is not ours. */
-    if (run->error.node <= node->index || run->error.node >= node->index + node->size) {
-        return answer;
+    uint32_t own = twi_outline_number(agent, node->index);
+    if (run->error.node <= own || run->error.node >= own + twi_outline_extent(agent, node)) {
+        return false;
     }
-    run->call.agent->unusual &= ~TWI_FAILED;
+    agent->unusual &= ~TWI_FAILED;
     run->must_walk_again = true;
     if (node->tick) {
         run->catching = true;
         (void)twi_call_tick(run, node);
         run->catching = false;
     }
-    return TW_FAILURE;
+    return true;
+}
+
+static twi_answer catch_tick(twi_run *run, const twi_node *node, bool fresh) {
+    twi_answer answer = twi_child_tick(run, node, fresh);
+    return answer == TW_ERROR && catch_error(run, node) ? TW_FAILURE : answer;
 }
 
 static twi_answer scope_tick(twi_run *run, const twi_node *node, bool fresh) {
     tw_board *outer = run->call.board;
-    run->call.board = twi_scope_board(run->call.agent, node->detail->inner_scope);
+    run->call.board = twi_walked_board(run->call.agent, node->detail->inner_scope);
     twi_answer answer = twi_child_tick(run, node, fresh);
     run->call.board = outer;
     return answer;
@@ -126,7 +131,7 @@ const twi_kind twi_decorator_kinds[] = {
     {TW_UNTIL_FAILURE, "UntilFailure", TWI_DECORATOR, until_failure_tick, .tracks_changes = true},
     {TW_LIMITER, "Limiter", TWI_DECORATOR, twi_child_tick, limiter_begin, limiter_stop,
      .cells = "N", .operand = TWI_COUNT, .mend_cells = leave_room_to_count, .tracks_changes = true},
-    {TW_CATCH, "Catch", TWI_DECORATOR, catch_tick, .tracks_changes = true},
+    {TW_CATCH, "Catch", TWI_DECORATOR, catch_tick, .catches = catch_error, .tracks_changes = true},
     {TW_SCOPE, "Scope", TWI_DECORATOR, scope_tick, .makes_scope = true, .tracks_changes = true},
     {0},
 };

@@ -3,7 +3,10 @@
 
 static void enter_state(twi_run *run, const twi_node *node, uint32_t state, double transition) {
     twi_cells(run, node)->integer = state;
-    twi_note(run, TW_RECORD_TRANSITION, node, node->index + state, transition);
+    if (run->call.agent->unusual & TWI_TRACING) {
+        twi_note(run, TW_RECORD_TRANSITION, node,
+                 twi_outline_number_of(run->call.agent, node + state), transition);
+    }
     run->must_walk_again = true;
 }
 
@@ -17,6 +20,7 @@ static void take_transition(twi_run *run, const twi_node *node, int64_t current)
         if (transition->from || transition->to != current) {
             twi_halt(run, node + current, node);
             enter_state(run, node, transition->to, i);
+            if (run->call.agent->unusual & TWI_CUT_SHORT) twi_mark_goes_on(run, node);
         }
         return;
     }
@@ -25,7 +29,9 @@ static void take_transition(twi_run *run, const twi_node *node, int64_t current)
 static twi_answer machine_tick(twi_run *run, const twi_node *node, bool fresh) {
     int64_t *current = &twi_cells(run, node)->integer;
     if (fresh || !*current) *current = 1;
-    if (!twi_replaying(run)) take_transition(run, node, *current);
+    /* After a wind-down, the state that it chose gets the tick that it had to wait for. */
+    if (!twi_replaying(run) && !(run->state[node->index] & TWI_GOES_ON))
+        take_transition(run, node, *current);
 
     const twi_node *state = node + *current;
     twi_answer answer = twi_visit(run, state);

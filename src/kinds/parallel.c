@@ -40,10 +40,11 @@ static twi_answer parallel_tick(twi_run *run, const twi_node *node, bool fresh) 
     twi_cell *cells = twi_cells(run, node);
     twi_cell *results = cells + PARALLEL_CHILDREN;
     int64_t tally[TWI_STATUS + 1] = {0};
-    for (uint32_t i = 0; i < count; i++) tally[results[i].integer & TWI_STATUS]++;
+    for (uint32_t at = 0; at < count; at++) tally[results[at].integer & TWI_STATUS]++;
 
     tw_status status = TW_RUNNING;
-    for (uint32_t i = 0; i < count && status == TW_RUNNING; i++) {
+    uint32_t i = 0;
+    for (; i < count && status == TW_RUNNING; i++) {
         if (results[i].integer != TW_WAITING) continue;
         twi_answer answer = twi_visit(run, node + node->detail->children[i]) & TWI_STATUS;
         if (answer == TW_WAITING || answer == TW_ERROR) return answer;
@@ -53,10 +54,18 @@ static twi_answer parallel_tick(twi_run *run, const twi_node *node, bool fresh) 
     }
     /* After a reload, every child that is left may have finished already. */
     if (!tally[TW_WAITING]) status = judge_parallel(cells, count, tally);
-    if (status != TW_RUNNING) twi_halt_children(run, node, NULL);
+    if (status != TW_RUNNING) {
+        twi_halt_children(run, node, NULL);
+        /* The run is decided, so the cells are free to say who has had this tick. */
+        while (run->call.agent->unusual & TWI_CUT_SHORT && i--) results[i].integer = TW_RUNNING;
+    }
     /* The way back from a leaf would have to go through its siblings, so take no shortcut. */
     if (run->leaf) run->must_walk_again = true;
     return status;
+}
+
+static bool parallel_had_turn(const twi_run *run, const twi_node *node, uint32_t place) {
+    return twi_cells(run, node)[PARALLEL_CHILDREN + place].integer == TW_RUNNING;
 }
 
 static void forget_unfinished(const twi_moved *moved) {
@@ -72,10 +81,10 @@ static void forget_unfinished(const twi_moved *moved) {
 const twi_kind twi_parallel_kinds[] = {
     {TW_PARALLEL, "Parallel", TWI_COMPOSITE, parallel_tick, parallel_begin, .cells = "II",
      .child_cells = "N", .runs_several = true, .mend_cells = forget_unfinished,
-     .operand = TWI_QUORUM, .second_operand = TWI_QUORUM, .operand_optional = true,
-     .tracks_changes = true},
+     .had_turn = parallel_had_turn, .operand = TWI_QUORUM, .second_operand = TWI_QUORUM,
+     .operand_optional = true, .tracks_changes = true},
     {TW_RACE, "Race", TWI_COMPOSITE, parallel_tick, parallel_begin, .cells = "II",
      .child_cells = "N", .runs_several = true, .mend_cells = forget_unfinished,
-     .tracks_changes = true},
+     .had_turn = parallel_had_turn, .tracks_changes = true},
     {0},
 };

@@ -2,10 +2,18 @@
  * and so is a weighted draw. A child that has been tried, or is never picked, scores NaN. */
 #include "kinds/kinds.h"
 
+#include <float.h>
 #include <math.h>
 
 /* The heap is built only after a first child has been tried, which most runs never need. */
-enum { RANKED_CURSOR, RANKED_PICKED, RANKED_HEAP_SIZE, RANKED_CHILDREN };
+enum {
+    RANKED_CURSOR,
+    RANKED_PICKED,
+    RANKED_HEAP_SIZE,
+    RANKED_SAFE_UNTIL,
+    RANKED_MIN_TIME,
+    RANKED_CHILDREN
+};
 enum { CHILD_SCORE, CHILD_HEAP_ITEM, CELLS_PER_CHILD };
 
 static double *score_of(twi_cell *cells, int64_t child) {
@@ -20,7 +28,7 @@ static double evaluate_rank(twi_run *run, const twi_rank *rank, double otherwise
     if (!rank->operand) return otherwise;
     tw_agent *agent = run->call.agent;
     tw_board *board = run->call.board;
-    run->call.board = twi_scope_board(agent, rank->owner->scope);
+    run->call.board = twi_walked_board(agent, rank->owner->scope);
     bool traced = agent->unusual & TWI_TRACING;
     uint32_t outer = TWI_UNLIKELY(traced) ? twi_trace_lend(agent, rank->owner->index) : 0;
     double number = twi_number(run, rank->owner, rank->operand);
@@ -29,20 +37,46 @@ static double evaluate_rank(twi_run *run, const twi_rank *rank, double otherwise
     return number;
 }
 
-static bool rank_children(twi_run *run, const twi_node *node) {
+static void rank_children(twi_run *run, const twi_node *node, bool favours_running) {
     twi_cell *cells = twi_cells(run, node);
     const twi_detail *detail = node->detail;
     bool drawn = node->spec->row->ranks_by == TWI_WEIGHT;
-    memset(cells, 0, RANKED_CHILDREN * sizeof *cells);
+    memset(cells, 0, RANKED_SAFE_UNTIL * sizeof *cells);
+    int64_t favourite = -1;
     for (uint32_t i = 0; i < detail->child_count; i++) {
         double score = evaluate_rank(run, &detail->ranks[i], drawn ? 1 : 0);
-        if (twi_stopping(run)) break;
+        if (favours_running && !isnan(score) && twi_running(run, node + detail->children[i])) {
+            if (detail->fail) score += twi_number(run, node, detail->fail);
+            favourite = i;
+        }
+        if (twi_stopping(run)) return;
         twi_note(run, TW_RECORD_SCORE, node + detail->children[i], 0, score);
         /* Ordered by this, each comes next with a chance in line with its weight. */
         if (drawn) score = score > 0 ? log(1 - twi_draw(run)) / score : NAN;
         *score_of(cells, i) = score;
     }
+    if (favourite < 0 || twi_due(run, cells[RANKED_SAFE_UNTIL].integer)) return;
+    twi_note_wait(run, TW_RECORD_TIMER, node, cells[RANKED_SAFE_UNTIL].integer);
+    for (uint32_t i = 0; i < detail->child_count; i++) {
+        if (*score_of(cells, i) > DBL_MAX) *score_of(cells, i) = DBL_MAX;
+    }
+    *score_of(cells, favourite) = INFINITY;
+}
+
+static bool ranked_begin(twi_run *run, const twi_node *node) {
+    twi_cell *cells = twi_cells(run, node);
+    cells[RANKED_SAFE_UNTIL].integer = 0;
+    cells[RANKED_MIN_TIME].integer =
+        node->operand ? twi_duration(twi_number(run, node, node->operand)) : 0;
+    rank_children(run, node, false);
     return true;
+}
+
+/* For a child that has just started: it is not outscored until `min_time` has passed. */
+static void keep_safe(twi_run *run, twi_cell *cells) {
+    int64_t until = twi_deadline(run->call.agent->now, cells[RANKED_MIN_TIME].integer);
+    cells[RANKED_SAFE_UNTIL].integer = until;
+    (void)twi_due(run, until);
 }
 
 static bool goes_before(twi_cell *cells, int64_t a, int64_t b) {
@@ -107,18 +141,23 @@ static twi_answer ranked_tick(twi_run *run, const twi_node *node, bool fresh) {
     bool sequences = node->kind == TW_RANDOM_SEQUENCER;
     bool reacts = !fresh && node->preempts;
     if (reacts && !twi_replaying(run)) {
-        rank_children(run, node);
+        rank_children(run, node, true);
         if (twi_stopping(run)) return twi_unwind(run);
     }
     for (const twi_node *child; (child = current_child(node, cells)) != NULL;) {
         bool was_running = twi_running(run, child);
         twi_answer answer = twi_visit(run, child);
         if (sequences ? answer != TW_SUCCESS : !twi_falls_through(node, answer)) {
+            if (node->operand && !was_running) keep_safe(run, cells);
+            /* The next tick is the first to work out the stickiness. */
+            if (node->detail->fail && !was_running) run->must_walk_again = true;
             if (reacts && !was_running) twi_take_over(run, node, child, answer);
             return answer;
         }
         cells[RANKED_CURSOR].integer = 0;
     }
+    /* The child that was running may have become ineligible. */
+    if (reacts) twi_halt_children(run, node, NULL);
     return sequences ? TW_SUCCESS : TW_FAILURE;
 }
 
@@ -144,6 +183,7 @@ static void score_newcomers(const twi_moved *moved) {
 
 static void mark_current_as_tried(const twi_moved *moved) {
     const twi_detail *detail = moved->node->detail;
+    if (!moved->node->operand) moved->cells[RANKED_SAFE_UNTIL].integer = 0;
     if (!twi_is_running(moved->state[moved->node->index])) return;
     for (uint32_t place = 0; place < detail->child_count; place++) {
         if (detail->children[place] != moved->cells[RANKED_CURSOR].integer) continue;
@@ -152,17 +192,18 @@ static void mark_current_as_tried(const twi_moved *moved) {
 }
 
 const twi_kind twi_ranked_kinds[] = {
-    {TW_PRIORITY_SELECTOR, "PrioritySelector", TWI_COMPOSITE, ranked_tick, rank_children,
-     .cells = "CSS", .child_cells = "FS", .ranks_by = TWI_PRIORITY, .bridge = ranked_bridge,
-     .fill_child_cells = score_newcomers, .mend_cells = mark_current_as_tried,
-     .preempts = preempts_if_reactive, .tracks_changes = true},
-    {TW_RANDOM_SELECTOR, "RandomSelector", TWI_COMPOSITE, ranked_tick, rank_children,
-     .cells = "CSS", .child_cells = "FS", .ranks_by = TWI_WEIGHT, .bridge = ranked_bridge,
-     .fill_child_cells = score_newcomers, .mend_cells = mark_current_as_tried,
-     .tracks_changes = true},
-    {TW_RANDOM_SEQUENCER, "RandomSequencer", TWI_COMPOSITE, ranked_tick, rank_children,
-     .cells = "CSS", .child_cells = "FS", .ranks_by = TWI_WEIGHT, .bridge = ranked_bridge,
-     .fill_child_cells = score_newcomers, .mend_cells = mark_current_as_tried,
-     .tracks_changes = true},
+    {TW_PRIORITY_SELECTOR, "PrioritySelector", TWI_COMPOSITE, ranked_tick, ranked_begin,
+     .cells = "CSSTN", .cells_in_version_1 = "CSS", .child_cells = "FS", .ranks_by = TWI_PRIORITY,
+     .bridge = ranked_bridge, .fill_child_cells = score_newcomers,
+     .mend_cells = mark_current_as_tried, .preempts = preempts_if_reactive, .operand = TWI_SECONDS,
+     .operand_optional = true, .second_operand = TWI_BONUS, .tracks_changes = true},
+    {TW_RANDOM_SELECTOR, "RandomSelector", TWI_COMPOSITE, ranked_tick, ranked_begin,
+     .cells = "CSSTN", .cells_in_version_1 = "CSS", .child_cells = "FS", .ranks_by = TWI_WEIGHT,
+     .bridge = ranked_bridge, .fill_child_cells = score_newcomers,
+     .mend_cells = mark_current_as_tried, .tracks_changes = true},
+    {TW_RANDOM_SEQUENCER, "RandomSequencer", TWI_COMPOSITE, ranked_tick, ranked_begin,
+     .cells = "CSSTN", .cells_in_version_1 = "CSS", .child_cells = "FS", .ranks_by = TWI_WEIGHT,
+     .bridge = ranked_bridge, .fill_child_cells = score_newcomers,
+     .mend_cells = mark_current_as_tried, .tracks_changes = true},
     {0},
 };

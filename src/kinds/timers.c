@@ -61,19 +61,35 @@ static void cooldown_stop(twi_run *run, const twi_node *node, tw_outcome outcome
 
 enum { SERVICE_DURATION, SERVICE_CALLED, SERVICE_LAST_CALL };
 
+/* Until a spread service is first called, SERVICE_CALLED holds this plus the time that it drew. */
+#define SERVICE_SPREADING (INT64_C(1) << 60)
+
 static bool service_begin(twi_run *run, const twi_node *node) {
     twi_cells(run, node)[SERVICE_DURATION].integer = evaluate_duration(run, node);
     return true;
 }
 
+static int64_t next_call(twi_run *run, const twi_node *node, twi_cell *cells) {
+    int64_t *called = &cells[SERVICE_CALLED].integer;
+    if (!*called) {
+        if (!node->spec->spread) return 0;
+        double period = (double)cells[SERVICE_DURATION].integer;
+        *called = SERVICE_SPREADING + (int64_t)(twi_draw(run) * fmin(period, 0x1p62));
+        cells[SERVICE_LAST_CALL].integer = run->call.agent->now;
+    }
+    int64_t gap =
+        *called < SERVICE_SPREADING ? cells[SERVICE_DURATION].integer : *called - SERVICE_SPREADING;
+    return twi_deadline(cells[SERVICE_LAST_CALL].integer, gap);
+}
+
 static twi_answer service_tick(twi_run *run, const twi_node *node, bool fresh) {
     twi_cell *cells = twi_cells(run, node);
     int64_t now = run->call.agent->now;
-    int64_t last = cells[SERVICE_LAST_CALL].integer;
-    bool called = cells[SERVICE_CALLED].integer;
-    if (!called || twi_due(run, twi_deadline(last, cells[SERVICE_DURATION].integer))) {
+    if (twi_due(run, next_call(run, node, cells))) {
         double dt = run->call.dt;
-        if (called) run->call.dt = (double)(now - last) / TWI_FLICKS;
+        if (cells[SERVICE_CALLED].integer) {
+            run->call.dt = (double)(now - cells[SERVICE_LAST_CALL].integer) / TWI_FLICKS;
+        }
         cells[SERVICE_CALLED].integer = 1;
         cells[SERVICE_LAST_CALL].integer = now;
         run->must_walk_again = true;

@@ -3,7 +3,7 @@
 #include "reload/matching.h"
 
 /* Marks a status byte while the running leaves are being traced up to the root. */
-enum { HOLDS_RUNNING_LEAF = 128 };
+enum { HOLDS_RUNNING_LEAF = TWI_GOES_ON };
 
 /* A number for a child is a result in a Parallel, or an OnOffSelector's two flags. */
 enum { MOST_FOR_A_CHILD = 3 };
@@ -18,13 +18,14 @@ static uint8_t bridge_status(const twi_node *node) {
 
 static uint8_t kept_status(const twi_link *link, const twi_node *node, uint8_t before) {
     if (!twi_is_running(before)) return before;
-    if (before & TWI_OPEN) return link->if_open;
-    if (before & TWI_RESTORED) return link->if_restored;
-    return node->detail->pause_cell ? TW_RUNNING : TW_WAITING;
+    uint8_t byte = node->detail->pause_cell || before & TWI_MARKS ? TW_RUNNING : TW_WAITING;
+    if (twi_has_started(before)) byte = before & TWI_OPEN ? link->if_open : link->if_restored;
+    return byte ? byte | (before & TWI_LEAVING) : TW_WAITING;
 }
 
 static bool keeps_children(const twi_node *node, uint8_t byte) {
     if (byte & TWI_OPEN || (byte & TWI_RESTORED && node->spec->resume)) return true;
+    if (byte & TWI_LEAVING) return true;
     return twi_is_running(byte) && bridge_status(node) == TW_RUNNING;
 }
 
@@ -32,6 +33,7 @@ static bool keeps_children(const twi_node *node, uint8_t byte) {
 static uint32_t chosen_child(const twi_node *node, const uint8_t *state) {
     uint32_t chosen = 0;
     TWI_EACH_CHILD(child, node) {
+        if (state[child->index] & TWI_LEAVING) continue;
         if (state[child->index] & HOLDS_RUNNING_LEAF) return child->index;
         if (!chosen && twi_is_running(state[child->index])) chosen = child->index;
     }
@@ -43,9 +45,19 @@ static void prune_children(const twi_node *node, uint8_t *state) {
     bool any_number = node->spec->row->runs_several;
     uint32_t chosen = chosen_child(node, state);
     TWI_EACH_CHILD(child, node) {
-        bool kept = keeps && (any_number || child->index == chosen);
+        bool kept =
+            keeps && (any_number || child->index == chosen || state[child->index] & TWI_LEAVING);
         if (!kept && twi_is_running(state[child->index])) state[child->index] = TW_WAITING;
     }
+}
+
+static uint8_t old_status(const twi_matching *matching, const uint8_t *old, uint32_t index) {
+    return matching->sources[index] == TW_NO_NODE ? TW_WAITING : old[matching->sources[index]];
+}
+
+static uint8_t decision_of(const twi_matching *matching, const uint8_t *old, uint32_t index) {
+    uint8_t before = old_status(matching, old, index);
+    return twi_is_running(before) ? before & TWI_DECISION : 0;
 }
 
 void twi_move_statuses(const twi_matching *matching, const uint8_t *old, uint8_t *state) {
@@ -62,12 +74,19 @@ void twi_move_statuses(const twi_matching *matching, const uint8_t *old, uint8_t
         if (node->size == 1) state[index] |= HOLDS_RUNNING_LEAF;
         uint8_t *above = &state[node->parent->index];
         uint8_t bridge = twi_has_started(*above) ? TW_WAITING : bridge_status(node->parent);
-        if (bridge) *above = bridge | (*above & HOLDS_RUNNING_LEAF);
+        /* A new parent leaves with its children, unless one of them has more to do. */
+        bool leaves = state[index] & TWI_LEAVING && !(decision_of(matching, old, index)) &&
+                      (!twi_is_running(*above) || *above & TWI_LEAVING);
+        bool is_new = !twi_is_running(old_status(matching, old, node->parent->index));
+        uint8_t leaving = is_new ? (leaves ? TWI_LEAVING : 0) : *above & TWI_LEAVING;
+        if (bridge) *above = bridge | leaving | (*above & HOLDS_RUNNING_LEAF);
+        if (is_new && !leaves) *above &= ~TWI_LEAVING;
         if (twi_is_running(*above)) *above |= state[index] & HOLDS_RUNNING_LEAF;
     }
     for (uint32_t index = 0; index < tree->size; index++) {
         state[index] &= ~HOLDS_RUNNING_LEAF;
         if (tree->nodes[index].size > 1) prune_children(&tree->nodes[index], state);
+        if (twi_is_running(state[index])) state[index] |= decision_of(matching, old, index);
     }
 }
 
@@ -121,6 +140,9 @@ static void move_own_cells(const node_move *self, const twi_form *form) {
                 memset(&from[i], 0, 2 * sizeof *from);
             }
             i++;
+        } else if (signature[i] == TWI_CELL_INNER) {
+            self->cells[i] = from[i];
+            from[i].pointer = NULL;
         } else if (signature[i] == TWI_CELL_CHILD && from[i].integer) {
             self->cells[i].integer = self->matching->links[self->source + from[i].integer].cursor;
         } else if (signature[i] != TWI_CELL_SCRATCH) {
@@ -158,7 +180,9 @@ static void point_at_running_child(const node_move *self) {
     const char *cursor = strchr(signature, TWI_CELL_CHILD);
     if (!cursor) return;
     TWI_EACH_CHILD(child, self->node) {
-        if (!twi_is_running(self->state[child->index])) continue;
+        uint8_t byte = self->state[child->index];
+        /* One that is leaving is no longer its choice, unless it has yet to report a failure. */
+        if (!twi_is_running(byte) || (byte & TWI_MARKS) == TWI_LEAVING) continue;
         self->cells[cursor - signature].integer = child - self->node;
     }
 }

@@ -1,7 +1,7 @@
 /* Moves running agents to another tree. All that can fail is prepared first. */
 #include "agent/tick.h"
 #include "base/map.h"
-#include "reload/matching.h"
+#include "reload/inner_trees.h"
 #include "world/world.h"
 
 typedef struct scope_passage {
@@ -149,19 +149,6 @@ static void cancel_reload(tw_agent *agent) {
     agent->extra->reload = NULL;
 }
 
-/* Halts what does not go on in the statuses `next`; without those, everything. Unlike twi_halt,
- * it may stop a node whose child runs on under another, and so must look below such a node. */
-static void halt_those_left(twi_run *run, const twi_matching *matching, const uint8_t *next,
-                            const twi_node *node) {
-    TWI_EACH_CHILD(child, node) halt_those_left(run, matching, next, child);
-    uint8_t before = run->state[node->index];
-    if (!twi_is_running(before)) return;
-    const twi_link *link = &matching->links[node->index];
-    uint8_t fate = before & TWI_OPEN ? link->if_open : link->if_restored;
-    if (next && (!twi_has_started(before) || (fate && twi_has_started(next[link->to])))) return;
-    twi_halt_alone(run, node);
-}
-
 static void move_board(twi_reload *reload, uint32_t scope, tw_board *board, twi_layout *layout) {
     unreserve_entries(reload, scope);
     twi_board_relayout(board, layout, reload->boards[scope].block,
@@ -235,10 +222,10 @@ static void serve_reload(twi_run *run) {
         twi_slot_block_tail(reload->boards[0].block, own_layout(agent, matching->tree));
     uint8_t *next = twi_state_in(slots_end, matching->tree->cell_count);
     twi_move_statuses(matching, agent->state, next);
-    halt_those_left(run, matching, next, agent->tree->nodes);
+    twi_halt_those_left(run, matching, next, agent->tree->nodes);
     /* A stop hook's own requests come first: a halt with the old stops, a reload instead. */
     bool halts = agent->unusual & (TWI_HALT | TWI_RESET);
-    if (halts) halt_those_left(run, matching, NULL, agent->tree->nodes);
+    if (halts) twi_halt_those_left(run, matching, NULL, agent->tree->nodes);
     if (agent->extra->reload) {
         free_reload(host, reload);
         return;
@@ -256,11 +243,17 @@ static void serve_reload(twi_run *run) {
         if (run->error.code != TW_OK) run->error.code = TW_RAISED;
     }
     if (host->reloaded) host->reloaded(host->context, agent);
+    twi_ask_subtrees_again(run);
     tell_scope_watchers(run);
     twi_agent_shrink(agent);
 }
 
+static tw_result refuse_outline(tw_error *error) {
+    return twi_fail(error, TW_INVALID, "an outline cannot be run; give a tree from tw_compile");
+}
+
 tw_result tw_agent_reload(tw_agent *agent, tw_tree *tree, tw_error *error) {
+    if (tree->origins) return refuse_outline(error);
     passage *way = make_passage(twi_agent_host(agent), agent->tree, tree);
     twi_reload *reload = way ? prepare_reload(agent, way) : NULL;
     release_passage(way);
@@ -313,6 +306,7 @@ static tw_result serve_members(tw_world *world, uint32_t members, tw_error *erro
 
 tw_result tw_world_reload_if(tw_world *world, tw_outdated_fn outdated, void *data, tw_tree *tree,
                              uint32_t *count, tw_error *error) {
+    if (tree->origins) return refuse_outline(error);
     uint32_t members = world->member_count, moving = 0;
     size_t size = ((size_t)members + 1) * sizeof(twi_reload *);
     crowd_reload self = {world, tree, twi_alloc(world->host, size), {.host = world->host}};

@@ -13,6 +13,7 @@
 typedef struct twi_saved_item {
     twi_string *name;
     tw_value value;
+    twi_event_stage stage;
 } twi_saved_item;
 
 typedef struct twi_saved_board {
@@ -31,16 +32,24 @@ typedef struct twi_saved_board {
 typedef struct twi_saved_tree {
     twi_shape shape;
     uint32_t scope_count;
+    twi_form_names *names; /* by node */
+    tw_tree *stand_in;     /* made if it is an inner tree; has a reference */
 } twi_saved_tree;
+
+/* The state of one tree's nodes. A cell for an inner tree points to another of these. */
+typedef struct twi_saved_state {
+    uint32_t tree;
+    uint8_t *bytes;          /* laid out by its shape; a run that had started is TWI_RESTORED */
+    twi_saved_board *scopes; /* in the order of their nodes */
+} twi_saved_state;
 
 typedef struct twi_saved_agent {
     const twi_string *name; /* may be NULL */
-    uint32_t tree, board, flags, event_count;
+    uint32_t board, flags, event_count;
     twi_time now, lag, owed;
     int64_t interval, due, early;
     uint64_t random;
-    uint8_t *state;          /* laid out by its shape; a run that had started is TWI_RESTORED */
-    twi_saved_board *scopes; /* in the order of their nodes */
+    twi_saved_state state;
     twi_saved_item *events;
 
     tw_agent *live;
@@ -94,6 +103,9 @@ void twi_take_saved_order(tw_world *world, const twi_image *image);
 /* restore_turns.c. These also pause or resume the agents. */
 void twi_restore_agent_turns(const twi_image *image);
 void twi_restore_world_turns(tw_world *world, const twi_image *image);
+
+/* stand_in.c. Fails with TW_NO_MEMORY, or otherwise if no tree could have that shape. */
+tw_result twi_make_stand_in(const tw_host *host, twi_saved_tree *saved);
 
 /* prepare.c. Makes and holds all that moving in will need, for agents that are matched and busy.
  * False if out of memory. The second drops whatever has not been moved in. */

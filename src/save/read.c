@@ -4,6 +4,7 @@
 #include "save/wire.h"
 
 enum { MOST_SAVED_GATES = 8 * TW_MAX_NODES, LEAST_NODE = 7, LEAST_AGENT = 16 };
+enum { MOST_NESTED_DEPTH = 16 * TW_MAX_DEPTH };
 
 typedef struct image_reader {
     twi_reader in;
@@ -11,6 +12,7 @@ typedef struct image_reader {
     bool out_of_memory;
     uint32_t *seen; /* by string: the last list of values that had it as a key */
     uint32_t lists;
+    uint32_t nesting, depth; /* of the inner trees around the state that is being read */
 } image_reader;
 
 static void lack_memory(image_reader *self) {
@@ -124,11 +126,11 @@ static uint32_t read_form(image_reader *self, twi_saved_tree *tree, uint32_t ind
     form->hooks = (uint8_t)twi_get_count(in, TWI_ALL_HOOKS, "an unknown hook");
     bool is_leaf = form->row->family == TWI_LEAF;
     uint64_t children = twi_get_count(in, is_leaf ? 0 : shape->size, "too many children");
-    twi_form_names names;
-    names.state = read_form_name(self);
-    names.name = read_form_name(self);
-    names.type = read_form_name(self);
-    twi_shape_attach(shape, index, parent, &names);
+    twi_form_names *names = &tree->names[index];
+    names->state = read_form_name(self);
+    names->name = read_form_name(self);
+    names->type = read_form_name(self);
+    twi_shape_attach(shape, index, parent, names);
     form->cell = lay_out_cells(shape, strlen(twi_form_cells(form)) +
                                           children * strlen(twi_child_cells(form->row)));
     read_gates(self, shape, form);
@@ -149,6 +151,7 @@ static void read_trees(image_reader *self) {
         if (shape->size > TW_MAX_NODES) twi_reject(&self->in, "a tree with too many nodes");
         if (self->in.fault) return;
         shape->forms = take_list(self, &shape->size, sizeof *shape->forms);
+        image->trees[i].names = take_list(self, &shape->size, sizeof(twi_form_names));
         if (read_form(self, &image->trees[i], 0, TW_NO_NODE, 1) != shape->size) {
             twi_reject(&self->in, "a tree with fewer nodes than it declares");
         }
@@ -212,22 +215,70 @@ static void read_node_value(image_reader *self, twi_cell *cell) {
     memcpy(cell, &value, sizeof value);
 }
 
-static void read_node_state(image_reader *self, const twi_shape *shape, uint32_t node,
-                            uint8_t *state) {
+static uint8_t read_status(image_reader *self) {
+    const char *fault = "an unknown status";
+    unsigned most = self->in.version > 1 ? 2 * TWI_SAVED_LEAVING - 1 : TWI_SAVED_STARTED;
+    unsigned saved = (unsigned)twi_get_count(&self->in, most, fault);
+    unsigned status = saved % TWI_SAVED_GOES_ON;
+    uint8_t byte = status == TWI_SAVED_REFUSED   ? TWI_REFUSAL
+                   : status == TWI_SAVED_STARTED ? TW_RUNNING | TWI_RESTORED
+                                                 : (uint8_t)status;
+    if (status > TWI_SAVED_STARTED || (saved != status && !twi_is_running(byte))) {
+        twi_reject(&self->in, fault);
+    }
+    return byte | (saved & TWI_SAVED_GOES_ON ? TWI_GOES_ON : 0) |
+           (saved & TWI_SAVED_SUCCESS ? TWI_DECIDED_SUCCESS : 0) |
+           (saved & TWI_SAVED_LEAVING ? TWI_LEAVING : 0);
+}
+
+static void read_state(image_reader *self, twi_saved_state *state);
+
+static twi_saved_state *read_inner_state(image_reader *self) {
+    twi_image *image = self->image;
+    uint32_t number = (uint32_t)twi_get_count(&self->in, image->tree_count, "an unknown tree");
+    uint32_t one = 1;
+    twi_saved_state *inner = number ? take_list(self, &one, sizeof *inner) : NULL;
+    if (!inner) return NULL;
+    inner->tree = number - 1;
+    tw_result result = twi_make_stand_in(image->arena.host, &image->trees[inner->tree]);
+    if (result == TW_NO_MEMORY) lack_memory(self);
+    if (result != TW_OK) twi_reject(&self->in, "a subtree of an impossible shape");
+    if (self->in.fault) return NULL;
+    uint32_t height = image->trees[inner->tree].stand_in->height;
+    self->nesting++;
+    self->depth += height;
+    if (self->nesting > TW_MAX_DEPTH || self->depth > MOST_NESTED_DEPTH) {
+        twi_reject(&self->in, "subtrees that are nested too deep");
+    }
+    if (!self->in.fault) read_state(self, inner);
+    self->depth -= height;
+    self->nesting--;
+    return inner;
+}
+
+static void read_own_cells(image_reader *self, const twi_shape *shape, uint32_t node,
+                           twi_cell *cells) {
     const twi_form *form = &shape->forms[node];
-    const char *own = twi_form_cells(form), *each = twi_child_cells(form->row);
-    twi_cell *cells = twi_cells_at(state, form->cell);
-    state[node] = (uint8_t)twi_get_count(&self->in, TWI_SAVED_STARTED, "an unknown status");
-    if (state[node] == TWI_SAVED_REFUSED) state[node] = TWI_REFUSAL;
-    if (state[node] == TWI_SAVED_STARTED) state[node] = TW_RUNNING | TWI_RESTORED;
+    const char *own = twi_form_cells(form);
+    if (self->in.version == 1 && form->row->cells_in_version_1) own = form->row->cells_in_version_1;
     if (*own != TWI_CELL_VALUE) {
         read_numbers(self, shape, node, own, cells);
     } else if (twi_saves_state(form->row, form->hooks)) {
         read_node_value(self, cells);
     }
     for (size_t i = 0; own[i]; i++) {
-        if (own[i] == TWI_CELL_MEMORY) read_node_value(self, cells + i);
+        if (own[i] == TWI_CELL_MEMORY || own[i] == TWI_CELL_HELD) read_node_value(self, cells + i);
+        if (own[i] == TWI_CELL_INNER) cells[i].pointer = read_inner_state(self);
     }
+}
+
+static void read_node_state(image_reader *self, const twi_shape *shape, uint32_t node,
+                            uint8_t *state) {
+    const twi_form *form = &shape->forms[node];
+    const char *own = twi_form_cells(form), *each = twi_child_cells(form->row);
+    twi_cell *cells = twi_cells_at(state, form->cell);
+    state[node] = read_status(self);
+    read_own_cells(self, shape, node, cells);
     for (uint32_t i = 0; *each && i < form->child_count; i++) {
         read_numbers(self, shape, node, each, cells + strlen(own) + i * strlen(each));
     }
@@ -239,21 +290,32 @@ static void read_node_state(image_reader *self, const twi_shape *shape, uint32_t
         read_numbers(self, shape, node, "N", twi_cells_at(state, form->pause_cell));
 }
 
-static void read_agent_state(image_reader *self, twi_saved_agent *agent) {
-    const twi_saved_tree *tree = &self->image->trees[agent->tree];
+static void read_state(image_reader *self, twi_saved_state *state) {
+    const twi_saved_tree *tree = &self->image->trees[state->tree];
     const twi_shape *shape = &tree->shape;
     uint32_t bytes = (uint32_t)twi_state_size(shape->cell_count, shape->size);
     uint32_t scope_count = tree->scope_count;
-    void *memory = take_list(self, &bytes, 1);
-    agent->scopes = take_list(self, &scope_count, sizeof *agent->scopes);
+    /* Each node has a byte at least, so a short save cannot ask for many large states. */
+    if (shape->size > (size_t)(self->in.end - self->in.at)) twi_reject(&self->in, "an early end");
     if (self->in.fault) return;
-    agent->state = twi_state_in(memory, shape->cell_count);
-    twi_saved_board *scope = agent->scopes;
+    void *memory = take_list(self, &bytes, 1);
+    state->scopes = take_list(self, &scope_count, sizeof *state->scopes);
+    if (self->in.fault) return;
+    state->bytes = twi_state_in(memory, shape->cell_count);
+    twi_saved_board *scope = state->scopes;
     for (uint32_t node = 0; node < shape->size && !self->in.fault; node++) {
-        read_node_state(self, shape, node, agent->state);
+        read_node_state(self, shape, node, state->bytes);
         if (!shape->forms[node].row->makes_scope) continue;
         scope->items = read_items(self, &scope->count, true);
         scope++;
+    }
+}
+
+static void read_events(image_reader *self, twi_saved_agent *agent) {
+    agent->events = read_items(self, &agent->event_count, false);
+    for (uint32_t i = 0; self->in.version > 1 && i < agent->event_count; i++) {
+        agent->events[i].stage =
+            (twi_event_stage)twi_get_count(&self->in, TWI_EVENT_OLD, "an event at no known stage");
     }
 }
 
@@ -281,15 +343,15 @@ static void read_agents(image_reader *self) {
     for (uint32_t i = 0; i < image->agent_count && !in->fault; i++) {
         twi_saved_agent *agent = &image->agents[i];
         agent->name = read_optional_name(self);
-        agent->tree = read_index(self, image->tree_count, "an unknown tree");
+        agent->state.tree = read_index(self, image->tree_count, "an unknown tree");
         agent->board = read_index(self, image->board_count, "an unknown blackboard");
         uint32_t known = in->version < 2 ? TWI_SAVED_PAUSED | TWI_SAVED_DUE : TWI_SAVED_ALL_FLAGS;
         agent->flags = (uint32_t)twi_get_count(in, known, "unknown flags");
         agent->now = twi_get_time(in);
         agent->random = twi_get_word(in);
         read_turns(self, agent);
-        if (!in->fault) read_agent_state(self, agent);
-        agent->events = read_items(self, &agent->event_count, false);
+        if (!in->fault) read_state(self, &agent->state);
+        read_events(self, agent);
     }
 }
 
@@ -341,5 +403,6 @@ tw_result twi_image_read(twi_image *image, const tw_host *host, const void *byte
 
 void twi_image_free(twi_image *image) {
     for (uint32_t i = 0; i < image->string_count; i++) twi_string_release(image->strings[i]);
+    for (uint32_t i = 0; i < image->tree_count; i++) tw_tree_release(image->trees[i].stand_in);
     twi_arena_free(&image->arena);
 }

@@ -1,6 +1,7 @@
 /* Restoring. All that can fail comes before the first halt. From then to the end the agents count
  * as busy, so that whatever a stop hook asks of them waits until they have their new state. */
 #include "agent/tick.h"
+#include "reload/inner_trees.h"
 #include "save/image.h"
 #include "world/world.h"
 
@@ -46,13 +47,16 @@ static tw_result decode_objects(restorer *self) {
     return TW_OK;
 }
 
-static void halt_before_restoring(restorer *self, tw_agent *agent) {
+static void halt_everything(twi_run *run) { twi_halt(run, run->call.agent->tree->nodes, NULL); }
+
+/* Does work that calls the callbacks of a busy agent. */
+static void run_for(restorer *self, tw_agent *agent, void (*work)(twi_run *run)) {
     twi_run run;
     if (agent->world) twi_world_catch_up(agent);
     twi_run_init(&run, 0, 0);
     twi_run_begin(&run, agent);
     run.state = agent->state;
-    twi_halt(&run, agent->tree->nodes, NULL);
+    work(&run);
     if (!(agent->unusual & TWI_FAILED)) return;
     agent->unusual &= ~TWI_FAILED;
     report_agent_error(self, agent->member, &run.error);
@@ -79,8 +83,8 @@ static void move_in_agent(const twi_image *image, twi_saved_agent *saved) {
     for (uint32_t scope = 1; scope < tree->scope_count; scope++) {
         twi_board_empty(twi_scope_board(agent, scope));
     }
-    for (uint32_t scope = 0; scope < image->trees[saved->tree].scope_count; scope++) {
-        move_in_board(&saved->scopes[scope]);
+    for (uint32_t scope = 0; scope < image->trees[saved->state.tree].scope_count; scope++) {
+        move_in_board(&saved->state.scopes[scope]);
     }
     if (agent->extra) {
         twi_events unwanted = agent->extra->pending;
@@ -93,7 +97,11 @@ static void move_in_agent(const twi_image *image, twi_saved_agent *saved) {
     agent->fraction = saved->now.fraction;
     agent->random = saved->random;
     /* What a stop hook asked for was meant for the run that is now over. */
-    if (!(agent->unusual & TWI_DESTROY)) agent->unusual &= ~(TWI_HALT | TWI_RESET);
+    if (!(agent->unusual & TWI_DESTROY))
+        agent->unusual &= ~(TWI_HALT | TWI_HALT_GENTLY | TWI_RESET);
+    /* The request that ends the restore clears this if no node has a mark. */
+    agent->unusual |= TWI_WINDING_DOWN;
+    if (tree->subtree_count) twi_trace_restart(agent);
     if (agent->world) twi_world_wake(agent);
 }
 
@@ -136,7 +144,7 @@ static void destroy_unsaved_agents(restorer *self) {
     size_t cursor = 0;
     for (tw_agent *agent; (agent = tw_world_next(self->world, &cursor)) != NULL;) {
         if (agent->busy) continue;
-        halt_before_restoring(self, agent);
+        run_for(self, agent, halt_everything);
         agent->busy = false;
         tw_agent_discard(agent);
     }
@@ -146,7 +154,7 @@ static void destroy_unsaved_agents(restorer *self) {
 static tw_watcher *move_in(restorer *self) {
     twi_image *image = &self->image;
     for (uint32_t i = 0; i < image->agent_count; i++) {
-        halt_before_restoring(self, image->agents[i].live);
+        run_for(self, image->agents[i].live, halt_everything);
     }
     if (image->quick) {
         destroy_unsaved_agents(self);
@@ -194,6 +202,10 @@ static tw_result finish_restore(restorer *self) {
     bool restored = self->result == TW_OK;
     tw_watcher *queue = restored ? move_in(self) : NULL;
     twi_image_drop_prepared(image);
+    for (uint32_t i = 0; restored && i < image->agent_count; i++) {
+        tw_agent *agent = image->agents[i].live;
+        if (agent->tree->subtree_count) run_for(self, agent, twi_ask_subtrees_again);
+    }
     release_agents(self, restored);
     if (self->world) self->world->busy = false;
     twi_image_free(image);

@@ -25,6 +25,14 @@ enum { TWI_SAVED_HELD = 8 }; /* added to a gate's type */
 /* A node's status: a tw_status, or one of these. */
 enum { TWI_SAVED_REFUSED = TW_ERROR + 1, TWI_SAVED_STARTED };
 
+/* Added to the status of a running node in a wind-down: one of the first three, and the last. */
+enum {
+    TWI_SAVED_GOES_ON = 8,
+    TWI_SAVED_SUCCESS = 16,
+    TWI_SAVED_FAILURE = 24,
+    TWI_SAVED_LEAVING = 32
+};
+
 typedef struct twi_writer {
     const tw_host *host;
     unsigned char *bytes;

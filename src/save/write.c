@@ -184,35 +184,53 @@ static void save_numbers(twi_writer *out, const char *signature, const twi_cell 
 }
 
 static unsigned saved_status(uint8_t byte) {
-    if (byte & (TWI_OPEN | TWI_RESTORED)) return TWI_SAVED_STARTED;
-    return byte & TWI_REFUSED ? TWI_SAVED_REFUSED : byte & TWI_STATUS;
+    if (!twi_is_running(byte)) return byte & TWI_REFUSED ? TWI_SAVED_REFUSED : byte & TWI_STATUS;
+    return (twi_has_started(byte) ? TWI_SAVED_STARTED : TW_RUNNING) |
+           (byte & TWI_GOES_ON ? TWI_SAVED_GOES_ON : 0) |
+           (byte & TWI_DECIDED_SUCCESS ? TWI_SAVED_SUCCESS : 0) |
+           (byte & TWI_LEAVING ? TWI_SAVED_LEAVING : 0);
 }
 
-static void save_node(saver *self, const tw_agent *agent, const twi_node *node) {
-    twi_writer *out = &self->lists[LIST_AGENTS];
-    const twi_detail *detail = node->detail;
-    const char *own = node->spec->cells, *each = twi_child_cells(node->spec->row);
-    const twi_cell *cells = twi_cells_at(agent->state, node->cell);
-    twi_put_count(out, saved_status(agent->state[node->index]));
+static void save_state(saver *self, const tw_tree *tree, uint8_t *state, tw_board *const *scopes);
+
+static void save_own_cells(saver *self, const tw_tree *tree, const twi_node *node,
+                           const twi_cell *cells) {
+    const char *own = node->spec->cells;
     if (*own != TWI_CELL_VALUE) {
-        save_numbers(out, own, cells);
+        save_numbers(&self->lists[LIST_AGENTS], own, cells);
     } else if (twi_saves_state(node->spec->row, twi_hooks_of(node->spec))) {
-        save_node_value(self, agent->tree, node, cells, "the state of");
+        save_node_value(self, tree, node, cells, "the state of");
     }
     for (size_t i = 0; own[i]; i++) {
-        if (own[i] != TWI_CELL_MEMORY) continue;
-        save_node_value(self, agent->tree, node, cells + i, "the memory of");
+        if (own[i] == TWI_CELL_MEMORY)
+            save_node_value(self, tree, node, cells + i, "the memory of");
+        if (own[i] == TWI_CELL_HELD)
+            save_node_value(self, tree, node, cells + i, "what is held by");
+        if (own[i] != TWI_CELL_INNER) continue;
+        const twi_inner *inner = cells[i].pointer;
+        twi_put_count(&self->lists[LIST_AGENTS], inner ? tree_number(self, inner->tree) + 1 : 0);
+        if (inner) save_state(self, inner->tree, inner->state, inner->boards);
     }
-    for (uint32_t i = 0; *each && i < detail->child_count; i++) {
-        save_numbers(out, each, cells + strlen(own) + i * strlen(each));
+}
+
+static void save_state(saver *self, const tw_tree *tree, uint8_t *state, tw_board *const *scopes) {
+    twi_writer *out = &self->lists[LIST_AGENTS];
+    for (const twi_node *node = tree->nodes; node < tree->end; node++) {
+        const twi_detail *detail = node->detail;
+        const char *each = twi_child_cells(node->spec->row);
+        const twi_cell *cells = twi_cells_at(state, node->cell);
+        twi_put_count(out, saved_status(state[node->index]));
+        save_own_cells(self, tree, node, cells);
+        for (uint32_t i = 0; *each && i < detail->child_count; i++) {
+            save_numbers(out, each, cells + strlen(node->spec->cells) + i * strlen(each));
+        }
+        for (uint32_t i = 0; i < detail->gate_count; i++) {
+            uint32_t held = detail->gates[i].cell;
+            if (held) save_numbers(out, TWI_HELD_CELLS, twi_cells_at(state, held));
+        }
+        if (detail->pause_cell) save_numbers(out, "N", twi_cells_at(state, detail->pause_cell));
+        if (node->spec->row->makes_scope) save_values(self, out, scopes[detail->inner_scope]);
     }
-    for (uint32_t i = 0; i < detail->gate_count; i++) {
-        uint32_t held = detail->gates[i].cell;
-        if (held) save_numbers(out, TWI_HELD_CELLS, twi_cells_at(agent->state, held));
-    }
-    if (detail->pause_cell) save_numbers(out, "N", twi_cells_at(agent->state, detail->pause_cell));
-    if (node->spec->row->makes_scope)
-        save_values(self, out, twi_scope_board(agent, detail->inner_scope));
 }
 
 static void save_events(saver *self, const tw_agent *agent) {
@@ -225,6 +243,7 @@ static void save_events(saver *self, const tw_agent *agent) {
         save_value(self, out, queue->items[i].payload, "the payload of the event",
                    interned_text(self->strings, name));
     }
+    for (uint32_t i = 0; queue && i < queue->count; i++) twi_put_count(out, queue->items[i].stage);
 }
 
 static unsigned saved_flags(const saver *self, const tw_agent *agent, const twi_turns *turns) {
@@ -265,9 +284,7 @@ static void save_agent(saver *self, tw_agent *agent) {
     twi_put_count(out, tree_number(self, agent->tree));
     twi_put_count(out, board_number(self, agent->board));
     save_clocks(self, agent);
-    for (uint32_t index = 0; index < agent->tree->size; index++) {
-        save_node(self, agent, &agent->tree->nodes[index]);
-    }
+    save_state(self, agent->tree, agent->state, agent->extra ? agent->extra->scopes : NULL);
     save_events(self, agent);
 }
 

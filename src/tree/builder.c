@@ -168,6 +168,12 @@ tw_node tw_modify(tw_builder *builder, tw_node node, tw_modifier modifier, tw_op
         [TW_PAUSE_WHILE] = TWI_TEST, [TW_WEIGHT] = TWI_WEIGHT,      [TW_PRIORITY] = TWI_PRIORITY,
     };
     if (!twi_accepts_node(builder, node)) return TW_NO_NODE;
+    if (modifier == TW_UNINTERRUPTIBLE) {
+        if (operand.type != TW_OPERAND_NONE) {
+            return twi_reject_with(builder, node, "needs no operand to be uninterruptible");
+        }
+        return append_part(builder, node, TWI_MODIFIERS, (twi_part){.modifier.type = modifier});
+    }
     if ((unsigned)modifier > TW_PRIORITY) {
         return twi_reject_with(builder, node,
                                "has an unknown modifier; use a tw_modifier constant");
@@ -182,6 +188,10 @@ tw_node tw_chance_held(tw_builder *builder, tw_node node, tw_operand chance, tw_
     twi_part *part = builder->drafts[node].parts[TWI_MODIFIERS].last;
     bool made = make_term(builder, node, seconds, TWI_SECONDS, &part->modifier.seconds);
     return made ? node : TW_NO_NODE;
+}
+
+tw_node tw_on_halt(tw_builder *builder, tw_node node, tw_node cleanup) {
+    return tw_add(builder, tw_add(builder, tw_make(builder, TW_ON_HALT, NULL), node), cleanup);
 }
 
 static bool is_any_state(const char *name) { return name && strcmp(name, "*") == 0; }

@@ -4,14 +4,10 @@
 /* Returns where the cells of `signature` and `extra` more begin. */
 static uint32_t take_cells(tw_tree *tree, const char *signature, size_t extra) {
     for (const char *letter = signature; *letter; letter++) {
-        tree->holds_values |= twi_is_value_cell(*letter);
+        tree->holds_values |= twi_is_value_cell(*letter) || *letter == TWI_CELL_INNER;
     }
     tree->cell_count += (uint32_t)(strlen(signature) + extra);
     return tree->cell_count;
-}
-
-static bool is_rank(tw_modifier modifier) {
-    return modifier == TW_WEIGHT || modifier == TW_PRIORITY;
 }
 
 static bool compile_gates(tw_tree *tree, const twi_draft *draft, const twi_node *node,
@@ -22,7 +18,8 @@ static bool compile_gates(tw_tree *tree, const twi_draft *draft, const twi_node 
     if (!gates) return false;
     detail->gates = gates;
     for (const twi_part *part = modifiers->first; part; part = part->next) {
-        if (is_rank(part->modifier.type)) continue;
+        detail->uninterruptible |= part->modifier.type == TW_UNINTERRUPTIBLE;
+        if (part->modifier.type > TW_PAUSE_WHILE) continue;
         twi_gate *gate = &gates[detail->gate_count++];
         gate->type = part->modifier.type;
         if (!twi_bind_term(tree, node->scope, part->modifier.term, &gate->operand) ||
@@ -52,7 +49,7 @@ static bool compile_rank(const twi_compiler *self, const twi_node *child, tw_mod
         if (term) return twi_bind_term(self->tree, owner->scope, term, &rank->operand);
         const twi_kind *row = owner->spec->row;
         bool wraps = row->family == TWI_DECORATOR || row->passes_rank_up;
-        if (!wraps || owner->detail->child_count != 1) return true;
+        if (!row->cleans_up && (!wraps || owner->detail->child_count != 1)) return true;
     }
 }
 
@@ -131,10 +128,17 @@ static tw_result expand_node(twi_compiler *self, const twi_part *place, const tw
         return twi_no_memory(self->error);
     }
 
+    bool is_cleaned_up = parent && parent->spec->row->cleans_up && node == parent + 1;
+    node->lingers = detail->uninterruptible || spec->row->runs_inner || is_cleaned_up;
+    tree->subtree_count += spec->row->runs_inner;
+    if (++self->depth > tree->height) tree->height = self->depth;
     for (const twi_part *child = children->first; child; child = child->next) {
+        const twi_node *expanded = &tree->nodes[self->next];
         result = expand_node(self, child, node);
         if (result != TW_OK) return result;
+        node->lingers |= expanded->lingers;
     }
+    self->depth--;
     node->size = self->next - node->index;
     node->next = node + node->size;
     if (child_cells && !index_children(self, node, detail)) return twi_no_memory(self->error);
@@ -144,11 +148,23 @@ static tw_result expand_node(twi_compiler *self, const twi_part *place, const tw
     return result;
 }
 
+/* An inner tree may read any key, so every write must reach the agent. */
+static bool list_subtrees(tw_tree *tree) {
+    uint32_t *numbers = twi_arena_take(&tree->arena, tree->subtree_count, sizeof *numbers);
+    tree->subtrees = numbers;
+    for (uint32_t index = 0; numbers && index < tree->size; index++) {
+        if (tree->nodes[index].spec->row->runs_inner) *numbers++ = index;
+    }
+    memset(&tree->scopes[0].layout->reads, 0xff, sizeof(twi_filter));
+    return numbers != NULL;
+}
+
 static tw_result fill_tree(tw_builder *builder, tw_node root, tw_tree *tree, tw_error *error) {
     tree->nodes = twi_arena_take(&tree->arena, tree->size, sizeof *tree->nodes);
     if (!tree->nodes || !twi_add_scope(tree, NULL, 0)) return twi_no_memory(error);
     twi_compiler self = {.builder = builder, .tree = tree, .error = error};
     tw_result result = expand_node(&self, &(twi_part){.child.node = root}, NULL);
+    if (result == TW_OK && tree->subtree_count && !list_subtrees(tree)) return twi_no_memory(error);
     return result == TW_OK ? twi_keys_check(&self) : result;
 }
 

@@ -8,6 +8,7 @@ typedef struct twi_compiler {
     const tw_builder *builder;
     tw_tree *tree;
     uint32_t next; /* the number of the next node */
+    uint32_t depth;
     tw_error *error;
     bool has_declarations; /* among the nodes so far */
 } twi_compiler;

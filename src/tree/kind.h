@@ -18,6 +18,7 @@ typedef enum twi_role {
     TWI_QUORUM,
     TWI_PROBABILITY,
     TWI_WEIGHT,
+    TWI_BONUS,
     TWI_PRIORITY,
     TWI_TEST,
     TWI_FORMULA,
@@ -29,6 +30,7 @@ typedef enum twi_role {
 typedef union twi_cell {
     int64_t integer;
     double number;
+    void *pointer;
 } twi_cell;
 
 /* A signature has one of these letters for each cell. Pausing, resetting, saving and reloading
@@ -42,11 +44,13 @@ enum {
     TWI_CELL_CHILD = 'C',    /* a child's offset, or 0 for none */
     TWI_CELL_SCRATCH = 'S',  /* worked out again whenever all of the node's are 0 */
     TWI_CELL_VALUE = 'V',    /* the value that hooks keep for one run */
+    TWI_CELL_HELD = 'H',     /* a value of one run that a save always holds */
+    TWI_CELL_INNER = 'P',    /* a pointer to a twi_inner, which it owns */
     TWI_CELL_MEMORY = 'M'    /* a value that outlasts runs */
 };
 
 static inline bool twi_is_value_cell(char letter) {
-    return letter == TWI_CELL_VALUE || letter == TWI_CELL_MEMORY;
+    return letter == TWI_CELL_VALUE || letter == TWI_CELL_HELD || letter == TWI_CELL_MEMORY;
 }
 
 /* The cells of a Chance whose draw holds for a time. */
@@ -90,11 +94,12 @@ typedef struct twi_kind {
     twi_begin_fn *begin;
     twi_stop_fn *stop;
     const char *cells;
-    const char *child_cells; /* for each child, after the node's own */
+    const char *child_cells;        /* for each child, after the node's own */
+    const char *cells_in_version_1; /* the first of `cells`, if such a save has fewer */
 
     /* Building. */
     twi_role operand;
-    twi_role second_operand; /* the def's `fail`, which is always optional */
+    twi_role second_operand; /* the def's `fail`, or for TWI_BONUS `stickiness`; optional */
     twi_role ranks_by;       /* TWI_WEIGHT or TWI_PRIORITY, if it reads its children's */
     bool operand_optional;
     bool operand_guards; /* the operand acts as a last While */
@@ -103,9 +108,20 @@ typedef struct twi_kind {
     bool takes_many;     /* a decorator that takes any number of children */
     bool takes_states;   /* in place of children */
     bool writes_key;     /* the def's `key` */
+    bool key_optional;
     bool makes_scope;    /* from the def's mappings */
     bool passes_rank_up; /* a composite that, with one child, does as a decorator does */
     bool (*preempts)(const twi_spec *spec); /* whether it moves to a higher branch */
+
+    /* Pauses and wind-downs. */
+    bool runs_inner; /* in place of children, an inner tree */
+    bool cleans_up;  /* its second child runs when the first has been halted */
+    /* Called in each tick for which PauseWhile holds its run. */
+    void (*stand_by)(twi_run *run, const twi_node *node);
+    /* For one that may halt a child which it has ticked: whether it has, in this tick. */
+    bool (*had_turn)(const twi_run *run, const twi_node *node, uint32_t place);
+    /* Whether it has taken the run's error for its own, and ended it. */
+    bool (*catches)(twi_run *run, const twi_node *node);
 
     /* Shortcuts. Unless its functions set `must_walk_again` wherever a second tick would differ
      * from the first, an agent that visits it takes none. */

@@ -46,6 +46,9 @@ static tw_result check_draft(const measurer *self, const twi_draft *draft, uint3
         return twi_fail(self->error, TW_LIMIT, "makes the tree more than %d deep; nest it less",
                         TW_MAX_DEPTH);
     }
+    if (spec->row->cleans_up && draft->parts[TWI_CHILDREN].count != 2) {
+        return twi_fail(self->error, TW_INVALID, "needs a node and its clean-up; use tw_on_halt");
+    }
     if (draft->parts[TWI_CHILDREN].count) return TW_OK;
     if (spec->row->family == TWI_DECORATOR) {
         return twi_fail(self->error, TW_INVALID, "has no child; Add one");

@@ -69,6 +69,7 @@ bool twi_number_suits(twi_role role, double number) {
     case TWI_COUNT:
     case TWI_QUORUM: return number >= 0 && floor(number) == number;
     case TWI_PROBABILITY: return number >= 0 && number <= 1;
+    case TWI_BONUS:
     case TWI_WEIGHT: return number >= 0 && isfinite(number);
     case TWI_PRIORITY: return !isnan(number);
     default: return false;
@@ -83,6 +84,7 @@ const char *twi_role_wants(twi_role role) {
         [TWI_QUORUM] = "a whole number of children",
         [TWI_PROBABILITY] = "a chance from 0 to 1",
         [TWI_WEIGHT] = "a finite weight, 0 or more",
+        [TWI_BONUS] = "a finite number, 0 or more",
         [TWI_PRIORITY] = "a number for its priority",
         [TWI_TEST] = "a test: an expression, a function or an event",
         [TWI_FORMULA] = "an expression",
@@ -211,10 +213,12 @@ static tw_result copy_settings(twi_pool *pool, const tw_node_def *def, twi_spec 
     if (def->operand.type != TW_OPERAND_NONE || (kind->operand && !kind->operand_optional)) {
         result = twi_term_create(pool, def->operand, kind->operand, &spec->operand, error);
     }
-    if (result == TW_OK && kind->second_operand && def->fail.type != TW_OPERAND_NONE) {
-        result = twi_term_create(pool, def->fail, kind->second_operand, &spec->fail, error);
+    tw_operand second = kind->second_operand == TWI_BONUS ? def->stickiness : def->fail;
+    if (result == TW_OK && kind->second_operand && second.type != TW_OPERAND_NONE) {
+        result = twi_term_create(pool, second, kind->second_operand, &spec->fail, error);
     }
-    if (result == TW_OK && kind->writes_key) result = copy_assignment(pool, def, spec, error);
+    if (result == TW_OK && kind->writes_key && (def->key || !kind->key_optional))
+        result = copy_assignment(pool, def, spec, error);
     if (result == TW_OK && kind->makes_scope) result = copy_mappings(pool, def, spec, error);
     return result;
 }
@@ -243,7 +247,8 @@ tw_result twi_spec_create(twi_pool *pool, const tw_node_def *def, twi_spec **spe
                        .resume_after_failure = def->resume_after_failure,
                        .resume_after_halt = def->resume_after_halt,
                        .stop_on_failure = def->stop_on_failure,
-                       .after_any = def->after_any};
+                       .after_any = def->after_any,
+                       .spread = def->spread};
     if (!copy_text(pool, def->name, &made->name) || !copy_text(pool, def->label, &made->label) ||
         !copy_text(pool, def->type, &made->type)) {
         return twi_no_memory(error);

@@ -44,7 +44,7 @@ struct twi_spec {
     uint32_t mapping_count;
     tw_unmapped unmapped;
     bool fallback, reactive, step, resume_after_failure, resume_after_halt, stop_on_failure,
-        after_any;
+        after_any, spread;
 };
 
 /* Owns specs, terms, and their strings and expressions. */

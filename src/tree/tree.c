@@ -12,6 +12,9 @@ void tw_tree_release(tw_tree *tree) {
     const tw_host *host = tree->arena.host;
     if (tree->plan) tree->plan->destroy(tree->plan);
     for (uint32_t i = 0; i < tree->scope_count; i++) twi_layout_release(tree->scopes[i].layout);
+    for (uint32_t i = 0; tree->origins && i < tree->size; i++) {
+        if (!tree->origins[i].index) tw_tree_release(tree->origins[i].tree);
+    }
     twi_free(host, tree->scopes, tree->scope_capacity * sizeof *tree->scopes);
     twi_name_index_free(tree);
     twi_arena_free(&tree->arena);
@@ -44,7 +47,8 @@ bool tw_tree_node(const tw_tree *tree, uint32_t index, tw_node_info *info) {
                            .state = node->detail->state,
                            .parent = node->parent ? node->parent->index : TW_NO_NODE,
                            .end = index + node->size,
-                           .child_count = node->detail->child_count,
+                           .child_count = node->spec->row->runs_inner ? node->size > 1
+                                                                      : node->detail->child_count,
                            .tick = node->tick,
                            .data = node->data,
                            .source = node->spec->source};
@@ -73,6 +77,11 @@ size_t tw_tree_path(const tw_tree *tree, uint32_t node, char *buffer, size_t siz
     size_t at = 0;
     if (above) at = put_text(buffer, size, tw_tree_path(tree, above->index, buffer, size), "/");
     return put_text(buffer, size, at, twi_node_label(&tree->nodes[node]));
+}
+
+const tw_tree *tw_tree_origin(const tw_tree *tree, uint32_t node) {
+    if (node >= tree->size) return NULL;
+    return tree->origins ? tree->origins[node].tree : tree;
 }
 
 const char *tw_kind_name(tw_kind kind) {

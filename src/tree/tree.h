@@ -45,6 +45,7 @@ typedef struct twi_detail {
     const twi_rank *ranks;
     const twi_transition *transitions;
     const twi_operand *fail;
+    bool uninterruptible;
     twi_ref target;       /* of Set and Compute */
     uint32_t inner_scope; /* of a Scope */
     /* For a state of a machine: */
@@ -79,6 +80,7 @@ struct twi_node {
     const twi_detail *detail;
     bool chained;   /* it has ancestors, and all are chains without gates */
     bool preempts;  /* a selector that moves to a higher branch */
+    bool lingers;   /* a halt of it may take time */
     bool contested; /* below a selector that pre-empts */
 };
 
@@ -94,6 +96,12 @@ typedef struct twi_tree_plan {
 
 typedef struct twi_name_index twi_name_index;
 
+/* Where a node of an agent's outline was compiled. */
+typedef struct twi_origin {
+    tw_tree *tree;
+    uint32_t index;
+} twi_origin;
+
 struct tw_tree {
     twi_node *nodes;
     const twi_node *entry; /* the plain leaf that every tick begins at, or NULL */
@@ -101,8 +109,11 @@ struct tw_tree {
     twi_tree_plan *plan;   /* or NULL; the one part that changes */
     twi_scope *scopes;
     uint32_t size, cell_count, scope_count, scope_capacity;
-    bool holds_values; /* whether any cell must be dropped */
-    uint32_t naming;   /* while compiling: the node whose keys are being bound, plus 1 */
+    uint32_t height, subtree_count;
+    const uint32_t *subtrees; /* the numbers of the nodes that run inner trees */
+    twi_origin *origins;      /* only in an outline, which holds the tree of each root in it */
+    bool holds_values;        /* whether any cell must be dropped */
+    uint32_t naming;          /* while compiling: the node whose keys are being bound, plus 1 */
     atomic_uint references;
     _Atomic(twi_name_index *) names; /* may be NULL */
     twi_arena arena;

@@ -15,8 +15,8 @@ bool twi_events_add(tw_agent *agent, twi_events *queue, tw_key event, tw_value p
     }
     if (event.length) memcpy(queue->names + queue->names_size, event.name, event.length);
     queue->names[names_size - 1] = '\0';
-    queue->items[queue->count++] =
-        (twi_event){queue->names_size, event.length, event.hash, TW_NO_NODE, payload};
+    queue->items[queue->count++] = (twi_event){queue->names_size, event.length,  event.hash,
+                                               TW_NO_NODE,        TWI_EVENT_NEW, payload};
     queue->names_size = (uint32_t)names_size;
     return true;
 }
@@ -28,8 +28,60 @@ void twi_events_reveal(tw_agent *agent) {
     agent->extra->pending = emptied;
     agent->flags &= ~TWI_HAS_EVENTS;
     for (uint32_t i = 0; agent->unusual & TWI_TRACING && i < visible->count; i++) {
+        if (visible->items[i].stage == TWI_EVENT_OLD) continue;
         twi_trace_event(agent, twi_event_key(visible, &visible->items[i]),
                         visible->items[i].payload);
+    }
+}
+
+static bool copy_event(tw_agent *agent, const twi_events *from, uint32_t index, twi_events *to) {
+    const twi_event *event = &from->items[index];
+    if (!twi_events_add(agent, to, twi_event_key(from, event), event->payload)) return false;
+    to->items[to->count - 1].stage = from->items[index].stage;
+    return true;
+}
+
+bool twi_events_show_new(tw_agent *agent) {
+    twi_events *pending = &agent->extra->pending;
+    uint32_t first = pending->count;
+    while (first && pending->items[first - 1].stage == TWI_EVENT_NEW) first--;
+    for (uint32_t i = first; i < pending->count; i++) {
+        if (!copy_event(agent, pending, i, &agent->extra->visible)) return false;
+        twi_event *event = &pending->items[i];
+        event->stage = TWI_EVENT_SHOWN;
+        if (!(agent->unusual & TWI_TRACING)) continue;
+        twi_trace_event(agent, twi_event_key(pending, event), event->payload);
+    }
+    return true;
+}
+
+bool twi_events_put_back(tw_agent *agent) {
+    twi_agent_extra *extra = agent->extra;
+    uint32_t old = extra ? extra->visible.count : 0;
+    if (!old) return true;
+    for (uint32_t i = 0; i < extra->pending.count; i++) {
+        if (!copy_event(agent, &extra->pending, i, &extra->visible)) return false;
+    }
+    twi_events_trim(agent, &extra->pending, 0);
+    twi_events emptied = extra->pending;
+    extra->pending = extra->visible;
+    extra->visible = emptied;
+    for (uint32_t i = 0; i < old; i++) {
+        extra->pending.items[i].stage = TWI_EVENT_OLD;
+        extra->pending.items[i].taken_by = TW_NO_NODE;
+    }
+    agent->flags |= TWI_HAS_EVENTS;
+    return true;
+}
+
+void twi_events_renew(tw_agent *agent) {
+    twi_events *visible = agent->extra ? &agent->extra->visible : NULL;
+    for (uint32_t i = 0; visible && i < visible->count; i++) {
+        twi_event *event = &visible->items[i];
+        if (event->stage != TWI_EVENT_OLD) continue;
+        event->stage = TWI_EVENT_SHOWN;
+        if (!(agent->unusual & TWI_TRACING)) continue;
+        twi_trace_event(agent, twi_event_key(visible, event), event->payload);
     }
 }
 

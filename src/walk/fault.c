@@ -18,11 +18,13 @@ tw_status twi_fault(twi_run *run, const twi_node *node, tw_result code, const ch
     (void)vsnprintf(cause, sizeof cause, format, arguments);
     va_end(arguments);
     char path[MAX_PATH_IN_ERROR];
-    if (tw_tree_path(agent->tree, node->index, path, sizeof path) >= sizeof path) {
+    uint32_t number = twi_outline_number(agent, node->index);
+    const tw_tree *outline = tw_agent_outline(agent);
+    if (!outline || tw_tree_path(outline, number, path, sizeof path) >= sizeof path) {
         (void)snprintf(path, sizeof path, ".../%s", twi_node_label(node));
     }
     twi_fail(&run->error, code, "%s: %s", path, cause);
-    run->error.node = node->index;
+    run->error.node = number;
     agent->unusual |= TWI_FAILED;
     if (agent->unusual & TWI_TRACING) twi_trace_error(agent, node->index, cause);
     return TW_ERROR;

@@ -20,7 +20,7 @@ static bool pass_chance(twi_run *run, const twi_node *node, const twi_gate *gate
     return passed;
 }
 
-static void hold_timers(const twi_run *run, const twi_node *node) {
+static void hold_still(twi_run *run, const twi_node *node) {
     if (!twi_running(run, node)) return;
     const char *signature = node->spec->cells;
     twi_cell *cells = twi_cells(run, node);
@@ -28,13 +28,20 @@ static void hold_timers(const twi_run *run, const twi_node *node) {
         if (signature[i] != TWI_CELL_TIMER) continue;
         cells[i].integer = twi_deadline(cells[i].integer, run->step);
     }
-    TWI_EACH_CHILD(child, node) hold_timers(run, child);
+    const twi_kind *row = node->spec->row;
+    if (row->stand_by && run->state[node->index] & TWI_OPEN) row->stand_by(run, node);
+    TWI_EACH_CHILD(child, node) hold_still(run, child);
+    const twi_node *root = twi_enter_inner(run, node);
+    if (!root) return;
+    hold_still(run, root);
+    twi_leave_inner(run);
 }
 
 /* How many gates an earlier tick of this run has passed. Their When and Chance are settled. */
 static uint32_t settled_gates(const twi_run *run, const twi_node *node) {
     const twi_detail *detail = node->detail;
-    if (run->state[node->index] & (TWI_OPEN | TWI_RESTORED)) return detail->gate_count;
+    if (run->state[node->index] & (TWI_OPEN | TWI_RESTORED | TWI_GOES_ON))
+        return detail->gate_count;
     if (!detail->pause_cell || !twi_running(run, node)) return 0;
     return (uint32_t)twi_cells_at(run->state, detail->pause_cell)->integer;
 }
@@ -54,9 +61,9 @@ tw_status twi_pass_gates(twi_run *run, const twi_node *node) {
         twi_note(run, TW_RECORD_BLOCKED, node, i, chance);
         if (gate->type != TW_PAUSE_WHILE) return TW_FAILURE;
         twi_cells_at(run->state, detail->pause_cell)->integer = i > settled ? i : settled;
-        hold_timers(run, node);
+        hold_still(run, node);
         run->must_walk_again = true;
-        return TW_RUNNING;
+        return run->call.agent->unusual & TWI_FAILED ? TW_ERROR : TW_RUNNING;
     }
     return TW_SUCCESS;
 }

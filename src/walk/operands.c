@@ -8,16 +8,16 @@ typedef struct key_reader {
 } key_reader;
 
 static tw_key key_of_ref(const tw_agent *agent, twi_ref ref) {
-    return twi_string_key(agent->tree->scopes[ref.scope].layout->slots[ref.slot].key);
+    return twi_string_key(twi_walked_tree(agent)->scopes[ref.scope].layout->slots[ref.slot].key);
 }
 
 /* False for a shared board that was not made for this tree. */
 static bool has_slots_for(const tw_agent *agent, const tw_board *board, twi_ref ref) {
-    return board->layout == agent->tree->scopes[ref.scope].layout;
+    return board->layout == twi_walked_tree(agent)->scopes[ref.scope].layout;
 }
 
 TWI_INLINE tw_value read_ref(const tw_agent *agent, twi_ref ref) {
-    const tw_board *board = twi_scope_board(agent, ref.scope);
+    const tw_board *board = twi_walked_board(agent, ref.scope);
     bool in_slot = has_slots_for(agent, board, ref) && *twi_slot_type(board, ref.slot) != TW_NIL;
     return in_slot ? twi_slot_value(board, ref.slot) : tw_board_get(board, key_of_ref(agent, ref));
 }
@@ -31,7 +31,7 @@ static tw_value read_key(void *context, uint32_t key) {
 
 void twi_write(twi_run *run, const twi_node *node, twi_ref ref, tw_value value) {
     tw_agent *agent = run->call.agent;
-    tw_board *board = twi_scope_board(agent, ref.scope);
+    tw_board *board = twi_walked_board(agent, ref.scope);
     tw_error error;
     twi_ask_guide(run, TWI_ASK_OTHER, node, NULL, 0);
     run->must_walk_again = true;
@@ -120,9 +120,15 @@ double twi_draw(twi_run *run) {
     return twi_unit(twi_random_bits(&run->call.agent->random));
 }
 
+double tw_ineligible(tw_call *call) {
+    ((twi_run *)call)->ineligible = true;
+    return NAN;
+}
+
 static double evaluate_number(twi_run *run, const twi_node *node, const twi_operand *operand) {
     tw_value value;
     if (!twi_evaluate(run, node, operand, &value)) return 0;
+    if (!twi_truthy(value) && operand->term->role == TWI_PRIORITY) return tw_ineligible(&run->call);
     if (value.type != TW_INTEGER && value.type != TW_FLOAT) {
         twi_fault(run, node, TW_INVALID, "'%.120s' gave %s%s; it needs %s",
                   twi_expr_source(operand->term->expr), value.type == TW_NIL ? "" : "a ",
@@ -137,6 +143,7 @@ double twi_number(twi_run *run, const twi_node *node, const twi_operand *operand
     if (twi_stopping(run)) return 0;
     if (term->type != TW_OPERAND_ALL) twi_ask_guide(run, TWI_ASK_OTHER, node, operand, 0);
     double number = 0;
+    run->ineligible = false;
     switch (term->type) {
     case TW_OPERAND_RANGE: return term->min + (term->max - term->min) * twi_draw(run);
     case TW_OPERAND_ALL: return node->detail->child_count;
@@ -147,6 +154,7 @@ double twi_number(twi_run *run, const twi_node *node, const twi_operand *operand
         number = term->number(&run->call, term->data);
     }
     if (twi_number_suits(term->role, number)) return number;
+    if (run->ineligible && term->role == TWI_PRIORITY) return NAN;
     twi_fault(run, node, TW_INVALID, "needs %s, not %g", twi_role_wants(term->role), number);
     return 0;
 }

@@ -3,7 +3,7 @@
 #define TWI_RUN_H
 
 #include "walk/guide.h"
-#include "walk/state.h"
+#include "walk/inner.h"
 #include "walk/trace.h"
 
 #include <math.h>
@@ -24,7 +24,8 @@ struct twi_run {
     uint32_t closed_up_to;  /* of the jumps under way, or 0: see twi_jump_limits */
     twi_guide *guide;       /* with TWI_GUIDED */
     bool catching;
-    tw_error error; /* set with TWI_FAILED */
+    bool ineligible; /* a Priority's function has said so */
+    tw_error error;  /* set with TWI_FAILED */
 };
 
 TWI_INLINE bool twi_stopping(const twi_run *run) { return run->call.agent->unusual & TWI_STOPPING; }
@@ -92,6 +93,12 @@ TWI_INLINE void twi_note(const twi_run *run, tw_record_type type, const twi_node
     }
 }
 
+static inline void twi_note_cause(const twi_run *run, tw_record_type type, const twi_node *node,
+                                  const twi_node *cause) {
+    if (!(run->call.agent->unusual & TWI_TRACING)) return;
+    twi_note(run, type, node, twi_outline_number_of(run->call.agent, cause), 0);
+}
+
 static inline void twi_note_wait(const twi_run *run, tw_record_type type, const twi_node *node,
                                  int64_t deadline) {
     twi_note(run, type, node, 0, (double)(deadline - run->call.agent->now) / TWI_FLICKS);
@@ -101,6 +108,9 @@ static inline void twi_note_wait(const twi_run *run, tw_record_type type, const 
 
 /* Ticks a node, with its gates, and does its bookkeeping. */
 twi_answer twi_visit(twi_run *run, const twi_node *node);
+
+/* The same without its gates, for a node that runs on although it has been halted. */
+twi_answer twi_visit_ungated(twi_run *run, const twi_node *node);
 
 /* The bookkeeping after a node's tick. `before` was its status byte. */
 twi_answer twi_settle(twi_run *run, const twi_node *node, twi_answer answer, uint8_t before);
@@ -118,12 +128,22 @@ TWI_INLINE twi_answer twi_settle_quickly(twi_run *run, const twi_node *node, twi
     return answer;
 }
 
-/* Halts a node if it is running, from the leaves upward. `cause` is NULL for the host. */
+/* Halts a node if it is running, from the leaves upward. `cause` is NULL for the host. If the
+ * tree is the cause, the halt may take time: then the node runs on, and the walk is cut short. */
 void twi_halt(twi_run *run, const twi_node *node, const twi_node *cause);
+void twi_halt_at_once(twi_run *run, const twi_node *node, const twi_node *cause);
+/* A saved run that can resume was owed a stop when it was saved, and is owed it still. Calls its
+ * resume hook, or returns false if it has none. */
+bool twi_resume_to_stop(twi_run *run, const twi_node *node);
+/* Halts at once what runs in a node's inner tree. */
+void twi_halt_inner(twi_run *run, const twi_node *node, const twi_node *cause);
 /* Halts a running node and none of its children, for a reload. */
 void twi_halt_alone(twi_run *run, const twi_node *node);
 /* `spared` may be NULL. */
 void twi_halt_children(twi_run *run, const twi_node *node, const twi_node *spared);
+
+/* Marks a running node as where a walk that was cut short goes on, unless it has a mark. */
+void twi_mark_goes_on(twi_run *run, const twi_node *node);
 
 /* Before a node runs set-up code: halts the branches that the selectors above it are leaving. */
 void twi_preempt(twi_run *run, const twi_node *node);
@@ -135,6 +155,7 @@ TWI_INLINE void twi_take_over(twi_run *run, const twi_node *node, const twi_node
     if (answer != TW_WAITING ||
         (twi_running(run, child) && !(run->call.agent->unusual & TWI_RELOAD))) {
         twi_halt_children(run, node, child);
+        if (TWI_UNLIKELY(run->call.agent->unusual & TWI_CUT_SHORT)) twi_mark_goes_on(run, child);
     }
 }
 

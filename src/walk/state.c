@@ -1,5 +1,5 @@
 /* The memory of an agent's state, and the values that its cells hold. */
-#include "walk/state.h"
+#include "walk/inner.h"
 
 _Static_assert(sizeof(tw_value) <= 2 * sizeof(twi_cell), "a value fills two cells");
 
@@ -11,8 +11,8 @@ twi_agent_extra *twi_agent_extend(tw_agent *agent) {
 void twi_agent_shrink(tw_agent *agent) {
     const twi_agent_extra *extra = agent->extra;
     if (!extra || extra->name || extra->scopes || extra->trace || extra->reload ||
-        agent->flags & (TWI_INTERVAL | TWI_PAUSED) || extra->turns.chosen || extra->pending.items ||
-        extra->visible.items) {
+        agent->flags & (TWI_INTERVAL | TWI_PAUSED) || extra->turns.chosen || extra->tickets ||
+        agent->tree->subtree_count || extra->pending.items || extra->visible.items) {
         return;
     }
     twi_free(twi_agent_host(agent), agent->extra, sizeof *extra);
@@ -39,14 +39,21 @@ void twi_cell_clear(tw_agent *agent, twi_cell *cell) {
     (void)twi_cell_store(agent, cell, tw_nil());
 }
 
-void twi_state_clear(tw_agent *agent, uint8_t *state) {
-    const tw_tree *tree = agent->tree;
+void twi_scope_let_go(tw_board *scope) {
+    if (!scope) return;
+    scope->extra->scope_owner = NULL;
+    twi_watchers_stop(scope);
+    tw_board_release(scope);
+}
+
+void twi_state_clear(tw_agent *agent, const tw_tree *tree, uint8_t *state) {
     for (uint32_t index = 0; tree->holds_values && index < tree->size; index++) {
         const twi_node *node = &tree->nodes[index];
         const char *signature = node->spec->cells;
         twi_cell *cells = twi_cells_at(state, node->cell);
         for (size_t i = 0; signature[i]; i++) {
             if (twi_is_value_cell(signature[i])) twi_cell_clear(agent, &cells[i]);
+            if (signature[i] == TWI_CELL_INNER) twi_inner_free(agent, cells[i].pointer);
         }
     }
     memset(twi_cells_at(state, tree->cell_count), 0,
@@ -55,5 +62,6 @@ void twi_state_clear(tw_agent *agent, uint8_t *state) {
 
 void twi_agent_clear(tw_agent *agent) {
     agent->leaf = 0;
-    twi_state_clear(agent, agent->state);
+    twi_outline_drop(agent);
+    twi_state_clear(agent, agent->tree, agent->state);
 }

@@ -16,7 +16,21 @@ enum {
     TWI_RESTORED = 32 /* running but not open: its next tick resumes a saved run */
 };
 
+/* The marks that a wind-down leaves on running nodes, which are never refused. See wind_down.h. */
+enum {
+    TWI_LEAVING = 64, /* the tree has halted it, and the effect waits */
+    TWI_GOES_ON =
+        128, /* the decision led here, past its When and Chance; if leaving, it will fail */
+    TWI_DECIDED_SUCCESS = TWI_REFUSED,
+    TWI_DECIDED_FAILURE = TWI_REFUSED | TWI_GOES_ON,
+    TWI_DECISION = TWI_DECIDED_FAILURE, /* the bits of those three */
+    TWI_MARKS = TWI_DECISION | TWI_LEAVING
+};
+
 TWI_INLINE bool twi_is_running(uint8_t byte) { return (byte & TWI_STATUS) == TW_RUNNING; }
+TWI_INLINE bool twi_is_decided(uint8_t byte) {
+    return twi_is_running(byte) && byte & TWI_DECIDED_SUCCESS;
+}
 TWI_INLINE bool twi_has_started(uint8_t byte) { return byte & (TWI_OPEN | TWI_RESTORED); }
 
 /* The bits of `unusual`: whatever takes the walk off its short path, so that one test covers all.
@@ -31,8 +45,12 @@ enum {
     TWI_REPLAYING = 64,   /* the walk is on its way down to a leaf that has already answered */
     TWI_RELAYED = 128,    /* a callback has jumped on to the node in its call */
     TWI_GUIDED = 1 << 15, /* see guide.h */
-    TWI_REQUESTS = TWI_HALT | TWI_RESET | TWI_RELOAD | TWI_DESTROY,
-    TWI_STOPPING = TWI_FAILED | TWI_REQUESTS
+    TWI_HALT_GENTLY = 256,
+    TWI_CUT_SHORT = 512,     /* the walk is unwinding for a wind-down */
+    TWI_WINDING_DOWN = 1024, /* nodes may have marks */
+    TWI_IN_SUBTREE = 2048,   /* the walk is in an inner tree */
+    TWI_REQUESTS = TWI_HALT | TWI_HALT_GENTLY | TWI_RESET | TWI_RELOAD | TWI_DESTROY,
+    TWI_STOPPING = TWI_FAILED | TWI_REQUESTS | TWI_CUT_SHORT
 };
 
 /* What the next tick must do, unless the deadline in `wake` has come. */
@@ -51,10 +69,18 @@ enum {
     TWI_INTERVAL = 8    /* its world ticks it by `interval` */
 };
 
+/* How far an event has come while a wind-down keeps it from the tree. */
+typedef enum twi_event_stage {
+    TWI_EVENT_NEW,
+    TWI_EVENT_SHOWN, /* to what winds down, which might else wait for it for ever */
+    TWI_EVENT_OLD    /* from the walk that was cut short; hidden until the next comes that far */
+} twi_event_stage;
+
 typedef struct twi_event {
     size_t name; /* where it begins in the queue's names */
     uint32_t length, hash;
     uint32_t taken_by; /* the last coroutine that awaited it */
+    twi_event_stage stage;
     tw_value payload;
 } twi_event;
 
@@ -83,6 +109,10 @@ typedef struct twi_agent_extra {
     struct twi_trace *trace;
     struct twi_waiting_reload *reload; /* asked for, and not yet served */
     twi_turns turns;
+    int64_t tickets;           /* how many runs of an Async there have been */
+    struct twi_inner *inner;   /* the one that the walk is in, with TWI_IN_SUBTREE */
+    struct twi_choice *choice; /* while a Subtree's tick is being called */
+    tw_tree *outline;          /* made when the host asks */
 } twi_agent_extra;
 
 /* Where an agent stands in its tree's plan. */
@@ -143,8 +173,11 @@ void twi_cell_clear(tw_agent *agent, twi_cell *cell);
 
 /* Drops what the cells hold, and zeroes all node state. Calls no hook. */
 void twi_agent_clear(tw_agent *agent);
-/* The same, for a state that is laid out as the agent's is. */
-void twi_state_clear(tw_agent *agent, uint8_t *state);
+/* The same, for any state that holds the agent's values. */
+void twi_state_clear(tw_agent *agent, const tw_tree *tree, uint8_t *state);
+
+/* Lets go of a Scope's board, which the host may still hold. NULL is allowed. */
+void twi_scope_let_go(tw_board *scope);
 
 /* events.c */
 
@@ -153,7 +186,8 @@ static inline tw_key twi_event_key(const twi_events *queue, const twi_event *eve
 }
 
 static inline bool twi_event_is(const twi_events *queue, const twi_event *event, tw_key name) {
-    return event->hash == name.hash && event->length == name.length &&
+    return event->hash == name.hash && event->stage != TWI_EVENT_OLD &&
+           event->length == name.length &&
            memcmp(queue->names + event->name, name.name, name.length) == 0;
 }
 
@@ -162,6 +196,11 @@ const twi_event *twi_event_find(const tw_agent *agent, tw_key name, bool latest)
 /* False if out of memory. */
 bool twi_events_add(tw_agent *agent, twi_events *queue, tw_key event, tw_value payload);
 void twi_events_reveal(tw_agent *agent);
+/* For a wind-down: shows it the events that it has not seen, and leaves them waiting; puts the
+ * visible ones before those that wait, as old; and ends their being old. False if out of memory. */
+bool twi_events_show_new(tw_agent *agent);
+bool twi_events_put_back(tw_agent *agent);
+void twi_events_renew(tw_agent *agent);
 /* Drops the events from number `keep` on. */
 void twi_events_trim(tw_agent *agent, twi_events *queue, uint32_t keep);
 void twi_events_free(tw_agent *agent, twi_events *queue);

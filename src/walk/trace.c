@@ -1,9 +1,12 @@
 /* A ring of records. Only the strings that nothing else keeps are allocated for it, and a
  * record is left out if that fails: a trace never makes a tick fail. */
 #include "walk/trace.h"
-#include "walk/state.h"
+#include "walk/inner.h"
 
 enum { FEWEST_RECORDS = 16, USUAL_RECORDS = 4096, RECORDS_PER_NODE = 16, MOST_RECORDS = 1 << 24 };
+
+/* In place of a node of an inner tree that has been replaced. */
+#define NODE_IS_GONE (TW_NO_NODE - 1)
 
 typedef struct twi_trace {
     tw_record *records; /* each holds its strings */
@@ -61,7 +64,7 @@ tw_result twi_trace_begin(tw_agent *agent, const tw_trace_def *def) {
     const tw_host *host = twi_agent_host(agent);
     twi_trace *trace = twi_agent_extend(agent) ? twi_alloc(host, sizeof *trace) : NULL;
     if (!trace) return TW_NO_MEMORY;
-    trace->node_count = agent->tree->size;
+    trace->node_count = twi_outline_size(agent);
     trace->capacity = choose_capacity(def, trace->node_count);
     trace->current = TW_NO_NODE;
     if (def) trace->def = *def;
@@ -84,6 +87,36 @@ void twi_trace_restart(tw_agent *agent) {
     (void)twi_trace_begin(agent, &def);
 }
 
+static void renumber(uint32_t *node, uint32_t first, uint32_t removed, uint32_t added,
+                     uint32_t gone) {
+    if (*node < first || *node >= NODE_IS_GONE) return;
+    *node = *node - first < removed ? gone : *node - removed + added;
+}
+
+void twi_trace_renumber(tw_agent *agent, uint32_t first, uint32_t removed, uint32_t added) {
+    twi_trace *trace = agent->extra->trace;
+    uint32_t after = trace->node_count - first - removed;
+    size_t each = sizeof *trace->profiles;
+    tw_node_profile *profiles = twi_alloc(twi_agent_host(agent), (first + added + after) * each);
+    if (!profiles) {
+        tw_trace_stop(agent);
+        return;
+    }
+    memcpy(profiles, trace->profiles, first * each);
+    memcpy(profiles + first + added, trace->profiles + first + removed, after * each);
+    twi_free(twi_agent_host(agent), trace->profiles, trace->node_count * each);
+    trace->profiles = profiles;
+    trace->node_count = first + added + after;
+    for (uint32_t i = 0; i < trace->capacity && i < trace->written; i++) {
+        tw_record *record = &trace->records[i];
+        renumber(&record->node, first, removed, added, NODE_IS_GONE);
+        if (record->type == TW_RECORD_HALT || record->type == TW_RECORD_LEAVING ||
+            record->type == TW_RECORD_TRANSITION) {
+            renumber(&record->detail, first, removed, added, first - 1);
+        }
+    }
+}
+
 /* The record's strings are counted ones, and the trace takes its own references. */
 static void put_record(tw_agent *agent, tw_record record) {
     twi_trace *trace = agent->extra->trace;
@@ -99,6 +132,7 @@ static void put_record(tw_agent *agent, tw_record record) {
 
 void twi_trace_note(tw_agent *agent, tw_record_type type, uint32_t node, uint32_t detail,
                     double number) {
+    node = twi_outline_number(agent, node);
     put_record(agent, (tw_record){.type = type, .node = node, .detail = detail, .number = number});
 }
 
@@ -110,10 +144,11 @@ void twi_trace_tick(tw_agent *agent) {
 
 twi_trace_visit twi_trace_enter(tw_agent *agent, uint32_t node) {
     twi_trace *trace = agent->extra->trace;
+    node = twi_outline_number(agent, node);
     twi_trace_visit visit = {.node = node, .outer = trace->current};
     trace->current = node;
     trace->profiles[node].calls++;
-    twi_trace_note(agent, TW_RECORD_VISIT, node, 0, 0);
+    put_record(agent, (tw_record){.type = TW_RECORD_VISIT, .node = node});
     if (trace->def.profile) visit.started = twi_wall_clock(twi_agent_host(agent));
     return visit;
 }
@@ -126,22 +161,23 @@ void twi_trace_leave(tw_agent *agent, const twi_trace_visit *visit, tw_status st
         if (spent > 0) trace->profiles[visit->node].seconds += spent;
     }
     trace->current = visit->outer;
-    twi_trace_note(agent, TW_RECORD_RESULT, visit->node, status, 0);
+    put_record(agent, (tw_record){.type = TW_RECORD_RESULT, .node = visit->node, .detail = status});
 }
 
 uint32_t twi_trace_lend(tw_agent *agent, uint32_t node) {
     uint32_t outer = agent->extra->trace->current;
-    agent->extra->trace->current = node;
+    agent->extra->trace->current = twi_outline_number(agent, node);
     return outer;
 }
 
 void twi_trace_take_back(tw_agent *agent, uint32_t node, uint32_t outer) {
     twi_trace *trace = tw_trace_active(agent) ? agent->extra->trace : NULL;
-    if (trace && trace->current == node) trace->current = outer;
+    if (trace && trace->current == twi_outline_number(agent, node)) trace->current = outer;
 }
 
 void twi_trace_value(tw_agent *agent, tw_record record) {
     const tw_host *host = twi_agent_host(agent);
+    record.node = twi_outline_number(agent, record.node);
     bool is_string = record.value.type == TW_STRING;
     if (is_string && !twi_hold(host, (tw_owner){0}, &record.value)) return;
     const char *name = record.object_name;
@@ -170,8 +206,9 @@ void twi_trace_event(tw_agent *agent, tw_key name, tw_value payload) {
 void twi_trace_error(tw_agent *agent, uint32_t node, const char *message) {
     twi_string *text = twi_string_create(twi_agent_host(agent), message, strlen(message));
     if (!text) return;
-    put_record(agent,
-               (tw_record){.type = TW_RECORD_ERROR, .node = node, .value = twi_string_value(text)});
+    put_record(agent, (tw_record){.type = TW_RECORD_ERROR,
+                                  .node = twi_outline_number(agent, node),
+                                  .value = twi_string_value(text)});
     twi_string_release(text);
 }
 
@@ -181,9 +218,11 @@ bool tw_trace_next(const tw_agent *agent, uint64_t *cursor, tw_record *record) {
     uint64_t oldest = trace->written > trace->capacity ? trace->written - trace->capacity : 0;
     /* A cursor past the end is one from an earlier trace. */
     if (*cursor < oldest || *cursor > trace->written) *cursor = oldest;
-    if (*cursor == trace->written) return false;
-    *record = trace->records[(*cursor)++ % trace->capacity];
-    return true;
+    while (*cursor < trace->written) {
+        *record = trace->records[(*cursor)++ % trace->capacity];
+        if (record->node != NODE_IS_GONE) return true;
+    }
+    return false;
 }
 
 tw_node_profile tw_trace_profile(const tw_agent *agent, uint32_t node) {

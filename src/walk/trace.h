@@ -15,6 +15,10 @@ tw_result twi_trace_begin(tw_agent *agent, const tw_trace_def *def);
 /* If there is a trace, begins it again for a new tree; or stops it, if out of memory. */
 void twi_trace_restart(tw_agent *agent);
 
+/* The outline has lost `removed` nodes from `first` on, and gained `added` there. Stops the trace
+ * if out of memory. The other functions take the numbers of nodes in the walked tree. */
+void twi_trace_renumber(tw_agent *agent, uint32_t first, uint32_t removed, uint32_t added);
+
 void twi_trace_tick(tw_agent *agent);
 twi_trace_visit twi_trace_enter(tw_agent *agent, uint32_t node);
 /* A callback may have stopped the trace, or started another, since the visit began. */

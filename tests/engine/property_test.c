@@ -16,13 +16,14 @@ static void random_trees_use_every_kind(void **state) {
 }
 
 static void every_start_gets_one_stop(void **state) {
-    long starts = 0;
+    long starts = 0, wind_downs = 0;
     EACH_SEED(seed) {
         review run = play(seed, (staging){.in_world = seed % 2});
         assert_int_equal(run.starts, run.stops);
         starts += run.starts;
+        wind_downs += run.wind_downs;
     }
-    assert_true(starts > 5000);
+    assert_true(starts > 5000 && wind_downs > 2000);
 }
 
 static void agents_do_not_disturb_each_other(void **state) {

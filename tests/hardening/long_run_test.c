@@ -4,7 +4,7 @@
 
 /* A change to what nodes do, or to the plays in ../engine/support, moves this. A change that is
  * only meant to be faster, and a change of compiler or machine, must not. */
-#define EXPECTED_HASH UINT64_C(0xec36847d182d99cb)
+#define EXPECTED_HASH UINT64_C(0x9472e2f91be93467)
 
 static void a_long_run_has_the_same_hash_everywhere(void **state) {
     uint64_t hash = 0;

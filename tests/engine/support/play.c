@@ -59,7 +59,9 @@ static void spawn(game *self, puppet *actor, uint64_t *dice) {
                                     : tw_agent_create(tree, &def, &actor->agent))) {
         return;
     }
-    actor->doomed = false;
+    actor->doomed = actor->was_restored = actor->winding_down = false;
+    actor->claims = 0;
+    actor->ticket = 0;
     move_to_back(self, actor);
     if (def.board || !one_in(dice, 3)) return;
     tw_board *scope = tw_agent_scope(actor->agent, roll(dice, 4));
@@ -81,7 +83,7 @@ static bool set_up(game *self, uint64_t seed) {
     }
     for (size_t i = 0; i < COUNT_OF(self->all.trees); i++) {
         if (!succeeds(self, make_tree(host, seed, i, &self->all.trees[i]))) return false;
-        assert_in_range(tw_tree_size(self->all.trees[i]), 1, MAX_RANDOM_NODES);
+        assert_in_range(tw_tree_size(self->all.trees[i]), 1, MAX_RANDOM_NODES / 2);
     }
     tw_world_def def = tw_world_def_default();
     def.host = host;
@@ -124,7 +126,9 @@ static void run_frame(game *self, double dt) {
     }
     if (self->how.scheduled && one_in(&self->dice, 20)) {
         const tw_tree *old = PICK(&self->dice, self->all.trees);
+        self->all.reloading = true;
         succeeds(self, tw_world_reload(self->world, old, PICK(&self->dice, self->all.trees), NULL));
+        self->all.reloading = false;
         begin_turns(self);
     }
     tw_budget budget = {0};
@@ -143,7 +147,7 @@ static void note_board(puppet *actor, const tw_board *board) {
 static void observe(puppet *actor, bool with_clock) {
     if (!actor->agent) return;
     puppet_check_statuses(actor);
-    for (uint32_t node = 0; node < tw_tree_size(tw_agent_tree(actor->agent)); node++) {
+    for (uint32_t node = 0; node < tw_agent_size(actor->agent); node++) {
         puppet_note(actor, "status", node, tw_agent_status(actor->agent, node));
         note_board(actor, tw_agent_scope(actor->agent, node));
     }
@@ -181,6 +185,7 @@ review play(uint64_t seed, staging how) {
     test_host_init(&all->host);
     all->host.host.forget = forget_agent;
     all->host.host.reloaded = puppet_reloaded;
+    all->host.host.outline_changed = puppet_reloaded;
     all->host.refuse_at = how.refuse_at;
     all->host.keep_failing = how.keep_failing;
     all->seed = seed;
@@ -195,7 +200,8 @@ review play(uint64_t seed, staging how) {
     }
     if (set_up(&self, seed)) perform(&self);
     tear_down(&self);
-    return (review){all->hash, all->puppets[0].hash, all->starts, all->stops, all->host.requests};
+    return (review){all->hash,  all->puppets[0].hash, all->starts,
+                    all->stops, all->host.requests,   all->wind_downs};
 }
 
 static void print_tree(uint64_t seed, size_t which) {

@@ -21,7 +21,8 @@ typedef struct review {
     uint64_t hash;       /* of every call, status, value, error and clock */
     uint64_t first_hash; /* the same for the first puppet alone */
     long starts, stops;
-    long requests; /* made of the host */
+    long requests;   /* made of the host */
+    long wind_downs; /* frames after which an agent was in one */
 } review;
 
 /* Fails the test if a promise is broken on the way, or if anything leaks. */

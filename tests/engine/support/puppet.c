@@ -51,22 +51,32 @@ void puppet_note_result(puppet *self, tw_result result, const tw_error *error) {
     puppet_note(self, "result", error ? error->node : 0, result);
 }
 
-void puppet_check_statuses(const puppet *self) {
-    const tw_tree *tree = tw_agent_tree(self->agent);
+void puppet_check_statuses(puppet *self) {
+    const tw_tree *tree = tw_agent_outline(self->agent);
     uint8_t running_children[MAX_RANDOM_NODES] = {0};
     tw_node_info info;
-    for (uint32_t node = tw_tree_size(tree); node-- && tw_tree_node(tree, node, &info);) {
+    self->winding_down = false;
+    for (uint32_t node = tree ? tw_tree_size(tree) : 0;
+         node-- && tw_tree_node(tree, node, &info);) {
         bool running = tw_agent_status(self->agent, node) == TW_RUNNING;
-        bool many = info.kind == TW_PARALLEL || info.kind == TW_RACE || info.kind == TW_CUSTOM;
+        bool leaving = tw_agent_leaving(self->agent, node);
+        bool many = info.kind == TW_PARALLEL || info.kind == TW_RACE || info.kind == TW_CUSTOM ||
+                    info.kind == TW_ON_HALT;
         puppet_require(self, running || !self->open[node], "a run that ended had its stop", node);
         puppet_require(self, running || !running_children[node], "no child outruns its parent",
                        node);
         puppet_require(self, many || running_children[node] <= 1, "one child runs at a time", node);
-        if (running && node) running_children[info.parent]++;
+        if (running && node && !leaving) running_children[info.parent]++;
+        self->winding_down |= leaving;
+        self->leaving[node] = false;
+        if (leaving) memset(&self->leaving[node], true, info.end - node);
     }
+    self->troupe->wind_downs += self->winding_down;
 }
 
 void puppet_require_no_runs(const puppet *self) {
+    puppet_require(self, !self->claims || self->was_restored, "every claim is released",
+                   TW_NO_NODE);
     puppet_require(self, !self->carried, "a run that outlasts a reload is stopped", TW_NO_NODE);
     for (uint32_t node = 0; node < MAX_RANDOM_NODES; node++) {
         puppet_require(self, !self->open[node], "a halt stops every run", node);
@@ -105,7 +115,9 @@ static void request(puppet *self, tw_result (*ask)(tw_agent *, tw_error *)) {
 static void reload(puppet *self, uint64_t *dice) {
     tw_error error;
     bool busy = tw_agent_busy(self->agent);
+    self->reloading++;
     tw_result result = tw_agent_reload(self->agent, PICK(dice, self->troupe->trees), &error);
+    self->reloading--;
     puppet_note_result(self, result, &error);
     if (result == TW_OK || !busy) self->stopping = busy;
 }
@@ -114,6 +126,8 @@ void puppet_reloaded(void *context, tw_agent *agent) {
     puppet *self = tw_agent_actor(agent);
     for (uint32_t node = 0; node < MAX_RANDOM_NODES; node++) self->carried += self->open[node];
     memset(self->open, 0, sizeof self->open);
+    memset(self->ticked_in, 0, sizeof self->ticked_in);
+    self->winding_down = false;
 }
 
 static bool is_open(puppet *self, uint32_t node) {
@@ -155,7 +169,7 @@ static void save_or_restore(puppet *self, uint64_t *dice) {
     tw_error error;
     tw_result result;
     if (self->save.size && one_in(dice, 2)) {
-        self->restoring = true;
+        self->restoring = self->was_restored = true;
         result = tw_agent_restore(self->agent, self->save.bytes, self->save.size, &codec, &error);
         self->restoring = self->stopping = false;
     } else {
@@ -168,7 +182,17 @@ static void save_or_restore(puppet *self, uint64_t *dice) {
 
 static void disturb_rarely(puppet *target, uint64_t *dice) {
     tw_agent *agent = target->agent;
-    switch (roll(dice, 15)) {
+    target->winding_down = false;
+    switch (roll(dice, random_trees_are_first_release ? 15 : 18)) {
+    case 15:
+    case 16:
+    case 17: {
+        tw_error error;
+        target->stopping |= tw_agent_busy(agent);
+        puppet_note_result(target, tw_agent_halt_gently(agent, &error), &error);
+        if (target->agent && !tw_agent_busy(agent)) target->stopping = false;
+        break;
+    }
     case 0:
     case 1: request(target, tw_agent_halt); break;
     case 2: request(target, tw_agent_reset); break;
@@ -190,6 +214,10 @@ void puppet_disturb(puppet *target, uint64_t *dice) {
     if (!target->agent || target->doomed) return;
     tw_agent *agent = target->agent;
     tw_agent_set_paused(agent, false);
+    if (target->ticket && one_in(dice, 2)) {
+        tw_result result = tw_async_done(agent, target->ticket, one_in(dice, 2), tw_string("ash"));
+        puppet_note(target, "done", 0, result);
+    }
     tw_board *scope = tw_agent_scope(agent, roll(dice, 8));
     switch (roll(dice, 8)) {
     case 0:
@@ -210,26 +238,33 @@ static void disturb_someone(puppet *self) {
 
 static puppet *begin_callback(tw_call *call, const char *what) {
     puppet *self = call->actor;
-    puppet_require(self, call->agent == self->agent, "a callback gets its own agent", call->node);
-    puppet_require(self, tw_agent_busy(call->agent), "an agent in a callback is busy", call->node);
-    puppet_note(self, what, call->node, call->dt);
-    puppet_note(self, "at", call->node, tw_agent_time(call->agent));
+    puppet_require(self, call->agent == self->agent, "a callback gets its own agent",
+                   tw_call_node(call));
+    puppet_require(self, tw_agent_busy(call->agent), "an agent in a callback is busy",
+                   tw_call_node(call));
+    puppet_note(self, what, tw_call_node(call), call->dt);
+    puppet_note(self, "at", tw_call_node(call), tw_agent_time(call->agent));
     puppet_note_value(self, "sees", tw_board_get(call->board, tw_key_of("a")));
     return self;
 }
 
 static puppet *begin_tick(tw_call *call, const char *what) {
     puppet *self = begin_callback(call, what);
-    puppet_require(self, self->ticked_in[call->node] != self->turn, "one tick a turn", call->node);
-    self->ticked_in[call->node] = self->turn;
+    puppet_require(self, self->ticked_in[tw_call_node(call)] != self->turn, "one tick a turn",
+                   tw_call_node(call));
+    self->ticked_in[tw_call_node(call)] = self->turn;
+    puppet_require(self,
+                   !self->winding_down || tw_call_error(call) || self->leaving[tw_call_node(call)],
+                   "nothing else is ticked in a wind-down", tw_call_node(call));
     return self;
 }
 
 static puppet *begin_leaf(tw_call *call, const char *what, bool hooked) {
     puppet *self = begin_tick(call, what);
-    puppet_require(self, hooked ? is_open(self, call->node) : !self->open[call->node],
-                   "a tick follows a start", call->node);
-    puppet_require(self, !self->stopping, "no leaf is ticked after a request", call->node);
+    puppet_require(self,
+                   hooked ? is_open(self, tw_call_node(call)) : !self->open[tw_call_node(call)],
+                   "a tick follows a start", tw_call_node(call));
+    puppet_require(self, !self->stopping, "no leaf is ticked after a request", tw_call_node(call));
     return self;
 }
 
@@ -250,18 +285,19 @@ static tw_status answer(puppet *self) {
 
 void puppet_start(tw_call *call, void *data) {
     puppet_require(call->actor, tw_state(call).type == TW_NIL, "a run starts with no state",
-                   call->node);
+                   tw_call_node(call));
     /* A saved run does resume then, to get its stop. */
     const puppet *self = call->actor;
-    puppet_require(self, !self->stopping, "no run starts after a request", call->node);
+    puppet_require(self, !self->stopping, "no run starts after a request", tw_call_node(call));
     puppet_resume(call, data);
 }
 
 void puppet_resume(tw_call *call, void *data) {
     puppet *self = begin_callback(call, "start");
-    puppet_require(self, !self->open[call->node], "a start follows a stop", call->node);
+    puppet_require(self, !self->open[tw_call_node(call)], "a start follows a stop",
+                   tw_call_node(call));
     puppet_note_value(self, "state", tw_state(call));
-    self->open[call->node] = true;
+    self->open[tw_call_node(call)] = true;
     self->troupe->starts++;
     puppet_note_result(self, tw_set_state(call, puppet_value(&self->dice, "note")), NULL);
     meddle(self, call);
@@ -269,16 +305,60 @@ void puppet_resume(tw_call *call, void *data) {
 
 void puppet_stop(tw_call *call, void *data, tw_outcome outcome) {
     puppet *self = begin_callback(call, tw_outcome_name(outcome));
-    tw_node_info info;
-    tw_tree_node(tw_agent_tree(call->agent), call->node, &info);
-    puppet_require(self, is_open(self, call->node), "a stop follows a start", call->node);
-    for (uint32_t node = call->node + 1; node < info.end; node++) {
+    tw_node_info info = {0};
+    const tw_tree *outline = tw_agent_outline(call->agent);
+    if (outline) tw_tree_node(outline, tw_call_node(call), &info);
+    puppet_require(self, is_open(self, tw_call_node(call)), "a stop follows a start",
+                   tw_call_node(call));
+    for (uint32_t node = tw_call_node(call) + 1; node < info.end; node++) {
         puppet_require(self, !self->open[node], "children stop first", node);
     }
-    self->open[call->node] = false;
+    self->open[tw_call_node(call)] = false;
     self->troupe->stops++;
     puppet_note_value(self, "state", tw_state(call));
     meddle(self, call);
+}
+
+void puppet_stop_uninterrupted(tw_call *call, void *data, tw_outcome outcome) {
+    const puppet *self = call->actor;
+    bool forced = self->stopping || self->restoring || self->reloading || self->troupe->reloading ||
+                  tw_call_error(call);
+    puppet_require(self, forced || outcome != TW_OUTCOME_HALTED,
+                   "the tree never cuts short what is uninterruptible", tw_call_node(call));
+    puppet_stop(call, data, outcome);
+}
+
+tw_status puppet_acquire(tw_call *call, void *data) {
+    puppet *self = begin_tick(call, "acquire");
+    if (one_in(&self->dice, 3)) return TW_FAILURE;
+    puppet_note_result(self, tw_set_state(call, puppet_value(&self->dice, "note")), NULL);
+    self->claims++;
+    meddle(self, call);
+    return TW_SUCCESS;
+}
+
+void puppet_release(tw_call *call, void *data, tw_outcome outcome) {
+    puppet *self = begin_callback(call, tw_outcome_name(outcome));
+    puppet_require(self, self->claims-- > 0 || self->was_restored, "a release follows a claim",
+                   tw_call_node(call));
+    puppet_note_value(self, "claim", tw_state(call));
+    meddle(self, call);
+}
+
+tw_status puppet_async(tw_call *call, void *data) {
+    puppet *self = call->actor;
+    self->ticket = tw_async_ticket(call);
+    puppet_start(call, data);
+    if (one_in(&self->dice, 4)) tw_async_done(call->agent, self->ticket, true, tw_integer(1));
+    return TW_SUCCESS;
+}
+
+tw_value puppet_which(tw_call *call, void *data, tw_value item) {
+    puppet *self = begin_callback(call, "which");
+    tw_tree *tree = PICK(&self->dice, self->troupe->trees);
+    meddle(self, call);
+    bool fits = tw_agent_size(call->agent) + tw_tree_size(tree) < MAX_RANDOM_NODES / 3;
+    return fits && !one_in(&self->dice, 6) ? tw_pointer(tree) : tw_nil();
 }
 
 tw_status puppet_action(tw_call *call, void *data) {
@@ -289,7 +369,7 @@ tw_status puppet_action(tw_call *call, void *data) {
 
 tw_status puppet_hooked_action(tw_call *call, void *data) {
     puppet *self = begin_leaf(call, "hooked action", true);
-    puppet_note(self, "hears", call->node, tw_received(call, tw_key_of("ping"), NULL));
+    puppet_note(self, "hears", tw_call_node(call), tw_received(call, tw_key_of("ping"), NULL));
     meddle(self, call);
     return answer(self);
 }
@@ -321,7 +401,8 @@ tw_status puppet_custom(tw_call *call, void *data) {
         if (one_in(&self->dice, 6)) tw_halt_child(call, child);
         if (one_in(&self->dice, 3)) continue;
         tw_status status = tw_tick_child(call, child);
-        puppet_note(self, tw_status_name(status), call->node, tw_child_refused(call, child));
+        puppet_note(self, tw_status_name(status), tw_call_node(call),
+                    tw_child_refused(call, child));
         /* A careless node goes on, and the engine must bear that. */
         if ((status == TW_ERROR || status == TW_WAITING) && one_in(&self->dice, 2)) return status;
     }

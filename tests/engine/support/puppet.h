@@ -20,6 +20,12 @@ typedef struct puppet {
     bool doomed;   /* it has been destroyed, though its last callbacks may still be to come */
     int carried;   /* open runs that a reload has renumbered, and that have not been called since */
     bool restoring;
+    bool was_restored; /* and so may have claims that it did not make */
+    int claims;
+    int reloading;     /* calls of tw_agent_reload that are under way */
+    uint64_t ticket;   /* of its latest Async */
+    bool winding_down; /* since it was last looked at, only the nodes in `leaving` may run */
+    bool leaving[MAX_RANDOM_NODES];
     tw_save save; /* its latest, or an empty one */
     bool open[MAX_RANDOM_NODES];
     uint64_t ticked_in[MAX_RANDOM_NODES];
@@ -36,7 +42,8 @@ typedef struct troupe {
     uint64_t seed;
     uint64_t hash; /* of all that the puppets have noted, in order */
     FILE *log;     /* the same as text, or NULL */
-    long starts, stops;
+    long starts, stops, wind_downs;
+    bool reloading;
 } troupe;
 
 /* The first three keys hold numbers. */
@@ -62,15 +69,20 @@ void puppet_destroy(puppet *self);
 
 void puppet_require_no_runs(const puppet *self);
 
-/* For the host's `reloaded`. */
+/* For the host's `reloaded` and `outline_changed`. */
 void puppet_reloaded(void *context, tw_agent *agent);
 
 /* Fails the test unless the statuses fit together, and fit the runs that are open. */
-void puppet_check_statuses(const puppet *self);
+void puppet_check_statuses(puppet *self);
 
 void puppet_start(tw_call *call, void *data);
 void puppet_resume(tw_call *call, void *data);
 void puppet_stop(tw_call *call, void *data, tw_outcome outcome);
+void puppet_stop_uninterrupted(tw_call *call, void *data, tw_outcome outcome);
+tw_status puppet_acquire(tw_call *call, void *data);
+void puppet_release(tw_call *call, void *data, tw_outcome outcome);
+tw_status puppet_async(tw_call *call, void *data);
+tw_value puppet_which(tw_call *call, void *data, tw_value item);
 tw_status puppet_action(tw_call *call, void *data);
 tw_status puppet_hooked_action(tw_call *call, void *data);
 tw_status puppet_condition(tw_call *call, void *data);

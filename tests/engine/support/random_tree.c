@@ -9,12 +9,13 @@ bool random_trees_are_first_release;
 typedef struct gardener {
     tw_builder *builder;
     uint64_t dice;
-    int budget;      /* nodes still to make */
-    int edit_in;     /* nodes until an edited tree goes its own way; negative for never */
-    uint32_t quiet;  /* in 4: how often a choice keeps to what lets an agent take shortcuts */
-    uint32_t gating; /* one node in this many has a modifier */
-    bool plain;      /* mostly the nodes that the engine compiles into jumps */
-    tw_node leaf;    /* the latest, which may stand in a second place */
+    int budget;         /* nodes still to make */
+    int edit_in;        /* nodes until an edited tree goes its own way; negative for never */
+    uint32_t quiet;     /* in 4: how often a choice keeps to what lets an agent take shortcuts */
+    uint32_t gating;    /* one node in this many has a modifier */
+    uint32_t lingering; /* one node in this many is uninterruptible; 0 for none */
+    bool plain;         /* mostly the nodes that the engine compiles into jumps */
+    tw_node leaf;       /* the latest, which may stand in a second place */
 } gardener;
 
 static bool quietly(gardener *self) { return roll(&self->dice, 4) < self->quiet; }
@@ -99,6 +100,12 @@ static void choose_callbacks(gardener *self, tw_node_def *def) {
     case TW_CONDITION: def->tick = puppet_condition; break;
     case TW_COROUTINE: def->tick = puppet_coroutine; break;
     case TW_CUSTOM: def->tick = puppet_custom; break;
+    case TW_SUBTREE: def->operand = tw_given(puppet_which, NULL); break;
+    case TW_HOLD:
+    case TW_ASYNC:
+        def->tick = def->kind == TW_HOLD ? puppet_acquire : puppet_async;
+        def->stop = def->kind == TW_HOLD ? puppet_release : puppet_stop;
+        break;
     default: def->tick = twi_kind_of(def->kind)->needs_tick ? puppet_chore : NULL;
     }
     if (!hooked) return;
@@ -124,6 +131,12 @@ static void choose_operands(gardener *self, tw_node_def *def) {
     static const tw_mapping mappings[] = {{"a", "b"}, {"flag", "flag"}, {"note", "_own"}};
     const twi_kind *row = twi_kind_of(def->kind);
     switch (def->kind) {
+    case TW_SUBTREE: break;
+    case TW_PRIORITY_SELECTOR:
+        if (random_trees_are_first_release) break;
+        if (one_in(&self->dice, 2)) def->operand = random_seconds(self);
+        if (one_in(&self->dice, 2)) def->stickiness = random_count(self);
+        break;
     case TW_SET:
         def->key = PICK(&self->dice, puppet_keys);
         def->value = puppet_value(&self->dice, def->key);
@@ -154,6 +167,7 @@ static void choose_options(gardener *self, tw_node_def *def) {
     def->resume_after_failure = kind == TW_SEQUENCER && one_in(&self->dice, 6);
     def->resume_after_halt = kind == TW_SEQUENCER && one_in(&self->dice, 6);
     def->stop_on_failure = kind == TW_REPEATER && one_in(&self->dice, 2);
+    def->spread = kind == TW_SERVICE && !random_trees_are_first_release && one_in(&self->dice, 2);
     def->after_any = kind == TW_COOLDOWN && one_in(&self->dice, 2);
 }
 
@@ -193,7 +207,9 @@ static void add_states(gardener *self, tw_node machine, int depth) {
 
 static void add_children(gardener *self, tw_node node, tw_kind kind, int depth) {
     uint32_t count = 1;
-    if (twi_kind_of(kind)->family == TWI_COMPOSITE) {
+    if (kind == TW_ON_HALT) {
+        count = 2;
+    } else if (twi_kind_of(kind)->family == TWI_COMPOSITE) {
         count = one_in(&self->dice, 10) ? roll(&self->dice, 2) : 2 + roll(&self->dice, 3);
     } else if (twi_kind_of(kind)->takes_many) {
         count += roll(&self->dice, 2);
@@ -216,7 +232,10 @@ static tw_node grow(gardener *self, int depth) {
     choose_callbacks(self, &def);
     choose_operands(self, &def);
     choose_options(self, &def);
+    bool lingers = self->lingering && one_in(&self->dice, self->lingering);
+    if (lingers && def.stop == puppet_stop) def.stop = puppet_stop_uninterrupted;
     tw_node node = tw_define(self->builder, &def);
+    if (lingers) tw_modify(self->builder, node, TW_UNINTERRUPTIBLE, (tw_operand){0});
     add_gates(self, node);
     if (leaf) {
         self->leaf = node;
@@ -225,7 +244,8 @@ static tw_node grow(gardener *self, int depth) {
     } else {
         add_children(self, node, def.kind, depth + 1);
     }
-    return node;
+    if (!self->lingering || !one_in(&self->dice, 2 * self->lingering)) return node;
+    return tw_on_halt(self->builder, node, grow(self, depth + 2));
 }
 
 static tw_result plant(const tw_host *host, uint64_t seed, int edit_in, tw_tree **tree) {
@@ -237,6 +257,7 @@ static tw_result plant(const tw_host *host, uint64_t seed, int edit_in, tw_tree 
     self.quiet = 1 + roll(&self.dice, 4);
     self.plain = one_in(&self.dice, 3);
     self.gating = (self.plain ? 12 : 4) * roll(&self.dice, 4);
+    if (!random_trees_are_first_release) self.lingering = 3 * roll(&self.dice, 4);
     result = tw_compile(self.builder, grow(&self, 0), tree, NULL);
     tw_builder_destroy(self.builder);
     return result;

@@ -4,7 +4,7 @@
 
 #include "tickwood.h"
 
-enum { MAX_RANDOM_NODES = 256 };
+enum { MAX_RANDOM_NODES = 400 };
 
 /* As tw_compile. */
 tw_result random_tree(const tw_host *host, uint64_t seed, tw_tree **tree);
