@@ -28,7 +28,7 @@ TWI_INLINE bool ask_fetch(const ask_machine *machine, const twi_instruction *at,
     return !is_key || machine->asker->key(machine->asker, at->index, &fetched->value);
 }
 
-static bool ask_site(ask_machine *machine, uint32_t number) {
+TWI_INLINE bool ask_site(ask_machine *machine, uint32_t number) {
     const twi_site *site = &machine->expr->sites[number];
     uint32_t count = site->operand_count;
     const twi_traced *first = machine->top + 1 - count;
@@ -36,17 +36,20 @@ static bool ask_site(ask_machine *machine, uint32_t number) {
         return twi_object_fault(machine->expr, site, *first, machine->error);
     }
     tw_value operands[TW_MAX_ARGUMENTS];
-    operands[0].type = TW_NIL;
-    for (uint32_t i = 0; i < count; i++) operands[i] = first[i].value;
+    const tw_value *given = &machine->top->value;
+    if (TWI_UNLIKELY(count > 1)) {
+        for (uint32_t i = 0; i < count; i++) operands[i] = first[i].value;
+        given = operands;
+    }
     twi_traced result = {.origin = machine->expr->key_count + number};
-    if (!machine->asker->site(machine->asker, &site->shown, operands, count, &result.value)) {
+    if (!machine->asker->site(machine->asker, &site->shown, given, count, &result.value)) {
         return false;
     }
     ask_replace(machine, count, result);
     return true;
 }
 
-static bool ask_binary(ask_machine *machine, const twi_instruction *at) {
+TWI_INLINE bool ask_binary(ask_machine *machine, const twi_instruction *at) {
     bool stacked = at->source == TWI_FROM_STACK;
     twi_traced a = machine->top[-(int)stacked], b = *machine->top;
     if (!stacked && !ask_fetch(machine, at, &b)) return false;
@@ -59,7 +62,7 @@ static bool ask_binary(ask_machine *machine, const twi_instruction *at) {
 }
 
 /* Any instruction but a jump. */
-static bool ask_step(ask_machine *machine, const twi_instruction *at) {
+TWI_INLINE bool ask_step(ask_machine *machine, const twi_instruction *at) {
     twi_traced *top = machine->top, result = {.origin = TWI_NO_ORIGIN};
     if (at->op == TWI_OP_ASK) return ask_site(machine, at->index);
     if (at->op <= TWI_OP_UNEQUAL) return ask_binary(machine, at);

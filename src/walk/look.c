@@ -4,9 +4,10 @@ enum { LONGEST_OBJECT_NAME = 64 };
 
 /* Comes before each of the game's hooks. */
 TWI_INLINE bool look_open(twi_look *look) {
+    if (look->open) return true;
     tw_call *call = &look->run->call;
     call->node = look->node->index;
-    if (!look->open && look->game->begin) look->begun = look->game->begin(call, look->game->data);
+    if (look->game->begin) look->begun = look->game->begin(call, look->game->data);
     look->open = true;
     return !twi_stopping(look->run);
 }
@@ -81,12 +82,12 @@ bool twi_look_ask(twi_look *look, const tw_site *site, const tw_value *operands,
     return look_ask(look, site, operands, count, value);
 }
 
-static bool look_actor(twi_look *look, tw_value *value) {
+TWI_NOINLINE static bool look_find_actor(twi_look *look) {
     tw_call *call = &look->run->call;
     if (!look->game->actor) {
-        *value = call->actor ? tw_pointer(call->actor) : tw_nil();
+        look->actor = call->actor ? tw_pointer(call->actor) : tw_nil();
     } else if (look_open(look)) {
-        *value = look->game->actor(call, look->game->data);
+        look->actor = look->game->actor(call, look->game->data);
     }
     return !twi_stopping(look->run);
 }
@@ -94,7 +95,12 @@ static bool look_actor(twi_look *look, tw_value *value) {
 static bool look_site(twi_asker *asker, const tw_site *site, const tw_value *operands,
                       uint32_t count, tw_value *value) {
     twi_look *look = (twi_look *)asker;
-    if (site->type == TW_PART_ACTOR) return look_actor(look, value);
+    if (site->type == TW_PART_ACTOR) {
+        /* Anything but an address might not outlast the game's next call. */
+        if (look->actor.type < TW_POINTER && !look_find_actor(look)) return false;
+        *value = look->actor;
+        return true;
+    }
     if (site->type == TW_PART_ITEM) {
         *value = look->item;
         return true;

@@ -13,6 +13,7 @@ typedef struct twi_look {
     const twi_expr *expr;
     const twi_ref *refs; /* of its keys; NULL to read them from the call's board by name */
     tw_value item;       /* what a score is given */
+    tw_value actor;      /* nil until it is asked for */
     tw_value value;
     size_t begun;
     bool open; /* the game's `begin` has been called */
