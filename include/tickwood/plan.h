@@ -12,6 +12,7 @@
 #define TICKWOOD_PLAN_H
 
 #include "build.h"
+#include "expression.h"
 #include "world.h"
 
 typedef struct tw_plan tw_plan;
@@ -33,7 +34,7 @@ enum { TW_ANSWER_NO, TW_ANSWER_YES, TW_ANSWER_RUNNING, TW_MOST_ANSWERS };
 /* A binding may hand the tick back at any step that it cannot take. */
 typedef struct tw_step {
     tw_step_type type;
-    uint32_t node;
+    uint32_t number, node;
     uint32_t answer_count;
     uint32_t next[TW_MOST_ANSWERS], offsets[TW_MOST_ANSWERS];
     tw_tick_fn tick; /* of a test or a tick */
@@ -52,7 +53,7 @@ typedef struct tw_entry {
     bool repays; /* it can confirm a running leaf, or makes several calls */
 } tw_entry;
 
-/* Some agents in a row, whose ticks the binding is to take. */
+/* Some agents in a row, whose ticks the binding is to take. A plan has one stretch at a time. */
 typedef struct tw_stretch {
     tw_world *world;      /* NULL for one agent alone, whose finish is left to the engine */
     uint32_t first, last; /* the members; one whose mark has become 0 ends the stretch */
@@ -74,8 +75,8 @@ typedef struct tw_plan_hooks {
     /* Takes the ticks, or returns false having taken none. `call` has the first agent, and dt. */
     bool (*run)(void *data, tw_call *call, tw_stretch *stretch, tw_value state);
     /* Stands for the step's callback, when the tick reaches it. Answering TW_WAITING has the engine
-     * work an expression out after all. */
-    tw_status (*deliver)(void *data, tw_call *call, const tw_step *step);
+     * work an expression out after all, unless it is `stopping` for a request. */
+    tw_status (*deliver)(void *data, tw_call *call, const tw_step *step, bool stopping);
 } tw_plan_hooks;
 
 /* Gives a tree that has no agents yet a plan, which it owns. From then on the tree belongs to one
@@ -91,6 +92,10 @@ TW_API void tw_plan_grow(tw_plan *plan);
 TW_API bool tw_plan_entry(const tw_plan *plan, uint32_t number, tw_entry *entry);
 TW_API bool tw_plan_step(const tw_plan *plan, uint32_t number, tw_step *step);
 
+/* The fields, indexes, lengths and calls of a step's expression, from 0 and as they are written
+ * with each after its operands; NULL past the last. */
+TW_API const tw_site *tw_plan_site(const tw_plan *plan, uint32_t step, uint32_t number);
+
 /* Says that the binding's code has an entry; with `alone`, that it suits a single agent too. */
 TW_API void tw_plan_cover(tw_plan *plan, uint32_t entry, bool alone);
 
@@ -99,12 +104,13 @@ TW_API void tw_plan_cover(tw_plan *plan, uint32_t entry, bool alone);
 TW_API const char *tw_plan_obstacle(const tw_tree *tree, uint32_t node, bool *wholly);
 
 /* A world runs stretches only once it has marks. Between frames, this makes them anew if they are
- * wanted and too few, and returns their number; else, or if out of memory, 0. */
-TW_API uint32_t tw_world_renew_marks(tw_world *world);
+ * wanted and too few, or `anyway`, and returns their number; else, or if out of memory, 0. */
+TW_API uint32_t tw_world_renew_marks(tw_world *world, bool anyway);
 /* By member. They last until they are renewed. */
 TW_API const uint32_t *tw_world_marks(const tw_world *world);
 
-/* These two call no hook, so a foreign function interface may call them. -1 means: hand back. */
+/* These two call no hook but wants_code, so a foreign function interface may call them. -1 means
+ * that the tick must be handed back. */
 TW_API int32_t tw_stretch_ask(tw_stretch *stretch, uint32_t member, uint32_t step);
 /* Returns the member's new mark. */
 TW_API int32_t tw_stretch_finish(tw_stretch *stretch, uint32_t member, uint32_t position);

@@ -2,8 +2,8 @@
 #include "agent.h"
 #include "anchors.h"
 #include "faults.h"
+#include "generated.h"
 #include "program.h"
-#include "relay.h"
 #include "world.h"
 
 #include <math.h>
@@ -26,8 +26,17 @@ static int refuse_agent(lua_State *L, const twl_agent *self, int index) {
 twl_agent *twl_check_agent(lua_State *L, const twl_runtime *rt, int index) {
     twl_agent *self = twl_test(L, rt, index, TWL_AGENT);
     if (TWL_UNLIKELY(!self || !is_usable(self))) refuse_agent(L, self, index);
-    twl_cut_relay_short(L, rt);
+    twl_catch_up(L, rt, self->agent);
     return self;
+}
+
+/* For a method that uses only the agent's clock, generator or events. */
+static tw_agent *first_agent_lightly(lua_State *L) {
+    const twl_runtime *rt = twl_runtime_of(L);
+    const twl_agent *self = twl_test(L, rt, 1, TWL_AGENT);
+    if (TWL_UNLIKELY(!self || !is_usable(self))) refuse_agent(L, self, 1);
+    if (rt->stretch) twl_tell_engine(L, rt, NULL, true);
+    return self->agent; /* NOLINT(clang-analyzer-core.NullDereference): refusing raises */
 }
 
 static tw_agent *first_agent(lua_State *L) {
@@ -116,6 +125,7 @@ static int agent_tick(lua_State *L) {
         return refuse_agent(L, twl_test(L, rt, 1, TWL_AGENT), 1);
     }
     twl_check_nesting(L, rt);
+    twl_catch_up(L, rt, self->agent);
     lua_pushvalue(L, lua_upvalueindex(UPVALUE_TRACEBACK));
     twl_frame frame;
     tw_status status = TW_ERROR;
@@ -130,6 +140,7 @@ static int agent_tick(lua_State *L) {
         report_node_error(L, rt, &frame, lua_gettop(L), &error);
         status = TW_ERROR;
     }
+    twl_make_wanted_code(L, rt);
     lua_pushvalue(L, lua_upvalueindex(UPVALUE_STATUS + (int)status));
     return 1;
 }
@@ -299,7 +310,7 @@ static int agent_resume(lua_State *L) {
 
 static int agent_send(lua_State *L) {
     twl_runtime *rt = twl_runtime_of(L);
-    tw_agent *agent = first_agent(L);
+    tw_agent *agent = first_agent_lightly(L);
     tw_key event = twl_check_key(L, 2, "Send: the event");
     tw_value payload = twl_to_value(L, rt, 3);
     twl_frame frame;
@@ -311,7 +322,7 @@ static int agent_send(lua_State *L) {
 }
 
 static int agent_time(lua_State *L) {
-    lua_pushnumber(L, tw_agent_time(first_agent(L)));
+    lua_pushnumber(L, tw_agent_time(first_agent_lightly(L)));
     return 1;
 }
 
@@ -324,7 +335,7 @@ static int64_t check_bound(lua_State *L, int index) {
 }
 
 static int agent_random(lua_State *L) {
-    tw_agent *agent = first_agent(L);
+    tw_agent *agent = first_agent_lightly(L);
     int bounds = lua_gettop(L) - 1;
     if (bounds == 0) {
         lua_pushnumber(L, tw_agent_random(agent));
@@ -371,6 +382,10 @@ static int agent_tostring(lua_State *L) {
 static int agent_self(lua_State *L) {
     const twl_runtime *rt = twl_runtime_of(L);
     for (const twl_frame *frame = rt->frame; frame; frame = frame->outer) {
+        if (rt->stretch && rt->stretch->frame == frame) {
+            twl_push_agent(L, rt, tw_agent_actor(twl_tell_engine(L, rt, NULL, true)));
+            return 1;
+        }
         if (frame->agent && frame->agent->agent && tw_agent_busy(frame->agent->agent)) {
             twl_push_agent(L, rt, frame->agent);
             return 1;

@@ -10,6 +10,15 @@ void twl_enter_crowd(lua_State *L, twl_runtime *rt, twl_frame *frame);
 /* The frame, with the callback's agent and program on its stack; or NULL, having raised. */
 twl_frame *twl_begin(tw_call *call, const twl_hooks *hooks);
 
+/* The same, but it raises nothing, and without `with_agent` leaves the agent out. */
+twl_frame *twl_try_to_begin(const tw_call *call, const twl_hooks *hooks, bool with_agent);
+
+/* The Lua function that a plan's step calls; none if it calls anything else. */
+twl_function twl_function_of_step(const tw_step *step);
+
+/* Pops what that function returned, and does with it what its callback would have. */
+tw_status twl_take_result(tw_call *call, const twl_hooks *hooks, const tw_step *step);
+
 /* Pushes the function, then as many of the actor, the blackboard and dt as `count` asks for. A
  * custom node's handle goes before them. On false it has raised, and pushed nothing. */
 bool twl_push_call(twl_frame *frame, tw_call *call, const twl_hooks *hooks, int function,

@@ -4,6 +4,7 @@
 #include "description.h"
 #include "expressions.h"
 #include "faults.h"
+#include "generated.h"
 
 #include <stdlib.h>
 
@@ -316,18 +317,22 @@ static int compile_root(lua_State *L, void *context) {
     if (tw_compile(c->tree->builder, root, &c->tree->tree, &error) != TW_OK) {
         refuse_for_engine(L, TWL_AT_ROOT, &error);
     }
-    twl_add_relays(c);
+    twl_add_plan(L, c->rt, c->tree, TWL_AT_PROGRAM);
     return 0;
 }
 
 int twl_compile(lua_State *L) {
     twl_runtime *rt = twl_runtime_of(L);
     lua_settop(L, TWL_AT_ROOT);
-    lua_createtable(L, TWL_PROGRAM_VALUES, 1);
+    lua_createtable(L, TWL_PROGRAM_ALONE, 1);
+    for (int form = TWL_PROGRAM_LOOP; form <= TWL_PROGRAM_ALONE; form++) {
+        lua_pushboolean(L, false);
+        lua_rawseti(L, TWL_AT_PROGRAM, form);
+    }
     twl_register(L, rt, TWL_OBJECTS, lua_topointer(L, TWL_AT_PROGRAM), TWL_AT_PROGRAM);
     lua_pushvalue(L, TWL_AT_ROOT);
     lua_setfield(L, TWL_AT_PROGRAM, "root");
-    twl_compilation c = {.L = L, .rt = rt, .functions = TWL_PROGRAM_VALUES};
+    twl_compilation c = {.L = L, .rt = rt, .functions = TWL_PROGRAM_ALONE};
     c.tree = twl_new(L, rt, TWL_TREE, sizeof(twl_tree), 0);
     lua_rawseti(L, TWL_AT_PROGRAM, TWL_PROGRAM_TREE);
 

@@ -85,9 +85,6 @@ static inline int twl_push_item(lua_State *L, int node, int list, int position) 
     return lua_gettop(L);
 }
 
-/* relay.c; once the tree has been compiled */
-void twl_add_relays(twl_compilation *c);
-
 /* keys.c; those that a node declares, and those that its functions are known to use */
 void twl_add_keys(twl_compilation *c, int node, tw_node made);
 

@@ -18,6 +18,9 @@ tw_game twl_game_hooks(void);
 /* The tw_value_fn of a Lua function, which is given (actor, bb), and the item or else dt. */
 tw_value twl_call_value(tw_call *call, void *data, tw_value item);
 
+/* Fails the tick with the message that is on top, and gives nil. `site` may be NULL. */
+tw_value twl_fail_at_site(tw_call *call, const twl_hooks *hooks, const tw_site *site);
+
 /* names.c */
 
 /* Pushes the function of that name, or nil. `functions` is the address of a description's own

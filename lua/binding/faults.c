@@ -1,5 +1,6 @@
 /* Error messages. The engine carries a few hundred bytes of one; the rest waits in the runtime. */
 #include "faults.h"
+#include "generated.h"
 #include "program.h"
 
 enum { LONGEST_SHOWN = 40, FAULT_OPENING = 32 };
@@ -27,7 +28,9 @@ const char *twl_push_shown(lua_State *L, int index) {
 void twl_push_traceback(lua_State *L, lua_State *from, int level) {
     const char *message = twl_tolstring(L, -1, NULL);
     /* An error that passes up through nested ticks keeps the traceback that it began with. */
-    if (!strstr(message, "\nstack traceback:")) luaL_traceback(L, from, message, level);
+    if (strstr(message, "\nstack traceback:")) return;
+    luaL_traceback(L, from, message, level);
+    twl_hide_generated_frames(L);
 }
 
 int twl_traceback(lua_State *L) {

@@ -8,6 +8,7 @@
 #include "callbacks.h"
 #include "expressions.h"
 #include "faults.h"
+#include "generated.h"
 
 /* The slots that a hook may use, beside those of its arguments. */
 enum { GAME_ROOM = LUA_MINSTACK };
@@ -35,8 +36,7 @@ static int word_site_fault(lua_State *L, void *context) {
     return 1;
 }
 
-/* Fails the tick with the message that is on top. */
-static tw_value fail_at_site(tw_call *call, const twl_hooks *hooks, const tw_site *site) {
+tw_value twl_fail_at_site(tw_call *call, const twl_hooks *hooks, const tw_site *site) {
     if (site) {
         (void)twl_protect(hooks->rt->frame->L, hooks->rt, word_site_fault, (void *)site, 1, 1);
     }
@@ -75,6 +75,12 @@ TWL_INLINE tw_value take_value(tw_call *call, const twl_runtime *rt, lua_State *
     return value;
 }
 
+/* Generated code has made this read already, and then handed the tick back. */
+static tw_value take_earlier_read(tw_call *call, const twl_hooks *hooks) {
+    twl_push_earlier_read(hooks->rt->frame->L, hooks->rt);
+    return take_value(call, hooks->rt, hooks->rt->frame->L);
+}
+
 typedef struct site_task {
     const twl_runtime *rt;
     const tw_site *site;
@@ -88,7 +94,7 @@ static tw_value run_at_site(tw_call *call, const twl_hooks *hooks, const tw_site
     int status =
         twl_protect_with(frame->L, hooks->rt, task, &job, arguments, 1, frame->traceback_at);
     return status == LUA_OK ? take_value(call, hooks->rt, frame->L)
-                            : fail_at_site(call, hooks, site);
+                            : twl_fail_at_site(call, hooks, site);
 }
 
 static tw_value game_actor(tw_call *call, void *data) {
@@ -113,18 +119,19 @@ static tw_value game_field(tw_call *call, void *data, const tw_site *site, tw_va
     const twl_hooks *hooks = data;
     const twl_frame *frame = game_frame(call, hooks, 0);
     if (!frame) return tw_nil();
+    if (TWL_UNLIKELY(hooks->rt->handed.reads_left)) return take_earlier_read(call, hooks);
     lua_State *L = frame->L;
     /* A table's own field can raise nothing, so it needs no protected call. */
     int at = object.type == TW_OBJECT ? find_object(L, frame->floor, object.as.pointer) : 0;
     if (at && lua_istable(L, at)) {
-        if (!push_site_key(frame, hooks->rt, site, key)) return fail_at_site(call, hooks, site);
+        if (!push_site_key(frame, hooks->rt, site, key)) return twl_fail_at_site(call, hooks, site);
         if (twl_rawget(L, at) != LUA_TNIL || !lua_getmetatable(L, at)) {
             return take_value(call, hooks->rt, L);
         }
         lua_pop(L, 2);
     }
     if (!push_game_value(frame, hooks->rt, object) || !push_site_key(frame, hooks->rt, site, key)) {
-        return fail_at_site(call, hooks, site);
+        return twl_fail_at_site(call, hooks, site);
     }
     return run_at_site(call, hooks, site, index_in_lua, 2);
 }
@@ -149,13 +156,14 @@ static tw_value game_length(tw_call *call, void *data, const tw_site *site, tw_v
     const twl_hooks *hooks = data;
     const twl_frame *frame = game_frame(call, hooks, 0);
     if (!frame) return tw_nil();
+    if (TWL_UNLIKELY(hooks->rt->handed.reads_left)) return take_earlier_read(call, hooks);
     lua_State *L = frame->L;
     int at = object.type == TW_OBJECT ? find_object(L, frame->floor, object.as.pointer) : 0;
     if (at && lua_istable(L, at)) {
         if (!lua_getmetatable(L, at)) return tw_integer((int64_t)twl_rawlen(L, at));
         lua_pop(L, 1);
     }
-    if (!push_game_value(frame, hooks->rt, object)) return fail_at_site(call, hooks, site);
+    if (!push_game_value(frame, hooks->rt, object)) return twl_fail_at_site(call, hooks, site);
     return run_at_site(call, hooks, site, measure_in_lua, 1);
 }
 
@@ -187,18 +195,19 @@ static tw_value game_call(tw_call *call, void *data, const tw_site *site, const 
     const twl_hooks *hooks = data;
     const twl_frame *frame = game_frame(call, hooks, count);
     if (!frame) return tw_nil();
+    if (TWL_UNLIKELY(hooks->rt->handed.reads_left)) return take_earlier_read(call, hooks);
     bool pushed = push_site_name(frame, hooks->rt, site);
     for (uint32_t i = 0; pushed && i < count; i++) {
         pushed = push_game_value(frame, hooks->rt, arguments[i]);
     }
-    if (!pushed) return fail_at_site(call, hooks, site);
+    if (!pushed) return twl_fail_at_site(call, hooks, site);
     if (site->type == TW_PART_METHOD || !site->id) {
         return run_at_site(call, hooks, site, call_by_name, (int)count + 1);
     }
     /* A function's id is not that of its name, but of the function itself. */
     return lua_pcall(frame->L, (int)count, 1, frame->traceback_at) == LUA_OK
                ? take_value(call, hooks->rt, frame->L)
-               : fail_at_site(call, hooks, site);
+               : twl_fail_at_site(call, hooks, site);
 }
 
 static void game_describe(tw_call *call, void *data, tw_value object, char *buffer, size_t size) {
@@ -236,7 +245,9 @@ static int find_string(lua_State *L, int floor, const char *bytes) {
 
 static void game_end(tw_call *call, void *data, size_t begun, tw_value kept) {
     (void)call;
-    twl_frame *frame = ((const twl_hooks *)data)->rt->frame;
+    twl_runtime *rt = ((const twl_hooks *)data)->rt;
+    twl_frame *frame = rt->frame;
+    rt->handed.reads_left = 0;
     lua_State *L = frame->L;
     int top = (int)begun, at = 0;
     if (!top) return;
@@ -261,7 +272,7 @@ tw_value twl_call_value(tw_call *call, void *data, tw_value item) {
     }
     if ((gives_item && !push_game_value(frame, hooks->rt, item)) ||
         lua_pcall(frame->L, count, 1, frame->traceback_at) != LUA_OK) {
-        return fail_at_site(call, hooks, NULL);
+        return twl_fail_at_site(call, hooks, NULL);
     }
     return take_value(call, hooks->rt, frame->L);
 }

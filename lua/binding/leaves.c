@@ -5,7 +5,6 @@
 #include "callbacks.h"
 #include "faults.h"
 #include "program.h"
-#include "relay.h"
 
 #define ACTION_REMEDY "return true, false or bt.RUNNING, or wrap it in bt.Do or bt.Condition"
 
@@ -93,6 +92,16 @@ TWL_INLINE twl_frame *begin_call(tw_call *call, const twl_hooks *hooks) {
 }
 
 twl_frame *twl_begin(tw_call *call, const twl_hooks *hooks) { return begin_call(call, hooks); }
+
+twl_frame *twl_try_to_begin(const tw_call *call, const twl_hooks *hooks, bool with_agent) {
+    twl_frame *frame = hooks->rt->frame;
+    if (frame->program != hooks->program && !select_program(frame, hooks)) return NULL;
+    if (!with_agent || frame->agent == call->actor || select_agent(frame, hooks->rt, call->actor)) {
+        return frame;
+    }
+    frame->agent = NULL;
+    return NULL;
+}
 
 typedef struct board_request {
     const twl_runtime *rt;
@@ -225,47 +234,7 @@ TWL_INLINE tw_status take_truth(twl_frame *frame, tw_call *call, const twl_hooks
     return status;
 }
 
-/* The relay that may run in place of this leaf alone, or NULL. */
-TWL_INLINE const twl_relay *relay_for(const tw_call *call, const twl_hooks *hooks,
-                                      uint32_t *reach) {
-    if (!TWL_API_51 || !hooks->relays || hooks->rt->relay) return NULL;
-    const twl_relay *relay = &hooks->relays[call->node];
-    *reach = tw_relay_reach(call);
-    return relay->function.index && *reach >= relay->reach ? relay : NULL;
-}
-
-static tw_status call_relay(tw_call *call, const twl_hooks *hooks, const twl_relay *relay,
-                            uint32_t reach) {
-    twl_runtime *rt = hooks->rt;
-    twl_frame *frame = begin_call(call, hooks);
-    int count = relay->function.arity;
-    if (!frame || !push_call(frame, call, hooks, relay->function.index, false, count)) {
-        return TW_ERROR;
-    }
-    lua_State *L = frame->L;
-    lua_pushinteger(L, (lua_Integer)reach);
-    twl_relay_call progress = {call, 0};
-    rt->relay = &progress;
-    bool failed = lua_pcall(L, count + 1, 2, frame->traceback_at) != LUA_OK;
-    if (TWL_UNLIKELY(failed)) twl_cut_relay_short(L, rt);
-    rt->relay = NULL;
-    if (TWL_UNLIKELY(progress.recorded)) twl_reset_relay(L, rt);
-    if (TWL_UNLIKELY(failed)) return twl_fail(call, hooks);
-
-    uint32_t outcome = (uint32_t)lua_tointeger(L, -2);
-    frame->top++;
-    if (progress.recorded <= 1) (void)tw_relay_record(call, outcome / TWL_RELAY_KINDS);
-    switch (outcome % TWL_RELAY_KINDS) {
-    case TW_ACTION: return take_answer(frame, call, hooks, ACTION_REMEDY);
-    case TW_CONDITION: return take_truth(frame, call, hooks);
-    default: discard_result(frame); return TW_SUCCESS;
-    }
-}
-
 TWL_INLINE tw_status call_plain_leaf(tw_call *call, const twl_hooks *hooks, tw_kind kind) {
-    uint32_t reach = 0;
-    const twl_relay *relay = relay_for(call, hooks, &reach);
-    if (relay) return call_relay(call, hooks, relay, reach);
     twl_frame *frame = call_plainly(call, hooks, kind != TW_DO);
     if (!frame) return TW_ERROR;
     if (kind == TW_DO) return TW_SUCCESS;
@@ -283,10 +252,6 @@ static tw_status call_for_effect(tw_call *call, void *data) {
 
 tw_status twl_call_test(tw_call *call, void *data) {
     return call_plain_leaf(call, data, TW_CONDITION);
-}
-
-bool twl_is_plain_leaf(tw_tick_fn tick) {
-    return tick == call_action || tick == call_for_effect || tick == twl_call_test;
 }
 
 double twl_call_number(tw_call *call, void *data) {
@@ -395,4 +360,24 @@ void twl_bind_leaf(tw_node_def *def, const twl_hooks *hooks) {
     case TW_CATCH: def->tick = call_catcher; break;
     default: def->tick = call_for_effect; break;
     }
+}
+
+twl_function twl_function_of_step(const tw_step *step) {
+    const twl_hooks *hooks = step->data;
+    if (step->type == TW_STEP_START && step->start == call_start_hook) return hooks->start;
+    if (step->type == TW_STEP_STOP && step->stop == call_stop_hook) return hooks->stop;
+    bool is_plain = step->tick == call_action || step->tick == call_tick_hook ||
+                    step->tick == call_for_effect || step->tick == twl_call_test;
+    bool calls_tick = step->type == TW_STEP_TICK || step->type == TW_STEP_TEST;
+    return calls_tick && is_plain ? hooks->tick : (twl_function){0, 0};
+}
+
+tw_status twl_take_result(tw_call *call, const twl_hooks *hooks, const tw_step *step) {
+    twl_frame *frame = hooks->rt->frame;
+    if (step->type == TW_STEP_START) {
+        take_state(frame->L, call, hooks);
+        return TW_SUCCESS;
+    }
+    return step->answer_count == TW_MOST_ANSWERS ? take_answer(frame, call, hooks, ACTION_REMEDY)
+                                                 : take_truth(frame, call, hooks);
 }

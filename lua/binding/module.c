@@ -3,6 +3,7 @@
 #include "board.h"
 #include "callbacks.h"
 #include "expressions.h"
+#include "generated.h"
 #include "host.h"
 #include "program.h"
 #include "reload.h"
@@ -54,6 +55,7 @@ int luaopen_tickwood_core(lua_State *L) {
         twl_set_functions(L, runtime, functions);
         twl_open_programs(L, runtime);
         twl_open_syntax(L, runtime);
+        twl_open_plans(L, runtime);
         twl_open_agents(L, runtime);
         twl_open_worlds(L, runtime);
         twl_open_boards(L, runtime);

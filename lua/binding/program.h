@@ -5,36 +5,41 @@
 #include "runtime.h"
 
 /* A program's list part holds its twl_tree, the descriptions by builder node, a list of the other
- * values that its nodes use, and then its functions. */
-enum { TWL_PROGRAM_TREE = 1, TWL_PROGRAM_SOURCES, TWL_PROGRAM_VALUES };
-
-typedef struct twl_tree {
-    tw_tree *tree;
-    tw_builder *builder; /* only while it is being compiled */
-    bool moves_objects;  /* the engine itself may write a Lua value to an agent's board */
-    bool has_scopes;
-} twl_tree;
+ * values that its nodes use, its two generated functions or false, and then its own functions. */
+enum {
+    TWL_PROGRAM_TREE = 1,
+    TWL_PROGRAM_SOURCES,
+    TWL_PROGRAM_VALUES,
+    TWL_PROGRAM_LOOP,
+    TWL_PROGRAM_ALONE
+};
 
 typedef struct twl_function {
     int index; /* in the program; 0 for none */
     int arity; /* how many of the arguments on offer it takes */
 } twl_function;
 
-/* For each node of a tree that has relays. */
-typedef struct twl_relay {
-    twl_function function; /* of the relay that begins there, if one does */
-    uint32_t reach;        /* with less, it could not hand over at all */
-    bool enlisted;         /* the node is in a relay */
-} twl_relay;
-
 /* The `data` of a node or operand whose callbacks are Lua functions. */
 struct twl_hooks {
     twl_runtime *rt;
     const void *program;
     twl_function tick, start, stop, resume;
-    const twl_relay *relays; /* NULL unless one begins at this leaf, in some place */
-    int args;                /* a custom node's, among the program's values; or 0 */
+    int args; /* a custom node's, among the program's values; or 0 */
 };
+
+typedef struct twl_tree {
+    tw_tree *tree;
+    tw_builder *builder; /* only while it is being compiled */
+    bool moves_objects;  /* the engine itself may write a Lua value to an agent's board */
+    bool has_scopes;
+
+    /* For generated code: see generated.h. */
+    tw_plan *plan;
+    twl_hooks hooks; /* with no function */
+    bool wants_loop, wants_alone, has_loop, has_alone, gave_up;
+    bool uses_boards, uses_states;
+    uint8_t most_reads;
+} twl_tree;
 
 const twl_tree *twl_check_program(lua_State *L, const twl_runtime *rt, int index);
 

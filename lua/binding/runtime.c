@@ -3,7 +3,6 @@
 #include "anchors.h"
 #include "faults.h"
 #include "keep_loaded.h"
-#include "relay.h"
 #include "reload.h"
 
 #define RUNTIME_KEY "tickwood.runtime " TW_VERSION
@@ -93,7 +92,6 @@ static void make_runtime(lua_State *L) {
                          .narrow_numbers = TWL_NARROW_NUMBERS};
     share_metatables(L, rt);
     share_names(L, rt);
-    twl_open_relays(L, rt);
     share_weak_table(L, rt, TWL_AGENTS);
     share_weak_table(L, rt, TWL_OWNERS);
     share_weak_table(L, rt, TWL_OBJECTS);

@@ -43,10 +43,12 @@ typedef enum twl_shared {
     TWL_TRACEBACK,                /* the message handler */
     TWL_RUN_TASK,                 /* the function that twl_protect calls */
     TWL_HANDLE,                   /* what a custom node's hooks are given */
-    TWL_RELAY_ANSWERS,            /* how far the relay under way has come; 1 between relays */
-    TWL_MODULE,                   /* the table that `require` gives */
-    TWL_THREAD,                   /* for callbacks that no call from Lua led to */
-    TWL_STATUS,                   /* the names, by tw_status */
+    TWL_PROGRESS, /* these three are made with the first generated code: see generated.h */
+    TWL_READS,
+    TWL_CODE_HANDLER,
+    TWL_MODULE, /* the table that `require` gives */
+    TWL_THREAD, /* for callbacks that no call from Lua led to */
+    TWL_STATUS, /* the names, by tw_status */
     TWL_OUTCOME = TWL_STATUS + TW_ERROR + 1,
     TWL_SHARED_COUNT = TWL_OUTCOME + TW_OUTCOME_ERROR + 1
 } twl_shared;
@@ -55,6 +57,7 @@ enum { TWL_FAULTS_KEPT = 8, TWL_MAX_NESTING = 300 };
 
 typedef struct twl_agent twl_agent;
 typedef struct twl_hooks twl_hooks;
+typedef struct twl_stretch twl_stretch;
 
 /* A call from Lua into the engine. The ints are places on the stack of that call. */
 typedef struct twl_frame {
@@ -66,6 +69,7 @@ typedef struct twl_frame {
     int functions_at; /* if not 0, the program's list has been copied to the places after this */
     int clearings;    /* since the program was selected */
     int agents_at;    /* may be 0 */
+    int columns_at;   /* of a world that has them, in its frame */
     int floor;        /* what lies above belongs to the selected agent */
     int agent_at, actor_at;
     int top;             /* results and past agents pile up to here, as popping each costs a call */
@@ -78,16 +82,21 @@ typedef struct twl_frame {
     bool unwinding; /* a child has told the custom node that the tick is over */
 } twl_frame;
 
-/* A relay that is under way. */
-typedef struct twl_relay_call {
-    tw_call *call;
-    uint32_t recorded; /* the answers that it was cut short at, or 0 */
-} twl_relay_call;
+/* What generated code has left for the step at which it handed a tick back. */
+typedef struct twl_handed {
+    bool failed;    /* the result is an error */
+    bool own_error; /* which no function of the user's raised */
+    bool has_value;
+    int reads_left, next_read;
+} twl_handed;
+
+enum { TWL_COMPILE_WHEN_HOT, TWL_COMPILE_AT_ONCE, TWL_COMPILE_NEVER };
 
 /* A userdata with no finalizer, so it outlasts every other finalizer in lua_close. */
 typedef struct twl_runtime {
-    twl_frame *frame;      /* never NULL */
-    twl_relay_call *relay; /* or NULL; one at a time */
+    twl_frame *frame;       /* never NULL */
+    twl_stretch *stretch;   /* or NULL */
+    const void *wants_code; /* a program, or NULL */
     const char *status[TW_ERROR + 1];
     const void *running; /* what lua_topointer gives for the commonest answer */
     const void *metatable[TWL_CLASS_COUNT];
@@ -102,6 +111,10 @@ typedef struct twl_runtime {
     unsigned faults;
     unsigned holding;         /* how many calls of twl_retain are under way */
     const twl_agent *mourned; /* a destroyed agent whose on_error is running */
+    twl_handed handed;
+    lua_State *marks_thread;
+    uint8_t compiling; /* when trees get code */
+    bool generating;
     twl_frame outermost;
 } twl_runtime;
 

@@ -5,7 +5,7 @@
 #include "board.h"
 #include "callbacks.h"
 #include "faults.h"
-#include "relay.h"
+#include "generated.h"
 
 #include <float.h>
 
@@ -20,7 +20,7 @@ twl_world *twl_check_world(lua_State *L, const twl_runtime *rt, int index) {
     } else if (!self->world) {
         luaL_error(L, "this world has been destroyed; make another with bt.World()");
     }
-    twl_cut_relay_short(L, rt);
+    twl_catch_up(L, rt, NULL);
     return self;
 }
 
@@ -151,7 +151,7 @@ static tw_budget check_budget(lua_State *L, int options) {
 
 static int world_tick(lua_State *L) {
     twl_runtime *rt = twl_runtime_of(L);
-    tw_world *world = first_world(L);
+    first_world(L);
     bool options_only = lua_istable(L, 2) && lua_isnone(L, 3);
     bool one_turn = options_only || (lua_isnil(L, 2) && lua_istable(L, 3));
     double dt = one_turn ? 1 : twl_check_dt(L, 2);
@@ -161,10 +161,15 @@ static int world_tick(lua_State *L) {
 
     twl_frame frame;
     tw_error error;
+    int columns_at = twl_push_columns(L, rt);
+    /* That may have run a finalizer. */
+    tw_world *world = first_world(L);
     twl_enter_crowd(L, rt, &frame);
+    frame.columns_at = columns_at;
     tw_result result = tw_world_tick(world, dt, &budget, &error);
     twl_leave(rt, &frame);
     lua_settop(L, FIRST_ERROR_AT);
+    if (result == TW_OK) twl_make_wanted_code(L, rt);
     if (!lua_isnil(L, FIRST_ERROR_AT)) return lua_error(L);
     return result == TW_OK ? 0 : twl_raise(L, rt, &error);
 }

@@ -4,11 +4,12 @@
 
 #include "runtime.h"
 
-enum { TWL_WORLD_BOARD = 1, TWL_WORLD_AGENTS, TWL_WORLD_ON_ERROR };
+enum { TWL_WORLD_BOARD = 1, TWL_WORLD_AGENTS, TWL_WORLD_COLUMNS, TWL_WORLD_ON_ERROR };
 
 typedef struct twl_world {
     tw_world *world; /* NULL once it is destroyed */
     twl_runtime *rt;
+    bool has_columns, wants_boards, has_boards, wants_states, has_states; /* see generated.h */
 } twl_world;
 
 twl_world *twl_check_world(lua_State *L, const twl_runtime *rt, int index);

@@ -64,6 +64,8 @@ core.World.Save = core.Agent.Save
 core.Agent.Restore = lazy("tickwood.run.saves", "restore")
 core.World.Restore = core.Agent.Restore
 
+core.generate = lazy("tickwood.compile", "generate")
+
 core.Agent.Trace = lazy("tickwood.inspect.history", "Trace")
 core.Agent.History = lazy("tickwood.inspect.history", "History")
 core.Agent.Explain = lazy("tickwood.inspect.explain", "Explain")

@@ -155,12 +155,14 @@ static tw_status answer_from_record(twi_guide *base, twi_run *run, const twi_que
         if (guide->given == guide->count && guide->delivered_step == TWI_NONE) {
             end_guidance(guide, run->call.agent);
         }
-        return answer;
+        /* The walk abandons an expression in which a request is made. */
+        bool abandoned = question->operand && question->operand->term->expr && twi_stopping(run);
+        return abandoned ? TW_FAILURE : answer;
     }
     end_guidance(guide, run->call.agent);
     tw_step step;
     tw_plan_step(guide->plan, guide->delivered_step, &step);
-    return guide->plan->hooks->deliver(guide->plan->data, &run->call, &step);
+    return guide->plan->hooks->deliver(guide->plan->data, &run->call, &step, twi_stopping(run));
 }
 
 twi_answer twi_plan_catch_up(twi_run *run, tw_plan *plan, const tw_stretch *stretch) {

@@ -181,6 +181,7 @@ bool tw_plan_step(const tw_plan *plan, uint32_t number, tw_step *step) {
     const twi_act *act = &tables->steps[number].act;
     const twi_node *node = &plan->tree->nodes[act->node];
     *step = (tw_step){.type = act->type, .node = act->node, .answer_count = act->answer_count};
+    step->number = number;
     step->outcome = act->outcome;
     step->has_state = act->has_state;
     step->in_scope = node->scope != 0;
@@ -201,4 +202,15 @@ bool tw_plan_step(const tw_plan *plan, uint32_t number, tw_step *step) {
         step->data = node->data;
     }
     return true;
+}
+
+const tw_site *tw_plan_site(const tw_plan *plan, uint32_t step, uint32_t number) {
+    if (!plan->tables || step >= plan->tables->step_count) return NULL;
+    const twi_operand *operand = plan->tables->steps[step].act.operand;
+    twi_expr *expr = operand ? operand->term->expr : NULL;
+    for (uint32_t i = 0; expr && i < twi_expr_site_count(expr); i++) {
+        const tw_site *site = twi_expr_site(expr, i);
+        if (site->type >= TW_PART_FIELD && number-- == 0) return site;
+    }
+    return NULL;
 }

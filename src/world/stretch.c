@@ -18,10 +18,11 @@ void twi_world_drop_marks(tw_world *world) {
     world->mark_count = 0;
 }
 
-uint32_t tw_world_renew_marks(tw_world *world) {
-    if (!world->wants_marks || world->busy) return 0;
+uint32_t tw_world_renew_marks(tw_world *world, bool anyway) {
+    if (!(world->wants_marks || anyway) || world->busy) return 0;
     world->wants_marks = false;
-    uint32_t count = world->member_count + (world->mark_count ? world->member_count / 4 : 0);
+    uint32_t count = world->member_count;
+    if (world->mark_count && world->mark_count < count) count += count / 4;
     twi_world_drop_marks(world);
     world->joined = twi_alloc(world->host, marks_size(count));
     if (!world->joined) return 0;

@@ -60,7 +60,68 @@ local function sequencer(...)
   return bt.ReactiveSequencer():Add(...)
 end
 
+local function heal(npc)
+  npc.hp = npc.hp + 30
+end
+
+local function tire(npc)
+  npc.stamina = npc.stamina - 5
+end
+
+local function spend_round(npc)
+  npc.ammo = npc.ammo - 1
+end
+
+local function calm_down(npc)
+  npc.noise = 0
+end
+
+local function count_hook(npc)
+  npc.hooks = npc.hooks + 1
+end
+
+local function hooked(test, action, update)
+  local function start(npc)
+    npc.hooks = npc.hooks + 1
+  end
+  local function tick(npc)
+    local answer = action(npc)
+    if answer == true and update then
+      update(npc)
+    end
+    return answer
+  end
+  return { test = test, start = start, tick = tick, stop = count_hook }
+end
+
+-- stylua: ignore
+local BRANCHES = {
+  hooked(function(npc) return npc.hp < 25 end, flee, heal),
+  hooked(function(npc) return npc.dist < 2 and npc.stamina > 10 end, strike, tire),
+  hooked(function(npc) return npc.dist < 15 and npc.ammo > 0 end, shoot, spend_round),
+  hooked(function(npc) return npc.dist < 30 end, chase),
+  hooked(function(npc) return npc.noise > 50 end, search, calm_down),
+  hooked(function() return true end, patrol),
+}
+
+local hooks = bt.ReactiveSelector()
+for _, branch in ipairs(BRANCHES) do
+  local action = bt.Action({ start = branch.start, tick = branch.tick, stop = branch.stop })
+  hooks:Add(action:While(branch.test))
+end
+
+local check = bt.Check
+
 guard.trees = {
+  hooks = hooks,
+  fields = selector(
+    sequencer(check("actor.hp < 25"), flee, bt.Do(heal)),
+    sequencer(check("actor.dist < 2"), check("actor.stamina > 10"), strike, bt.Do(tire)),
+    sequencer(check("actor.dist < 15"), check("actor.ammo > 0"), shoot, bt.Do(spend_round)),
+    sequencer(check("actor.dist < 30"), chase),
+    sequencer(check("actor.noise > 50"), search, bt.Do(calm_down)),
+    sequencer(patrol)
+  ),
   closures = closures(selector, sequencer, bt.Condition, bt.Action),
   checks = selector(
     sequencer(bt.Check("hp < 25"), flee, bt.Compute("hp", "hp + 30")),
@@ -133,6 +194,35 @@ BASELINES["if/else"] = function(npc)
   end
 end
 
+BASELINES["if/else with hooks"] = function(npc)
+  local chosen
+  if npc.hp < 25 then
+    chosen = 1
+  elseif npc.dist < 2 and npc.stamina > 10 then
+    chosen = 2
+  elseif npc.dist < 15 and npc.ammo > 0 then
+    chosen = 3
+  elseif npc.dist < 30 then
+    chosen = 4
+  elseif npc.noise > 50 then
+    chosen = 5
+  else
+    chosen = 6
+  end
+  local branch = BRANCHES[chosen]
+  if npc.branch ~= chosen then
+    if npc.branch ~= 0 then
+      BRANCHES[npc.branch].stop(npc)
+    end
+    npc.branch = chosen
+    branch.start(npc)
+  end
+  if branch.tick(npc) ~= RUNNING then
+    branch.stop(npc)
+    npc.branch = 0
+  end
+end
+
 local SENSORS = { hp = 100, dist = 50, stamina = 50, ammo = 10, noise = 0 }
 
 function guard.actors(form, count)
@@ -140,6 +230,9 @@ function guard.actors(form, count)
   for i = 1, count do
     actors[i] = form == "checks" and { doing = 0, left = 0, work = 0 }
       or { hp = 100, dist = 50, stamina = 50, ammo = 10, noise = 0, doing = 0, left = 0, work = 0 }
+    if form:find("hooks") then
+      actors[i].hooks, actors[i].branch = 0, 0
+    end
   end
   return actors
 end
@@ -184,8 +277,8 @@ local function prepare(form, route, actors)
   end
 end
 
--- `form` is "closures", "checks", "combinators" or "if/else". `route` is "world", "each" or
--- "traced". The crowd has `sense()` and `tick()`, which make one frame, and `checksum()`.
+-- `form` is a key of guard.trees or of BASELINES. `route` is "world", "each" or "traced".
+-- The crowd has `sense()` and `tick()`, which make one frame, and `checksum()`.
 function guard.crowd(form, route, count)
   local actors = guard.actors(form, count)
   local sensors, tick = prepare(form, route, actors)
@@ -214,6 +307,14 @@ function guard.crowd(form, route, count)
       sum = (sum * 31 + actors[i].work + npc.hp + npc.stamina + npc.ammo + npc.noise) % 1000000007
     end
     return sum
+  end
+
+  function crowd.hook_calls()
+    local calls = 0
+    for _, actor in ipairs(actors) do
+      calls = calls + (actor.hooks or 0)
+    end
+    return calls
   end
 
   return crowd

@@ -1,4 +1,4 @@
-foreach name : ['closing', 'errors', 'gc', 'host', 'metamethods', 'locked', 'reentry', 'relay', 'values']
+foreach name : ['closing', 'errors', 'gc', 'host', 'metamethods', 'locked', 'reentry', 'jumps', 'values']
   test(
     name,
     lua,

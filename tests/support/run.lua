@@ -4,6 +4,11 @@ local spec = require("support.spec")
 
 local MESON_SKIP = 77
 
+-- TICKWOOD_COMPILING="at once" runs any file's tests on generated code, and "never" on the walk.
+if os.getenv("TICKWOOD_COMPILING") then
+  require("tickwood.core").compiling(os.getenv("TICKWOOD_COMPILING"))
+end
+
 dofile(arg[1])
 
 local passed, failed, skipped = 0, 0, 0

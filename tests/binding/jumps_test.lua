@@ -1,5 +1,5 @@
--- The short ways through nests of sequencers and selectors: the engine's jumps and, on LuaJIT, the
--- binding's relays. A traced agent takes neither, so it shows what should happen.
+-- The short ways through nests of sequencers and selectors: the engine's jumps. A traced agent
+-- takes none, so it shows what should happen.
 local bt = require("tickwood")
 local core = require("tickwood.core")
 local random_tree = require("support.random_tree")
@@ -92,7 +92,7 @@ local function play(tree, seed, traced)
   return log
 end
 
-spec.test("jumps and relays change no call, status or error, whatever a leaf does", function()
+spec.test("jumps change no call, status or error, whatever a leaf does", function()
   for seed = 1, tonumber(os.getenv("TICKWOOD_SEEDS")) or 300 do
     local tree = make_tree(random_tree.random(seed), "n", 3)
     local expected, actual = play(tree, seed, true), play(tree, seed, false)
@@ -102,18 +102,7 @@ spec.test("jumps and relays change no call, status or error, whatever a leaf doe
   end
 end)
 
-spec.test("a run of plain leaves is called from Lua on LuaJIT, and from C on 5.4", function()
-  local callers = {}
-  local function note_caller()
-    table.insert(callers, debug.getinfo(2, "S").what)
-    return true
-  end
-  bt.Sequencer():Add(note_caller, note_caller, note_caller):Spawn():Tick()
-  local caller = rawget(_G, "jit") and "Lua" or "C"
-  spec.equal(callers, { caller, caller, caller })
-end)
-
-spec.test("a run longer than one relay holds is called in order", function()
+spec.test("a long run of leaves is called in order", function()
   local tree, called, expected = bt.Sequencer(), {}, {}
   for index = 1, 100 do
     expected[index] = index

@@ -1,0 +1,38 @@
+-- What the Lua in hand can do, as far as generated code cares.
+local dialect = {}
+
+dialect.has_goto = load("goto x ::x::") ~= nil
+
+local largest = rawget(math, "maxinteger")
+
+---It has integers of its own, so its arithmetic is that of expressions.
+dialect.has_integers = largest ~= nil
+
+---Its numbers are narrower than the engine's, so it can work out no expression for it.
+dialect.is_narrow = largest ~= nil and largest < 2 ^ 53
+
+---On LuaJIT, `==` may call a metamethod of a cdata whatever the other side is.
+dialect.is_jit = jit and true or false
+
+---A call such as `(f or nil)()` gives the function no name in messages, as a call from C does not.
+dialect.hides_names = dialect.has_goto
+
+---LuaJIT's FFI, if it is there and its calls will be compiled. Interpreted, they are slow.
+---@return table?
+function dialect.ffi()
+  if not (jit and jit.status and jit.status()) then
+    return nil
+  end
+  local found, ffi = pcall(require, "ffi")
+  return found and type(ffi) == "table" and ffi or nil
+end
+
+---Source that is true if two values are the same one, and that calls nothing of the user's.
+---@param value string
+---@param constant string A literal.
+---@return string
+function dialect.is(value, constant)
+  return (dialect.is_jit and "rawequal(%s, %s)" or "%s == %s"):format(value, constant)
+end
+
+return dialect

@@ -1,0 +1,133 @@
+-- Compiles a tree's plan to Lua. docs/compiling.md has the design, and binding/generated.c is the
+-- other side of what the code is given and returns.
+local Writer = require("tickwood.compile.writer")
+local core = require("tickwood.core")
+local dialect = require("tickwood.compile.dialect")
+local steps = require("tickwood.compile.steps")
+
+local compile = {}
+
+local HEAD = [[
+local kit, functions = ...
+local progress, reads, runtime, ask, finish = kit.progress, kit.reads, kit.runtime, kit.ask, kit.finish
+local is_status, small, builtins = kit.is_status, kit.small, kit.builtins
+local type, rawequal, getmetatable = kit.type, kit.rawequal, kit.getmetatable]]
+
+-- What generated code uses besides the tree's own functions. It reads no global.
+local kit = core.generated_kit()
+kit.type, kit.rawequal, kit.getmetatable = type, rawequal, getmetatable
+kit.is_status = { running = true, failure = true, error = true }
+kit.builtins =
+  { abs = math.abs, ceil = math.ceil, exp = math.exp, floor = math.floor, sqrt = math.sqrt }
+-- Looking a value up here is an interpreter's quickest proof that it is a number.
+kit.small = {}
+for number = 0, dialect.is_jit and 0 or 256 do
+  kit.small[number] = true
+end
+
+-- LuaJIT compiles a call through the FFI, but has to leave its code for one of the C API.
+local ffi = dialect.ffi()
+if ffi then
+  local signature, marks =
+    ffi.typeof("int32_t (*)(void *, int32_t, int32_t)"), ffi.typeof("int32_t *")
+  kit.ask, kit.finish =
+    ffi.cast(signature, kit.ask_address), ffi.cast(signature, kit.finish_address)
+  core.point_at_marks = function(address)
+    return ffi.cast(marks, address) - 1
+  end
+end
+
+local LOOP = {
+  member = "i",
+  board = "boards[i]",
+  state = "states[i]",
+  finish = dialect.has_goto and "if marks[i] == %s then goto done end at = %s goto changed"
+    or "at = marks[i] ~= %s and %s",
+  head = [[
+return function(first, last, dt, marks, actors, boards, states)
+local progress, small = progress, small
+for i = first, last do
+local at, actor = marks[i], actors[i]
+if at == 0 then return i end
+progress[2] = i]],
+  tail = ([[
+%s local mark = finish(runtime, i, at)
+if mark < 0 then return i, at end
+%s end %s
+end end]]):format(
+    dialect.has_goto and "::changed:: do" or "if at then",
+    ffi and "" or "marks[i] = mark",
+    dialect.has_goto and "::done::" or ""
+  ),
+}
+
+-- Its member is 1, so returning 2 says that the tick has come to its finish.
+local ALONE = {
+  member = "1",
+  board = "board",
+  state = "state",
+  finish = "do return 2, %s end",
+  head = "return function(at, actor, dt, board, state)",
+  tail = "end",
+}
+
+local function build(form, list, takes, entries, uses)
+  local writer = Writer.new()
+  writer.uses = uses
+  steps.write(writer, form, list, takes, entries)
+  local parts = { HEAD, table.concat(writer.upvalues, "\n"), form.head }
+  parts[4], parts[5] = table.concat(writer.lines, "\n"), form.tail
+  local source = table.concat(parts, "\n")
+  return assert(load(source, kit.chunk_name, "t", {}))(kit, writer.functions), source
+end
+
+-- By step: whether code can take it, and the most calls on a way from it to a finish, or nil.
+local function judge_steps(list)
+  local takes, calls = {}, {}
+  for number, step in ipairs(list) do
+    takes[number] = steps.can_take(step)
+    calls[number] = step.type == "finish" and 0 or nil
+    for _, following in ipairs(takes[number] and step.next or {}) do
+      local through = calls[following] and calls[following] + (step.type == "ask" and 0 or 1)
+      calls[number] = through and math.max(through, calls[number] or 0) or calls[number]
+    end
+  end
+  return takes, calls
+end
+
+---Makes the code for a program's plan as it now stands, and hands it to the binding. After an error
+---the binding asks for none again.
+---@param program table
+---@return string? source That of the last function made.
+function compile.generate(program)
+  assert(ffi or not dialect.is_jit, "without its compiler and FFI, LuaJIT is quicker at the walk")
+  local list, all_entries, wanted = core.grow_plan(program)
+  local takes, calls = judge_steps(list)
+  local code, entries, source = { entries = {}, uses = {} }, {}, nil
+  for number, entry in ipairs(all_entries) do
+    if entry.repays and calls[entry.step] then
+      entries[#entries + 1] = entry
+      -- For one agent and one function, going through generated code only adds a call.
+      code.entries[number] = calls[entry.step] > 1 or list[entry.step].type == "expression"
+    end
+  end
+  if entries[1] and wanted.loop then
+    code.loop, source = build(LOOP, list, takes, entries, code.uses)
+  end
+  if entries[1] and wanted.alone then
+    code.alone, source = build(ALONE, list, takes, entries, code.uses)
+  end
+  local uses = code.uses
+  core.adopt_code(
+    program,
+    code.entries,
+    code.loop,
+    code.alone,
+    uses.boards,
+    uses.states,
+    uses.reads
+  )
+  return source
+end
+
+return compile
