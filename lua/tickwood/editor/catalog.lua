@@ -24,6 +24,18 @@ local function fields_of(kind)
   return fields
 end
 
+-- It calls a parameter what the form does, and in a file nothing is copied.
+local function summary_of(kind)
+  local names = {}
+  for _, parameter in ipairs(kind.parameters) do
+    names[parameter.name] = parameter.file_field:gsub("_", " ")
+  end
+  local summary = kind.summary:gsub("`([%w_]+)`", function(name)
+    return names[name] or name
+  end)
+  return (summary:gsub("^Returns a copy that", "It"):gsub("^Returns a copy with", "It has"))
+end
+
 local function kind_rows()
   local rows = json.array()
   for _, list in ipairs({ kinds.list, kinds.in_lua }) do
@@ -32,7 +44,7 @@ local function kind_rows()
         name = kind.name,
         family = kind.family,
         children = kind.children,
-        summary = kind.summary,
+        summary = summary_of(kind),
         bound = kind.is_function,
         fields = fields_of(kind),
       }
@@ -46,10 +58,7 @@ local function modifier_rows()
   for index, modifier in ipairs(kinds.modifier_list) do
     local fields = fields_of(modifier)
     fields[1] = fields[1] or { name = modifier.file_field, type = "flag" }
-    -- In a file nothing is copied.
-    local summary =
-      modifier.summary:gsub("^Returns a copy that", "It"):gsub("^Returns a copy with", "It has")
-    rows[index] = { name = modifier.name, summary = summary, fields = fields }
+    rows[index] = { name = modifier.name, summary = summary_of(modifier), fields = fields }
   end
   return rows
 end

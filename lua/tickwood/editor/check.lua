@@ -132,7 +132,7 @@ function Report:load(owner, content, options, warning)
     local pointer, message = locate(line, pointers)
     message =
       message:gsub("add it to the leaves, or load with stub = true", "the game has no such leaf")
-    message = message:gsub('; give it one as "child"', "")
+    message = message:gsub('; give it [%a ]+[:"].*$', ""):gsub("; give it in args$", "")
     if message:sub(1, #self.document.path + 2) == self.document.path .. ": " then
       message = message:sub(#self.document.path + 3)
     end

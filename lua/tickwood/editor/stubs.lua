@@ -11,7 +11,7 @@ local stubs = {}
 
 ---The first is the default. A number's answer is any number.
 stubs.ANSWERS = {
-  action = { "succeeds after 1 s", "succeeds", "fails", "runs" },
+  action = { "takes 1 s", "succeeds", "fails", "runs" },
   test = { "false", "true" },
   number = { "1" },
   effect = { "does nothing" },

@@ -190,7 +190,9 @@ export function bindKeys(workspace) {
     const [editor, name] = [ready(), nameOf(event)];
     /** @type {Action | undefined} */
     const action = Object.values(ACTIONS).find(({ keys }) => keys.includes(name));
-    if (!editor || !action || (isTyping(event) && !action.anywhere)) return;
+    // A field has an undo of its own only for what it has not given to the tree yet.
+    const undoes = (action === ACTIONS.undo || action === ACTIONS.redo) && !workspace.pending;
+    if (!editor || !action || (isTyping(event) && !action.anywhere && !undoes)) return;
     if (name === "Enter" && document.activeElement?.id !== "tree") return;
     event.preventDefault();
     action.run(editor);

@@ -9,6 +9,9 @@ import { ACTIONS } from "./actions.js";
 import { captionOf, signOf } from "./captions.js";
 import { Drag } from "./drag.js";
 
+/** The view shrinks this far by itself to hold the whole tree. */
+const LEAST_SCALE = 0.75;
+
 export class Canvas {
   frame = html("div", {
     id: "tree",
@@ -30,17 +33,21 @@ export class Canvas {
   /** @type {string | undefined} */
   #subject;
   #frameAsked = false;
+  /** Until the user moves the view, it is kept around the tree. */
+  #follows = true;
+  #chosenByKey = false;
   drawing = new TreeDrawing(this.frame, {
     captionOf: (node) => this.#captionOf(this.spots[node - 1]),
     lookOf: (node) => this.#lookOf(this.spots[node - 1]),
     cursor: () => this.numbers.get(this.editor?.cursor?.id ?? 0) ?? 0,
     choose: (node, event) => node && this.#choose(this.spots[node - 1], event),
-    changed: () => this.#renderSoon(),
+    changed: (byUser) => this.#moved(byUser),
     dragsNodes: true,
   });
   drag = new Drag(this);
 
   constructor() {
+    new ResizeObserver(() => this.#keepInView()).observe(this.frame);
     this.frame.addEventListener("dblclick", (click) => {
       const spot = this.spots[this.drawing.nodeAt(click) - 1];
       if (
@@ -73,14 +80,15 @@ export class Canvas {
     const status =
       ran?.status ?? (!tryout?.open && tryout?.running.has(spot.id) ? "running" : signOf(spot));
     const isFirst = spot.state && spot.parent?.children[0] === spot;
-    const badge = note ? (note.warning ? "warning" : "problem") : isFirst ? "start" : "";
+    const tone = note && (note.warning ? "warning" : "problem");
+    const badge = note ? (note.warning ? "?" : "!") : isFirst ? "start" : "";
     return {
       status,
       stale: ran?.stale,
       order: ran?.order,
       selected,
       badge,
-      classes: badge,
+      classes: tone,
       words: [ran?.status ?? (status === "running" ? status : spot.kind.name), note?.message]
         .filter(Boolean)
         .join(", "),
@@ -95,6 +103,7 @@ export class Canvas {
     const { editor } = this;
     if (!editor || this.drag.justEnded) return;
     const { selection, cursor } = editor;
+    this.#chosenByKey = event instanceof KeyboardEvent;
     const siblings = parent?.children.map((sibling) => sibling.id) ?? [];
     const [from, to] = [siblings.indexOf(cursor?.id ?? 0), siblings.indexOf(id)];
     const others = selection.filter((other) => other !== id);
@@ -111,7 +120,17 @@ export class Canvas {
     }
   }
 
-  #renderSoon() {
+  /** @param {number} factor */
+  zoom(factor) {
+    this.#follows = false;
+    this.drawing.viewport.zoom(factor);
+  }
+
+  /** @param {boolean} byUser */
+  #moved(byUser) {
+    // The arrow keys only bring the next node into view.
+    this.#follows &&= !byUser || this.#chosenByKey;
+    this.#chosenByKey &&= !byUser;
     if (this.#frameAsked) return;
     this.#frameAsked = true;
     requestAnimationFrame(() => {
@@ -151,13 +170,11 @@ export class Canvas {
     const subject = JSON.stringify([editor.file.id, editor.tree]);
     if (root !== this.spots[0] || subject !== this.#subject) {
       this.#layOut(editor, root);
-      const [{ width, height }, view] = [
-        this.drawing.viewport.bounds,
-        this.drawing.viewport.visible(),
-      ];
-      const outgrown = width < view.width && height < view.height && !this.#isAllInView();
-      if (subject !== this.#subject || outgrown) this.drawing.open();
-      this.#subject = subject;
+      if (subject !== this.#subject) {
+        [this.#subject, this.#follows] = [subject, true];
+        this.drawing.open();
+      }
+      this.#keepInView();
     }
     if (editor.reveal) this.drawing.reveal(this.numbers.get(editor.cursor?.id ?? 0) ?? 0);
     editor.reveal = false;
@@ -167,13 +184,14 @@ export class Canvas {
     this.drawing.render();
   }
 
-  #isAllInView() {
-    const [all, view] = [this.drawing.viewport.bounds, this.drawing.viewport.visible()];
-    return (
-      all.x >= view.x &&
-      all.y >= view.y &&
-      all.x + all.width <= view.x + view.width &&
-      all.y + all.height <= view.y + view.height
-    );
+  #keepInView() {
+    const [{ viewport }, { clientWidth, clientHeight }] = [this.drawing, this.frame];
+    const [all, view] = [viewport.bounds, viewport.visible()];
+    const across = all.x >= view.x && all.x + all.width <= view.x + view.width;
+    const down = all.y >= view.y && all.y + all.height <= view.y + view.height;
+    const fits = all.width * LEAST_SCALE < clientWidth && all.height * LEAST_SCALE < clientHeight;
+    if (!this.#follows || (across && down && viewport.scale === 1)) return;
+    if (fits) viewport.fit(LEAST_SCALE);
+    else this.drawing.reveal(this.numbers.get(this.editor?.cursor?.id ?? 0) ?? 0, false);
   }
 }

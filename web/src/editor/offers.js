@@ -66,7 +66,7 @@ function allOffers(editor) {
   return [
     ...[...leafNames].sort().map((name) => ({
       name,
-      group: "The game's leaves",
+      group: leaves.size > 0 ? "The game's leaves" : "Leaves in this file",
       summary: leaves.get(name)?.summary ?? "",
       node: () => leafLike(editor, name),
     })),
@@ -107,11 +107,12 @@ export function offersFor(editor, query) {
   if (!wanted) return offers;
   const rankOf = (/** @type {Offer} */ { name, summary }) => {
     const [lower, all] = [name.toLowerCase(), `${name} ${summary}`.toLowerCase()];
+    const words = name.split(/[ _]|(?=[A-Z])/);
     const fits = [
       name === typed,
       lower === wanted,
       lower.startsWith(wanted),
-      lower.includes(wanted),
+      words.some((word) => word.toLowerCase().startsWith(wanted)),
       wanted.split(/\s+/).every((word) => all.includes(word)),
     ];
     return fits.indexOf(true);
@@ -124,7 +125,7 @@ export function offersFor(editor, query) {
     summary: "A leaf that the game has yet to define.",
     node: () => make(typed),
   };
-  // In a sketch most words are new leaves, so they come before a mere mention in a summary.
+  // In a sketch most words are new leaves, so "eat" comes before Repeater.
   const place = file.catalog.leaves.size > 0 ? -1 : found.findIndex((offer) => rankOf(offer) > 3);
   found.splice(place < 0 ? found.length : place, 0, fresh);
   return found;

@@ -29,6 +29,7 @@ import {
  * @property {(value: Value | undefined) => unknown} set
  */
 
+const LONG = ["test", "expression", "priority"];
 const HINTS = new Map(
   Object.entries({
     seconds: "2, or 1 to 3",
@@ -39,12 +40,15 @@ const HINTS = new Map(
   }),
 );
 
-/** @param {{label: string, note?: string, wide?: boolean, children: ComponentChildren}} props */
-export function Row({ label, note, wide, children }) {
+/** @param {{label: string, tip?: string, field?: Field, children: ComponentChildren}} props */
+export function Row({ label, tip, field, children }) {
+  const type = field?.type ?? "";
+  const shape = type === "args" || type === "mapping" ? "wide" : LONG.includes(type) ? "long" : "";
   return (
-    <div class={wide ? "row wide" : "row"} title={note}>
+    <div class={`row ${shape}`} title={tip}>
       <span class="label">{label}</span>
       <div class="controls">{children}</div>
+      {field?.summary && <p class="note">{field.summary}</p>}
     </div>
   );
 }
@@ -283,7 +287,7 @@ export function Control({ field, ...bound }) {
   if (type === "boolean" || choices) {
     /** @type {[string, string][]} */
     const all = [
-      ["", "as usual"],
+      ["", "default"],
       ...(choices ?? ["true", "false"]).map(
         (choice) => /** @type {[string, string]} */ ([choice, choice]),
       ),

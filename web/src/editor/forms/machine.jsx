@@ -58,7 +58,7 @@ export function Transitions({ editor, machine, from }) {
                 value={end("from")}
                 choices={[
                   ...states.map((name) => /** @type {[string, string]} */ ([name, name])),
-                  ["*", "any state"],
+                  ["*", "(any)"],
                 ]}
                 set={(name) => change("from", make(name))}
               />

@@ -30,7 +30,7 @@ function ModifierRows({ editor, modifier: { fields, summary }, holder: { read, w
     editor.workspace.focus();
   };
   return fields.map((field, index) => (
-    <Row key={field.name} label={spoken(field.name)} note={summary}>
+    <Row key={field.name} label={spoken(field.name)} tip={summary} field={field}>
       {field.type === "flag" || field.type === "node" ? (
         <p class="note">{summary}</p>
       ) : (
@@ -176,8 +176,7 @@ export function NodeForm({ editor }) {
               <Row
                 key={kind.name + field.name}
                 label={field.type === "args" ? "arguments" : spoken(field.name)}
-                note={field.summary}
-                wide={field.type === "args" || field.type === "mapping"}
+                field={field}
               >
                 <Control {...bound(field.name)} field={field} />
               </Row>

@@ -58,7 +58,7 @@ export function Header({ workspace }) {
           <Button editor={editor} action={ACTIONS.tryout} pressed={editor.tryout.open} />
         </>
       )}
-      <b id="saved">{state}</b>
+      <b id="saved">{notice.text.startsWith(state) ? "" : state}</b>
       <p id="notice" role="status" class={notice.isFault ? "fault" : ""}>
         {notice.text}
       </p>

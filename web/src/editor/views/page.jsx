@@ -43,7 +43,8 @@ function find(editor, input, after) {
 }
 
 /** @param {Props} props */
-function ViewBar({ editor, canvas: { drawing } }) {
+function ViewBar({ editor, canvas }) {
+  const { drawing } = canvas;
   const { tryout, file, workspace } = editor;
   /** @type {[string, string][]} */
   const agents = [...file.game.agents, { id: 0, name: "no one" }].map(({ id, name }) => [
@@ -78,10 +79,10 @@ function ViewBar({ editor, canvas: { drawing } }) {
       >
         List
       </button>
-      <button aria-label="Zoom out" onClick={() => drawing.viewport.zoom(1 / ZOOM_STEP)}>
+      <button aria-label="Zoom out" onClick={() => canvas.zoom(1 / ZOOM_STEP)}>
         −
       </button>
-      <button aria-label="Zoom in" onClick={() => drawing.viewport.zoom(ZOOM_STEP)}>
+      <button aria-label="Zoom in" onClick={() => canvas.zoom(ZOOM_STEP)}>
         +
       </button>
       <button onClick={() => drawing.viewport.fit()}>Fit</button>
@@ -96,14 +97,19 @@ function Notes({ editor }) {
     <ul id="notes" aria-label="Problems" aria-busy={file.editable && file.checked !== document}>
       {file.notes.slice(0, MOST_NOTES).map(({ message, warning, node }, index) => {
         const spot = document.spots.get(node ?? 0);
+        const title = (spot && titleOf(spot.node)) || "leaf";
         return (
           <li key={index} class={warning ? "remark warning" : "remark problem"}>
             {spot && (
               <button class="link" onClick={() => [editor.select([spot.id]), workspace.focus()]}>
-                {titleOf(spot.node) || "leaf"}:
+                {title}
               </button>
-            )}{" "}
-            {message}
+            )}
+            {spot
+              ? message.startsWith(title)
+                ? message.slice(title.length)
+                : `: ${message}`
+              : message}
           </li>
         );
       })}

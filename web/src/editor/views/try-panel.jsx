@@ -17,6 +17,10 @@ const TICKS = [
 
 /** @typedef {{editor: Editor, view: View}} Props */
 
+/** @param {string} text in which `this` is code */
+const withCode = (text) =>
+  text.split("`").map((part, index) => (index % 2 ? <code key={index}>{part}</code> : part));
+
 /** @param {Props} props */
 function Keys({ editor: { tryout, workspace, document }, view }) {
   const keys = [...new Set([...wordsOf(document).keys, ...Object.keys(view.keys)])].sort();
@@ -156,13 +160,17 @@ export function TryPanel({ editor }) {
       {!refusal && view?.fault && <p class="remark problem">{view.fault}</p>}
       {view && (
         <div class="columns">
-          <Keys editor={editor} view={view} />
+          <div>
+            <Keys editor={editor} view={view} />
+            <Events editor={editor} />
+          </div>
           <Stubs editor={editor} view={view} />
-          <Events editor={editor} />
           <section aria-label="Explain">
             <h2>Explain</h2>
             <p id="explanation">
-              {view.explanation ?? "The selected node is not in the tree that is being tried."}
+              {withCode(
+                view.explanation ?? "The selected node is not in the tree that is being tried.",
+              )}
             </p>
           </section>
         </div>
