@@ -4,11 +4,11 @@ local level = require("level")
 local g = love.graphics
 local TILE, WIDTH, HEIGHT, RAYS = 32, 960, 600, 48
 local KEYS =
-  "WASD sneak     Shift run     Space pebble     F5 save     F9 load     R restart     F1 debugger"
+  "WASD sneak    Shift run    Space pebble    F5 save    F9 load    R restart    F1 debugger    F2 edit the cat"
 
 local INK, DIM, PANEL = { 0.9, 0.93, 1 }, { 0.56, 0.62, 0.76 }, { 0.035, 0.045, 0.08 }
 local CALM, WARY, ANGRY = { 0.62, 0.8, 1 }, { 1, 0.78, 0.3 }, { 1, 0.33, 0.3 }
-local THIEF, GEM = { 0.35, 0.95, 0.7 }, { 0.9, 0.5, 1 }
+local THIEF, GEM, CAT = { 0.35, 0.95, 0.7 }, { 0.9, 0.5, 1 }, { 1, 0.62, 0.3 }
 local small, medium, large = g.newFont(12), g.newFont(16), g.newFont(34)
 local fan = g.newMesh(RAYS + 2, "fan", "stream")
 
@@ -91,6 +91,19 @@ local function draw_person(person, color)
   g.pop()
 end
 
+local function draw_cat(cat)
+  g.push()
+  g.translate(pixels(cat))
+  g.rotate(cat.angle)
+  paint(CAT)
+  g.ellipse("fill", -2, 0, 7, 4)
+  g.circle("fill", 6, 0, 4)
+  g.polygon("fill", 4, -3, 5, -8, 9, -2)
+  g.polygon("fill", 4, 3, 5, 8, 9, 2)
+  g.line(-8, 0, -13, 1, -15, 5)
+  g.pop()
+end
+
 -- Centred text on a dark plate.
 local function label(text, font, color, x, y)
   local width, lines = font:getWrap(text, WIDTH - 120)
@@ -134,6 +147,9 @@ local function draw_scene(game)
     g.circle("line", x, y, noise.radius * TILE * math.sqrt(noise.age / 0.6))
   end
   draw_person(game.thief, THIEF)
+  draw_cat(game.cat)
+  x, y = pixels(game.cat)
+  label(game.cat.agent:Running()[1] or "...", small, CAT, x, y - 28)
   for _, guard in ipairs(game.guards) do
     local color, sign = mood(guard)
     draw_person(guard, color)

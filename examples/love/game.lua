@@ -1,4 +1,4 @@
--- The rules: a thief, the gems, and a world of guards.
+-- The rules: a thief, the gems, and a world of guards with a cat.
 local Guard = require("guard")
 local bt = require("tickwood")
 local level = require("level")
@@ -10,6 +10,7 @@ Game.__index = Game
 local Thief = {}
 
 local SNEAK, RUN, THROW, EARSHOT = 2.4, 4.6, 6, 5
+local BASKET = { x = 9, y = 16 }
 local ROUTES = {
   { name = "north", { x = 10, y = 2 }, { x = 21, y = 2 }, { x = 21, y = 6 }, { x = 10, y = 6 } },
   { name = "south", { x = 12, y = 13 }, { x = 24, y = 13 }, { x = 25, y = 15 } },
@@ -24,7 +25,7 @@ local squad = bt.ReactiveSelector("squad")
   :Add(bt.Sequencer("stand down"):Add(bt.Wait(8), bt.Set("alarm", nil)):When("alarm"))
   :Add(bt.Idle():Name("calm"))
 
-function Game.new(brain, on_error)
+function Game.new(brain, cat_tree, on_error)
   local world = bt.World({ seed = 1, on_error = on_error })
   local door = level.find("@")[1]
   local thief =
@@ -38,6 +39,10 @@ function Game.new(brain, on_error)
     self.guards[index] = guard
   end
   world:Spawn(squad, nil, { name = "squad", blackboard = world.blackboard })
+  -- The cat walks as a guard does.
+  self.cat = Guard.new(self, "cat", BASKET, math.pi)
+  self.cat.agent =
+    world:Spawn(cat_tree, self.cat, { name = "cat", blackboard = { basket = BASKET } })
   return setmetatable(self, Game)
 end
 
@@ -127,7 +132,8 @@ end
 
 -- Tickwood saves the minds. The bodies ride along on the world's blackboard, to make one string.
 function Game:save()
-  local bodies = { thief = copy_body(self.thief, {}), gems = self.gems }
+  local bodies =
+    { thief = copy_body(self.thief, {}), cat = copy_body(self.cat, {}), gems = self.gems }
   for _, guard in ipairs(self.guards) do
     bodies[guard.name] = copy_body(guard, {})
   end
@@ -143,6 +149,7 @@ function Game:restore(text)
   self.world.blackboard.bodies = nil
   self.gems, self.noises = bodies.gems, {}
   copy_body(bodies.thief, self.thief)
+  copy_body(bodies.cat or self.cat, self.cat)
   for _, guard in ipairs(self.guards) do
     copy_body(bodies[guard.name], guard)
   end

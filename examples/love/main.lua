@@ -1,10 +1,12 @@
 -- Night Watch: take the gems and get back out. Play it with scripts/love; docs/love.md is its guide.
 local Game = require("game")
+local bt = require("tickwood")
+local cat_leaves = require("cat")
 local draw = require("draw")
 
-local BRAIN, QUICK_SAVE = "brain.lua", "quick.save"
+local BRAIN, CAT, QUICK_SAVE = "brain.lua", "cat.json", "quick.save"
 
-local game, beginning, debugger
+local game, cat_tree, beginning, debugger
 local brain_text, brain_timer = nil, 0
 local notice = { text = "", seconds = 0 }
 
@@ -36,7 +38,8 @@ local function reload_if_edited()
 end
 
 function love.load()
-  game = Game.new(load_brain(), function(_, message)
+  cat_tree = bt.Parse((love.filesystem.read(CAT)), cat_leaves)
+  game = Game.new(load_brain(), cat_tree, function(_, message)
     tell(message, true)
   end)
   beginning = game:save()
@@ -97,11 +100,28 @@ function keys.f9()
   return "Loaded"
 end
 
+local function serve()
+  local cat =
+    { path = love.filesystem.getSource() .. "/" .. CAT, leaves = cat_leaves, tree = cat_tree }
+  -- A file inside a .love archive cannot be edited.
+  local edit = not love.filesystem.isFused() and not cat.path:find("%.love/") and { cat } or nil
+  debugger = debugger or require("tickwood.debugger").Serve(game.world, { edit = edit })
+  return debugger
+end
+
+local function browse(what, url)
+  local text = ("The %s is at %s"):format(what, url)
+  print(text)
+  love.system.openURL(url)
+  return text
+end
+
 function keys.f1()
-  debugger = debugger or require("tickwood.debugger").Serve(game.world)
-  print("The debugger is at " .. debugger.url)
-  love.system.openURL(debugger.url)
-  return "The debugger is at " .. debugger.url
+  return browse("debugger", serve().url)
+end
+
+function keys.f2()
+  return browse("editor", assert(serve().editor_url, "Unpack the game to edit its cat"))
 end
 
 function love.keypressed(key)

@@ -1,4 +1,5 @@
 local Client = require("debugger.client")
+local json = require("tickwood.json")
 local level = require("level")
 local player = require("player")
 local program = require("support.program")
@@ -256,20 +257,47 @@ test("a leaf that raises is shown with its path, until it is mended", function()
   expect(north, "patrolling", 3)
 end)
 
-test("the debugger lists the guards, edits a blackboard, and pauses the whole game", function()
-  player.press("f1")
-  local client = Client.new({
-    url = player.opened,
+local function browser(key)
+  player.press(key)
+  return Client.new({
+    url = player.opened:gsub("edit$", ""),
     Poll = function()
       love.update(player.DT / 100)
       love.timer.sleep(0.001)
     end,
   })
+end
+
+test("the cat begs from the thief, and meows as soon as the editor saves that", function()
+  local client = browser("f2")
+  local function ask(command)
+    return json.decode((select(2, client:fetch({ file = "command", body = json.encode(command) }))))
+  end
+  contains(select(2, client:fetch({ file = "edit" })), "edit.js")
+  expect(game.cat, "napping", 1)
+  place_thief(7, 16)
+  expect(game.cat, "purring", 2)
+
+  local file = ask({ edit = "files" }).files[1].id
+  local opened = ask({ edit = "open", file = file })
+  local text = opened.text:gsub('"seconds": 2}', '%0, "meow"')
+  local saved = ask({ edit = "save", file = file, text = text, base = opened.revision })
+  equal({ saved.reloaded, doing(game.cat), #game.noises }, { 1, "purring", 0 })
+  assert(player.play(2.1, function()
+    return game.noises[1]
+  end))
+  player.play(0.25)
+  player.look("cat")
+  ask({ edit = "save", file = file, text = opened.text, base = saved.revision })
+end)
+
+test("the debugger lists the guards, edits a blackboard, and pauses the whole game", function()
+  local client = browser("f1")
   local status, page = client:fetch({ file = "" })
   equal(status, 200)
   contains(page, "Tickwood")
   client:open():watch(1)
-  equal({ #client.agents, client.agents[1].name }, { 5, "north" })
+  equal({ #client.agents, client.agents[1].name }, { 6, "north" })
 
   client:command("set", { level = 1, key = "mood", text = '"grim"' })
   equal(north.agent.blackboard.mood, "grim")
