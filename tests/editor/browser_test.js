@@ -87,7 +87,7 @@ describe("the editor", () => {
     await choice("Answer of chase").selectOption("succeeds");
     await node("flee").click();
     await press("s");
-    await shows("#explanation", /`hp < 25` was false, with hp = 80/);
+    await shows("#explanation", /hp < 25 was false, with hp = 80/);
     await eventually(() => node("shoot").getAttribute("aria-label"), "shoot, running");
     await checked();
     await picture("guard-4");

@@ -209,3 +209,19 @@ Desk.test("an expression's fault has its column, and a malformed command is refu
     )
   end
 end)
+
+Desk.test("Lint's warnings and undeclared keys are on their nodes", function(desk)
+  desk:serve("a.json", IDLE, { options = { stub = true } })
+  local root = '{"type": "Race", "children": ["a", {"leaf": "a", "weight": 2}, {"tree": "t"}]}'
+  local trees = '"trees": {"t": {"type": "Sequencer", "children": [{"type": "Fail"}, "never"]}}'
+  local answer = desk:ask("check", { text = file(root, trees) })
+  spec.equal(
+    { answer.finished, answer.notes[1].pointer, answer.notes[2].pointer, answer.notes[2].warning },
+    { true, "/root/children/1", "/trees/t/children/1", true }
+  )
+  root =
+    '{"type": "Race", "keys": {"hp": "any"}, "children": [{"leaf": "a", "when": "hp"}, {"leaf": "a", "when": "hp > hpp"}]}'
+  answer = desk:ask("check", { text = file(root) })
+  spec.equal({ answer.finished, answer.notes[1].pointer }, { false, "/root/children/1" })
+  spec.contains(answer.notes[1].message, "did you mean 'hp'")
+end)

@@ -23,3 +23,16 @@ test(
   suite: 'editor',
   timeout: 120,
 )
+
+if chromium.found()
+  in_browser = {'env': lua_env, 'depends': lua_targets, 'timeout': 600}
+  browser_args = [test_packages, chromium.full_path()]
+  test(
+    'editor in a browser',
+    node,
+    args: [files('browser_test.js'), browser_args],
+    suite: ['editor', 'browser'],
+    kwargs: in_browser,
+  )
+  benchmark('editor', node, args: [files('bench.js'), browser_args], suite: 'bench', kwargs: in_browser)
+endif

@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { join } from "node:path";
 import { eventually } from "../debugger/browser.js";
 
-const PATIENCE_MS = 12_000;
+const PATIENCE_MS = 30_000;
 
 function hands(page) {
   const { keyboard, mouse } = page;

@@ -38,7 +38,7 @@ local function wait_for(what, done)
   until done()
 end
 
-local X_NAMES = { lshift = "Shift_L", f1 = "F1", f5 = "F5", f9 = "F9" }
+local X_NAMES = { lshift = "Shift_L", f1 = "F1", f2 = "F2", f5 = "F5", f9 = "F9" }
 
 local function set_key(key, is_down)
   os.execute(("xdotool %s %s"):format(is_down and "keydown" or "keyup", X_NAMES[key] or key))

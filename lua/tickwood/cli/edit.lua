@@ -25,6 +25,7 @@ local function file_of(path, settings)
     tree = settings.tree,
     dialect = settings.dialect,
   }
+  file.options.methods = settings.methods
   function file.actor()
     if settings.actor then
       return Session.read_actor(settings.actor)

@@ -120,6 +120,6 @@ return function(leaves, folder)
     aliases = kinds.aliases,
     leaves = rows,
     functions = expressions.function_names(),
-    keyTypes = { "any", "number", "boolean", "string", "table" },
+    keyTypes = kinds.key_types,
   }
 end

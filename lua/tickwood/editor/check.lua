@@ -1,11 +1,13 @@
 -- Loads unsaved text as the game would, and says which node each problem belongs to.
+local File = require("tickwood.editor.file")
 local entries = require("tickwood.editor.entries")
 local files = require("tickwood.files")
 local json = require("tickwood.json")
+local lint = require("tickwood.inspect.lint")
 local problems = require("tickwood.files.problems")
+local programs = require("tickwood.tree.programs")
 local source = require("tickwood.files.source")
 local values = require("tickwood.files.values")
-local File = require("tickwood.editor.file")
 
 local check = {}
 
@@ -55,7 +57,8 @@ function check.running(data, names)
     end
     uses[index] = { tree = name, args = args }
   end
-  local root = #uses == 1 and uses[1] or { type = "Sequencer", children = uses }
+  -- Under a Parallel, none of them is out of reach.
+  local root = #uses == 1 and uses[1] or { type = "Parallel", children = uses }
   return { tickwood = 1, include = data.include, trees = data.trees, root = root }
 end
 
@@ -84,6 +87,31 @@ local function locate(line, pointers)
   return pointer, message
 end
 
+local BELOW = values.set("child children states keys comment name")
+
+local function mentions(value, pattern)
+  for field, item in pairs(values.is_list(value) and value or values.object(value)) do
+    if not BELOW[field] and mentions(item, pattern) then
+      return true
+    end
+  end
+  return type(value) == "string" and value:find(pattern) ~= nil
+end
+
+-- The engine tells of an undeclared key by the key and the node's title, and not by its place.
+local function naming_key(data, message)
+  local key, first, titled = message:match("the key '(.-)'"), nil, nil
+  local pattern = key and "%f[%w_]" .. key:gsub("%p", "%%%0") .. "%f[^%w_]"
+  entries.walk_all(key and data or {}, function(step)
+    local entry = values.object(step.entry)
+    if mentions(entry, pattern) then
+      local title = tostring(entry.name or entry.type or entry.leaf)
+      first, titled = first or step.pointer, titled or message:find(title, 1, true) and step.pointer
+    end
+  end)
+  return titled or first
+end
+
 local function unreached(data, tree)
   local reached, names = {}, {}
   local function reach(name)
@@ -107,6 +135,7 @@ end
 ---@field document tickwood.editor.Document
 ---@field data table
 ---@field reader function
+---@field keys? string[]
 ---@field notes tickwood.editor.Note[]
 ---@field seen table<string, boolean>
 ---@field finished boolean
@@ -133,31 +162,58 @@ function Report:load(owner, content, options, warning)
     message =
       message:gsub("add it to the leaves, or load with stub = true", "the game has no such leaf")
     message = message:gsub('; give it [%a ]+[:"].*$', ""):gsub("; give it in args$", "")
-    if message:sub(1, #self.document.path + 2) == self.document.path .. ": " then
+    while message:sub(1, #self.document.path + 2) == self.document.path .. ": " do
       message = message:sub(#self.document.path + 3)
     end
-    self:add(message, pointer, warning)
+    self:add(message, pointer or naming_key(self.data, message), warning)
+  end
+end
+
+---@param node tickwood.Node What `data` loaded as.
+function Report:lint(node, data, tree)
+  local found, pointers = lint.by_number(node, { keys = self.keys }), {}
+  local numbers = next(found) and entries.numbers(data, tree, programs.of(node)) or {}
+  -- A use of a named tree and that tree's root are one node, and "/root" sorts first.
+  for _, pointer in ipairs(values.keys(numbers)) do
+    for _, number in
+      ipairs((data == self.data or pointer:find("^/trees/")) and numbers[pointer] or {})
+    do
+      pointers[number] = pointers[number] or pointer
+    end
+  end
+  local sorted = {}
+  for number in pairs(found) do
+    sorted[#sorted + 1] = number
+  end
+  table.sort(sorted)
+  for _, number in ipairs(sorted) do
+    for _, warning in ipairs(found[number]) do
+      local place = pointers[number] and "" or warning.path .. ": "
+      self:add(place .. warning.message, pointers[number], true)
+    end
   end
 end
 
 ---A text is finished if it loads, and so does every file that includes it.
 ---@param document tickwood.editor.Document
 ---@param text string
+---@param keys? string[] Those that the game writes. Without them there is no Lint.
 ---@return {finished: boolean, notes: tickwood.editor.Note[]}
-function check.text(document, text)
+function check.text(document, text, keys)
   local data, problem = entries.parse(document.name, text)
   if not data then
     return { finished = false, notes = { { message = problem or 'it lacks "tickwood": 1' } } }
   end
   local report = { document = document, data = data, reader = check.reader(document, text) }
   report.notes, report.seen, report.finished = json.array(), {}, true
-  setmetatable(report, Report)
+  setmetatable(report, Report).keys = keys
 
   local tree = document.options.tree
   local spare = unreached(data, tree)
   local stands_alone = tree or entries.root(data) or not spare[1] and not document.owners[1]
-  if stands_alone then
-    report:load(document, text, document.options)
+  local node = stands_alone and report:load(document, text, document.options)
+  if node and keys then
+    report:lint(node, data, tree)
   end
   for _, owner in ipairs(document.owners) do
     report:load(owner, nil, owner.options)
@@ -165,7 +221,11 @@ function check.text(document, text)
   if spare[1] then
     local options = check.options(document, {})
     options.tree = nil
-    report:load(document, check.running(data, spare), options, stands_alone and true or nil)
+    local running = check.running(data, spare)
+    node = report:load(document, running, options, stands_alone and true or nil)
+    if node and keys then
+      report:lint(node, running)
+    end
   end
   return { finished = report.finished, notes = report.notes }
 end

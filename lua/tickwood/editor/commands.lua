@@ -133,7 +133,7 @@ end
 function commands.check(editor, command)
   local document, text =
     as_edited(document_of(editor, command), command), field(command, "text", "string")
-  local answer = check.text(document, text)
+  local answer = check.text(document, text, editor.game:runners(document).keys)
   answer.trees = json.array()
   local data = text:find('"include"', 1, true) and entries.parse(document.name, text)
   for _, included in ipairs(data and Documents.includes(document, data) or {}) do

@@ -27,12 +27,8 @@ end
 ---@param entry table
 ---@return tickwood.Kind?
 function entries.kind(entry)
-  for _, kind in ipairs(kinds.in_lua) do
-    if kind.name == entry.type then
-      return kind
-    end
-  end
-  return kinds.by_name[kinds.aliases[entry.type] or entry.type]
+  local name = type(entry.type) == "string" and (kinds.aliases[entry.type] or entry.type)
+  return kinds.by_name[name] or kinds.in_lua[name]
 end
 
 ---@param value any

@@ -17,6 +17,9 @@ stubs.ANSWERS = {
   effect = { "does nothing" },
 }
 
+---Before a name, it marks a method of the actor.
+stubs.METHOD = "actor:"
+
 local STATUSES = { succeeds = bt.SUCCESS, fails = bt.FAILURE, runs = bt.RUNNING }
 local OF_KIND = { Action = "action", Coroutine = "action", Condition = "test" }
 local RANK = { effect = 1, action = 2, test = 3, number = 4 }
@@ -25,7 +28,9 @@ local function note_fields(note, holder, kind)
   for _, list in ipairs({ kind.parameters, kind.option_list }) do
     for _, parameter in ipairs(list) do
       local value = holder[parameter.file_field]
-      if kinds.form(parameter) == "function" then
+      if parameter.field == "method" then
+        note(type(value) == "string" and stubs.METHOD .. value, "action")
+      elseif kinds.form(parameter) == "function" then
         note(value, OF_KIND[kind.name] or "effect")
       elseif kinds.form(parameter) == "operand" and parameter.type ~= "node" then
         note(values.object(value).leaf, parameter.type == "test" and "test" or "number")
@@ -67,8 +72,11 @@ function stubs.gather(roles, data)
   end)
 end
 
--- Returns the tick of one use of a stub, and its start.
-local function action(answer)
+---One use of an action's stub.
+---@param answer fun(): string
+---@return function tick
+---@return function start
+function stubs.action(answer)
   local elapsed = 0
   return function(_, _, dt)
     -- The tick that starts it brings time that passed before.
@@ -87,7 +95,7 @@ end
 function stubs.make(role, answer)
   if role == "action" then
     return bt.Template(function(_, children)
-      local tick, start = action(answer)
+      local tick, start = stubs.action(answer)
       return children[1] and bt.Sequencer():Add(children)
         or bt.Action({ start = start, tick = tick })
     end)

@@ -21,6 +21,7 @@ local values = require("tickwood.files.values")
 ---@field answers table<string, string>
 ---@field settings table<string, string> The keys that the user has set, which outlast a reset.
 ---@field roles table<string, tickwood.editor.Role>
+---@field methods table<string, boolean> Those of the actor that are stubs.
 ---@field numbers table<string, integer[]>
 ---@field ticks integer
 ---@field last? tickwood.HistoryTick
@@ -87,10 +88,26 @@ function Tryout:spawn(node)
       self.fault = tostring(message):gsub("\nstack traceback:.*", "")
     end,
   })
-  self.ticks, self.fault = 0, nil
+  self.ticks, self.fault, self.methods = 0, nil, {}
   for _, key in ipairs(values.keys(self.settings)) do
     -- The tree may no longer declare it.
     pcall(self.set, self, key, self.settings[key])
+  end
+end
+
+-- An actor that lacks a method gets a stub for it, and one that has it needs none.
+function Tryout:stub_methods()
+  local actor = self.agent.actor
+  for name in pairs(self.roles) do
+    local method = name:match("^" .. stubs.METHOD .. "(.*)")
+    if method and type(actor) == "table" and (self.methods[name] or actor[method] == nil) then
+      self.methods[name] = true
+      actor[method] = stubs.action(function()
+        return self:answer_of(name)
+      end)
+    elseif method then
+      self.roles[name] = nil
+    end
   end
 end
 
@@ -112,6 +129,7 @@ function Tryout:load(text, tree, afresh)
   end
   local program = core.program(self.agent)
   self.text, self.tree, self.roles, self.last = text, tree, roles, nil
+  self:stub_methods()
   self.numbers = entries.numbers(data, tree or self.document.options.tree, program)
   local wanted = RECORDS_A_NODE * #core.outline(program)
   self.agent:Trace({

@@ -47,11 +47,12 @@ local function given_keys(keys)
   return given
 end
 
+---The warnings of each node, by its number: a path may stand for several nodes.
 ---@param root tickwood.Node
 ---@param options? tickwood.LintOptions
----@return tickwood.Warning[]
-function lint.Lint(root, options, ...)
-  arguments.no_more("Lint", "bt.Lint(node, [options])", ...)
+---@return table<integer, tickwood.Warning[]>
+---@return integer count of the nodes
+function lint.by_number(root, options)
   local program = programs.of(arguments.check("Lint", "the tree", "node", root))
   local given = given_keys(arguments.options("Lint", options, { keys = "any" }).keys)
   local nodes, parents = core.outline(program)
@@ -76,9 +77,17 @@ function lint.Lint(root, options, ...)
   for _, rule in ipairs(RULES) do
     rule({ nodes = nodes, parents = parents, children = children, given = given, warn = warn })
   end
+  return found, #nodes
+end
 
+---@param root tickwood.Node
+---@param options? tickwood.LintOptions
+---@return tickwood.Warning[]
+function lint.Lint(root, options, ...)
+  arguments.no_more("Lint", "bt.Lint(node, [options])", ...)
+  local found, count = lint.by_number(root, options)
   local warnings = {}
-  for number = 1, #nodes do
+  for number = 1, count do
     for _, warning in ipairs(found[number] or {}) do
       warnings[#warnings + 1] = warning
     end

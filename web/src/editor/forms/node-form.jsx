@@ -11,6 +11,7 @@ import { inline } from "../document/writer.js";
 import { addModifier } from "../offers.js";
 import { Comment, Control, Row, Small, Typed } from "./fields.jsx";
 import { State, Transitions } from "./machine.jsx";
+import { Keys } from "./tree-form.jsx";
 import { DATA } from "./values.js";
 
 /** These are edited in the drawing, or in a part of the form of their own. */
@@ -189,6 +190,7 @@ export function NodeForm({ editor }) {
           ))}
         </div>
         {alone && kind.children === "states" && <Transitions editor={editor} machine={spot} />}
+        {alone && spot.parent && own.read("keys") && <Keys editor={editor} root={spot} />}
         <Modifiers editor={editor} own={own} />
         <Comment {...bound("comment")} label="Comment" />
       </fieldset>

@@ -1,4 +1,5 @@
 // The name, parameters and declared keys of the tree that is shown, and the settings of its file.
+/** @import {Spot} from "../document/document.js" */
 /** @import {Value} from "../document/syntax.js" */
 /** @import {Editor} from "../editor.js" */
 import * as settings from "../document/settings.js";
@@ -46,9 +47,9 @@ function NamedTree({ editor, tree }) {
   );
 }
 
-/** @param {{editor: Editor}} props */
-function Keys({ editor }) {
-  const { root, document, file } = editor;
+/** @param {{editor: Editor, root: Spot | undefined}} props the keys hold for `root` and below */
+export function Keys({ editor, root }) {
+  const { document, file } = editor;
   const value = get(root?.node, "keys");
   const set = (/** @type {Value | undefined} */ to) =>
     root && editor.apply((document) => settings.set(document, [root.id], "keys", to));
@@ -92,7 +93,7 @@ export function TreeForm({ editor }) {
     <fieldset disabled={!file.editable} key={editor.root?.id}>
       <h3>{tree ?? "The main tree"}</h3>
       {tree !== null && <NamedTree editor={editor} tree={tree} />}
-      <Keys editor={editor} />
+      <Keys editor={editor} root={editor.root} />
       <h2>Files that {file.opened.name} includes</h2>
       {[...paths, undefined].map((path, index) => (
         <div class="controls" key={index}>
