@@ -18,6 +18,11 @@ local function with(module, field, value, body)
   return ok and (result or true) or error(result, 0)
 end
 
+-- The traces of this file's own loops would count as the trees' memory.
+if rawget(_G, "jit") then
+  rawget(_G, "jit").off()
+end
+
 local ALL_UNREAD = { from = 0, span = 1 }
 
 local TEXTS = {
@@ -124,13 +129,19 @@ end
 
 test("a plain node keeps under 400 bytes of Lua", function()
   for _, format in ipairs(samples.formats) do
-    local text = format.text(11111, format.plain)
-    local function load()
-      return bt.Parse(text, samples.leaves)
+    local function kept(size)
+      local text = format.text(size, format.plain)
+      return select(
+        2,
+        kilobytes(function()
+          return bt.Parse(text, samples.leaves)
+        end)
+      )
     end
-    load()
-    local _, kept = kilobytes(load)
-    assert(kept * 1024 / 11111 < 400, format.name .. ": " .. kept * 1024 / 11111)
+    -- The first load of a format brings in its code, and on LuaJIT each tree has a fixed part.
+    kept(2000)
+    local bytes = (kept(16000) - kept(2000)) * 1024 / 14000
+    assert(bytes < 400, format.name .. ": " .. bytes)
   end
 end)
 

@@ -14,7 +14,7 @@ end
 local function ignore() end
 
 -- What <Say v=""/> said until the tree ended, and how it ended. It must survive a Dump.
-local function said(text, values)
+local function said(text)
   local words
   local leaves = {
     Say = function(_, _, _, ports)
@@ -25,12 +25,12 @@ local function said(text, values)
   local options, stories = { enums = { RED = 1, BLUE = 2 }, warn = ignore }, {}
   local loaded = bt.Parse(text, leaves, options)
   for index, node in ipairs({ loaded, bt.Parse(bt.Dump(loaded), leaves, options) }) do
-    local agent, status = node:Spawn(nil, { blackboard = values }), nil
+    local agent = node:Spawn()
     words = {}
     repeat
-      status = agent:Tick(1)
-    until status ~= "running"
-    stories[index] = table.concat(words, "|") .. " " .. status
+      agent:Tick(1)
+    until agent:Status() ~= "running"
+    stories[index] = table.concat(words, "|") .. " " .. agent:Status()
   end
   equal(stories[2], stories[1], "converted")
   return stories[1]

@@ -81,11 +81,8 @@ local function is_expression(value, place)
   if not is_text(value) then
     return false
   end
-  -- Without a name before a parenthesis there is no call to look at, and the parsed form, which is
-  -- two hundred times the size of the text, is not worth making.
-  local may_call = value:find("(", 1, true)
-    and (value:find("[%w_]%s*%(") or value:find("--", 1, true))
-  local ok, message = (may_call and expressions.check or core.check_expression)(value)
+  local check = expressions.may_call(value) and expressions.check or core.check_expression
+  local ok, message = check(value)
   if not ok then
     blame.raise("%s: %s", place, message)
   end

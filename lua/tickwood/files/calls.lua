@@ -19,7 +19,7 @@ end
 ---@param source string
 ---@return string source what to build, which is harmless after a fault
 function calls.admit(load, place, source)
-  local syntax = source:find("(", 1, true) and expressions.parse(source)
+  local syntax = expressions.may_call(source) and expressions.parse(source)
   local known = expressions.functions or {}
   for _, call in ipairs(syntax and syntax.calls or {}) do
     local name = call.name --[[@as string]]

@@ -246,8 +246,9 @@ end
 
 ---@param root tickwood.Node
 ---@param bound table
+---@param where? string the caller's line
 ---@return string
-return function(root, bound)
+return function(root, bound, where)
   local writer = { problems = problems.new(), names = {}, uses = {}, shared = {}, taken = {} }
   writer.trees = block("{}")
   setmetatable(writer, Writer)
@@ -258,7 +259,6 @@ return function(root, bound)
     writer.names[key] = writer.names[key] or name
   end
   writer:count_uses(unwrap(root))
-  local where = blame.where()
   local document = block("{}")
   document:put("tickwood", tostring(fields.VERSION))
   document:put("root", writer:node(root, (where and where .. ": " or "") .. "Dump"))

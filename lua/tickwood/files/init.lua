@@ -9,6 +9,7 @@ local blame = require("tickwood.base.blame")
 local build = require("tickwood.files.build")
 local description = require("tickwood.tree.description")
 local dump = require("tickwood.files.dump")
+local interpreted = require("tickwood.files.interpreted")
 local leaves = require("tickwood.files.leaves")
 local limits = require("tickwood.files.limits")
 local loaded = require("tickwood.files.loaded")
@@ -54,6 +55,7 @@ local files = { Template = leaves.Template, Input = ports.input, Output = ports.
 ---@field problems tickwood.Problems
 ---@field trees table<any, {root: any, place: string, params: table?}>
 ---@field is_imported? boolean a reader made the entries, and gave each its `where`
+---@field may_leave_unread? boolean all who see the data go through tickwood.files.values
 ---@field unknown table the names that `leaves` lacks: in order, and by name
 ---@field functions? table<string, function> placeholders for the unknown functions of expressions
 ---@field builtins? table the format's own names, for near matches
@@ -163,8 +165,7 @@ local function check_no_options(caller, bound)
 end
 
 -- The file's data and its entries are let go as soon as they can be, to keep the peak of memory low.
-local function make(load, path, content)
-  local file = open(load, path, content)
+local function make(load, file)
   local format = format_of(load, file)
   check_dialect(load, file, format)
   load.is_imported = format ~= "tickwood"
@@ -193,13 +194,14 @@ local function read(caller, path, content, bound, options, reader)
     setting = { lenient = options.stub == true, enums = options.enums or {} },
     problems = problems.new(),
     trees = {},
+    may_leave_unread = true,
     unknown = {},
     files = {},
     sources = {},
     including = {},
     read = reader or source.read,
   }
-  local node, format, name = make(load, path, content)
+  local node, format, name = interpreted(make, load, open(load, path, content))
   local stubs = leaves.settle(load)
   load.setting.has_stubs = stubs[1] ~= nil
   load.problems:raise()
@@ -283,7 +285,7 @@ function files.Dump(node, bound, ...)
   check_leaves("Dump", bound)
   arguments.no_more("Dump", "bt.Dump(node, [leaves])", ...)
   programs.of(node)
-  return (dump(node, bound or {}))
+  return (interpreted(dump, node, bound or {}, blame.where()))
 end
 
 return files

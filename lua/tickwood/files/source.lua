@@ -64,7 +64,7 @@ function source.read(path)
 end
 
 ---Returns the syntax and the data; or nil, a message, and perhaps a line and a column.
-local function parse(name, bytes)
+local function parse(name, bytes, may_leave_unread)
   if #bytes > limits.BYTES then
     return nil, "the file is larger than the limit of 64 MiB"
   end
@@ -85,7 +85,7 @@ local function parse(name, bytes)
   if not library then
     return nil, missing
   end
-  local span = #text >= source.unread.from and source.unread.span or nil
+  local span = may_leave_unread and #text >= source.unread.from and source.unread.span or nil
   local data, message, line, column = (library.read or library.parse)(text, span, name)
   if message == nil then
     return syntax, (syntax == "xml" or type(data) == "table") and data or {}
@@ -104,7 +104,7 @@ end
 ---@param bytes string
 ---@return tickwood.Source?
 function source.parse(load, name, directory, bytes)
-  local syntax, data, line, column = parse(name, bytes)
+  local syntax, data, line, column = parse(name, bytes, load.may_leave_unread)
   if not syntax then
     load.problems:add(table.concat({ name, line, column }, ":"), "%s", data)
     return nil

@@ -51,6 +51,15 @@ local function find_function(name, functions)
   return (functions or expressions.functions or {})[name] or (expressions.placeholders or {})[name]
 end
 
+---False if the text surely calls nothing, so that its parsed form, which is two hundred times its
+---size, need not be made. A call has a name before its parenthesis, or else a comment.
+---@param source string
+---@return boolean
+function expressions.may_call(source)
+  return source:find("(", 1, true) ~= nil
+    and (source:find("[^%s(+*/%%^<>=,-]%s*%(") or source:find("--", 1, true)) ~= nil
+end
+
 ---Lets a node, modifier or transition keep the functions that its expression was checked against.
 ---@param holder table
 ---@param value any What it has been given.
