@@ -6,7 +6,12 @@
 #include <errno.h>
 #include <string.h>
 
+/* Only this header tells LuaJIT from Lua 5.1, and some engines leave it out. */
+#if !defined(__has_include)
 #include <lualib.h>
+#elif __has_include(<lualib.h>)
+#include <lualib.h>
+#endif
 #ifdef LUA_JITLIBNAME
 #include <luajit.h>
 #endif
@@ -150,7 +155,6 @@ static inline int twl_closethread(lua_State *thread, lua_State *from) {
 }
 
 #define twl_load lua_load
-#define twl_pushglobals(L) lua_pushvalue(L, LUA_GLOBALSINDEX)
 
 static inline void twl_set_environment(lua_State *L, int index) { lua_setfenv(L, index); }
 

@@ -23,7 +23,6 @@
 #define twl_isinteger lua_isinteger
 #define twl_pushbytes lua_pushlstring
 #define twl_tolstring luaL_tolstring
-#define twl_pushglobals lua_pushglobaltable
 
 static inline int twl_load(lua_State *L, lua_Reader reader, void *data, const char *name) {
     return lua_load(L, reader, data, name, "t");

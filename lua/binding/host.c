@@ -1,4 +1,5 @@
-/* `core.host`: the little of `debug`, `load` and `package` that the Lua half needs. */
+/* `core.host`: the little of `debug` and `load` that the Lua half needs. Any script may reach
+ * it, so nothing here gives a way to a value that the script does not already have. */
 #include "host.h"
 #include "description.h"
 
@@ -117,12 +118,6 @@ static int host_getinfo(lua_State *L) {
     return 1;
 }
 
-static int host_getmetatable(lua_State *L) {
-    luaL_checkany(L, 1);
-    if (!lua_getmetatable(L, 1)) lua_pushnil(L);
-    return 1;
-}
-
 /* address(value) is string.format("%p", value). */
 static int host_address(lua_State *L) {
     lua_pushfstring(L, "%p", lua_topointer(L, 1));
@@ -136,20 +131,20 @@ static int host_traceback(lua_State *L) {
     return 1;
 }
 
-/* load(text, name, mode, globals) is that of Lua 5.4, for source text alone. */
+/* load(text, name, mode, globals) is that of Lua 5.4, for source text alone. The globals
+ * are not optional. */
 static int host_load(lua_State *L) {
     size_t length = 0;
     const char *text = luaL_checklstring(L, 1, &length);
+    luaL_checktype(L, 4, LUA_TTABLE);
     lua_settop(L, 4);
     if (luaL_loadbufferx(L, text, length, luaL_optstring(L, 2, text), "t") != LUA_OK) {
         lua_pushnil(L);
         lua_insert(L, -2);
         return 2;
     }
-    if (lua_istable(L, 4)) {
-        lua_pushvalue(L, 4);
-        twl_set_environment(L, 5);
-    }
+    lua_pushvalue(L, 4);
+    twl_set_environment(L, 5);
     return 1;
 }
 
@@ -167,27 +162,10 @@ static int host_enclose(lua_State *L) {
     return 1;
 }
 
-/* tables() gives the globals and package.loaded, which it makes if no library has. */
-static int host_tables(lua_State *L) {
-    twl_pushglobals(L);
-    twl_push_registry_table(L, "_LOADED");
-    return 2;
-}
-
-void twl_push_registry_table(lua_State *L, const char *key) {
-    if (twl_getfield(L, LUA_REGISTRYINDEX, key) == LUA_TTABLE) return;
-    lua_pop(L, 1);
-    lua_newtable(L);
-    lua_pushvalue(L, -1);
-    lua_setfield(L, LUA_REGISTRYINDEX, key);
-}
-
 void twl_open_host(lua_State *L) {
-    static const luaL_Reg functions[] = {
-        {"getinfo", host_getinfo}, {"getmetatable", host_getmetatable},
-        {"address", host_address}, {"traceback", host_traceback},
-        {"load", host_load},       {"enclose", host_enclose},
-        {"tables", host_tables},   {NULL, NULL}};
+    static const luaL_Reg functions[] = {{"getinfo", host_getinfo},     {"address", host_address},
+                                         {"traceback", host_traceback}, {"load", host_load},
+                                         {"enclose", host_enclose},     {NULL, NULL}};
     luaL_newlib(L, functions);
     lua_setfield(L, -2, "host");
 }

@@ -11,9 +11,6 @@ enum { TWL_ANY_PARAMETERS = INT_MAX, TWL_UNKNOWN_PARAMETERS = INT_MAX - 1 };
 /* How many parameters the function on top declares, or one of those two. */
 int twl_count_parameters(lua_State *L);
 
-/* Pushes the table that the registry has at `key`, which it makes if need be. */
-void twl_push_registry_table(lua_State *L, const char *key);
-
 /* Adds `host`, which tickwood.base.loader is built on, to the table on top. */
 void twl_open_host(lua_State *L);
 

@@ -1,5 +1,5 @@
 /* Lets `require` find the whole module inside the program, with no files. */
-#include "host.h"
+#include "compat.h"
 #include "parts.h"
 #include "tickwood_lua.h"
 
@@ -87,13 +87,16 @@ static int preload_open_part(lua_State *L) {
 
 static void preload_push_table(lua_State *L) {
     int top = lua_gettop(L);
-    twl_push_registry_table(L, "_LOADED");
-    if (twl_getfield(L, -1, "package") != LUA_TTABLE ||
-        twl_getfield(L, -1, "preload") != LUA_TTABLE) {
-        /* The package library is not open yet. Unless it is Lua 5.1's, it will take this table. */
-        twl_push_registry_table(L, "_PRELOAD");
+    bool is_open = twl_getfield(L, LUA_REGISTRYINDEX, "_LOADED") == LUA_TTABLE &&
+                   twl_getfield(L, -1, "package") == LUA_TTABLE &&
+                   twl_getfield(L, -1, "preload") == LUA_TTABLE;
+    if (!is_open && twl_getfield(L, LUA_REGISTRYINDEX, "_PRELOAD") != LUA_TTABLE) {
+        /* The package library will take this table when it opens, unless it is Lua 5.1's. */
+        lua_newtable(L);
+        lua_pushvalue(L, -1);
+        lua_setfield(L, LUA_REGISTRYINDEX, "_PRELOAD");
     }
-    lua_replace(L, top + 1);
+    lua_insert(L, top + 1);
     lua_settop(L, top + 1);
 }
 

@@ -1,5 +1,6 @@
 /* Reads a save into an image. A checksum proves nothing about who made the save, so every count
  * and number is checked, and no list is allocated that the bytes left could not fill. */
+#include "expr/code.h"
 #include "save/image.h"
 #include "save/wire.h"
 
@@ -167,6 +168,9 @@ static twi_saved_item *read_items(image_reader *self, uint32_t *count, bool are_
         if (self->in.fault) break;
         items[i].name = self->image->strings[number - 1];
         items[i].value = twi_get_value(&self->in, self->image->object_count);
+        if (self->image->arena.host->narrow_numbers) {
+            items[i].value = twi_narrowed(items[i].value, false);
+        }
         if (!are_keys) continue;
         if (self->seen[number - 1] == self->lists) twi_reject(&self->in, "a key listed twice");
         self->seen[number - 1] = self->lists;

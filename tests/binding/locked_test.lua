@@ -76,6 +76,12 @@ for name, case in pairs({
   end)
 end
 
+spec.test("the loader is no way back to what the host took away", function()
+  local before = 'local loader = require("tickwood.base.loader")'
+  local use = 'print((pcall(loader.require, "io")), (pcall(loader.require, "package")))'
+  spec.equal(run(before, without(LIBRARIES .. " require"), use), "false\tfalse\n")
+end)
+
 spec.test("the modules that were required before go on working", function()
   local before = 'local testing, files = require("tickwood.testing"), require("tickwood.files")'
   local use = [[

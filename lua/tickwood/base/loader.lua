@@ -10,8 +10,8 @@ end
 
 local core = find_built_in and find_built_in("tickwood.core")() or require("tickwood.core")
 local host = core.host
-local globals, loaded = host.tables()
-local error, ipairs, pcall, type = error, ipairs, pcall, type
+local globals, error, getmetatable, ipairs, pcall, type =
+  _G, error, getmetatable, ipairs, pcall, type
 
 local loader = {}
 
@@ -31,9 +31,18 @@ local KEPT = [[assert collectgarbage coroutine error getmetatable ipairs math ne
   rawequal rawget rawset select setmetatable string table tonumber tostring type xpcall]]
 
 local environment = setmetatable({
-  debug = { getinfo = host.getinfo, getmetatable = host.getmetatable, traceback = host.traceback },
-  jit = type(loaded.jit) == "table" and loaded.jit,
-  load = host.load,
+  debug = {
+    getinfo = host.getinfo,
+    getmetatable = function(value)
+      local library = global("debug")
+      return (library and library.getmetatable or getmetatable)(value)
+    end,
+    traceback = host.traceback,
+  },
+  jit = global("jit") or false,
+  load = function(text, name, mode, its_globals)
+    return host.load(text, name, mode, its_globals or globals)
+  end,
   unpack = table.unpack or global("unpack"),
 }, {
   __index = function(_, name)
@@ -56,8 +65,9 @@ if not xpcall(rawequal, tostring, 1, 1) then
 end
 
 local host_require = global("require")
-local library = type(loaded.package) == "table" and loaded.package or {}
-local first_path, searchers = library.path, {}
+local library = global("package") or select(2, pcall(host_require, "package"))
+library = type(library) == "table" and library or {}
+local loaded, first_path, searchers = library.loaded or {}, library.path, {}
 for position, searcher in ipairs(library.searchers or library.loaders or {}) do
   searchers[position] = searcher
 end
@@ -98,10 +108,13 @@ end
 -- the nodes of the first.
 local parts = { ["tickwood.base.loader"] = loader, ["tickwood.core"] = core }
 
----As `require`.
+---As `require`. Any name but one of Tickwood's is left to the host, and to its rules.
 ---@param name string
 ---@return any
 function loader.require(name)
+  if not parts[name] and not (name .. "."):find("^tickwood%.[%w_.]*$") then
+    return global("require")(name)
+  end
   local module = parts[name] or loaded[name]
   -- Anything else there is the mark of a `require` that is under way, or that failed.
   if type(module) == "table" or type(module) == "function" then
