@@ -7,6 +7,8 @@ exclude_files = { "build*/", "**/node_modules/" }
 ignore = { "212/_.*" }
 
 files["examples/love"] = { std = "+love" }
+local luanti = { read_globals = { "minetest", "vector", "DIR_DELIM" } }
+files["examples/luanti"], files["tests/hosts/luanti"] = luanti, luanti
 -- The test takes the place of some of LÖVE's functions.
 files["tests/love"] = { globals = { "love" } }
 files["lua/tickwood/types"] = { unused = false }

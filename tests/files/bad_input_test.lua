@@ -242,7 +242,9 @@ test("a name cannot put control characters or extra lines into a message", funct
   assert(not message:find("%c"), message)
 end)
 
-test("a missing library is named by its package", function()
+local test_on_files = spec.only_if(not require("support.lua").is_built_in, "it is built in")
+
+test_on_files("a missing library is named by its package", function()
   local loaded, cpath = package.loaded["tickwood.xml"], package.cpath
   package.loaded["tickwood.xml"], package.cpath = nil, ""
   local _, message = pcall(bt.Parse, xml("<AlwaysSuccess/>"))

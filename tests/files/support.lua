@@ -73,6 +73,7 @@ end
 
 -- Calls `body` with a new folder that holds `contents`, by path.
 function support.in_folder(contents, body)
+  require("support.program").need_shell()
   local folder = os.tmpname()
   os.remove(folder)
   for path, text in pairs(contents) do

@@ -1,4 +1,4 @@
-foreach name : ['long_run', 'soak', 'starve']
+foreach name : ['arithmetic', 'long_run', 'soak', 'starve']
   test(
     name + ' in C',
     executable(name + '_test', name + '_test.c', dependencies: engine_test_dep),

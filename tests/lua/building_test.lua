@@ -280,7 +280,9 @@ test("near matches are few, nearest first, and absent when nothing is near", fun
   equal(suggest.hint(5, names), "")
 end)
 
-test("a missing optional module names its package", function()
+local test_on_files = spec.only_if(not require("support.lua").is_built_in, "it is built in")
+
+test_on_files("a missing optional module names its package", function()
   local cpath, path = package.cpath, package.path
   package.cpath, package.path = "", ""
   local ok, message = pcall(optional.require, "tickwood.xml")

@@ -4,6 +4,8 @@ local lua = {
   has_jit = rawget(_G, "jit") ~= nil,
   has_integers = rawget(math, "type") ~= nil,
   has_doubles = 2 ^ 24 + 1 ~= 2 ^ 24,
+  -- Whether the module is one file or part of the program, so that no piece of it can be hidden.
+  is_built_in = package.preload["tickwood.core"] ~= nil,
 }
 lua.yields_through_pcall = lua.has_jit or _VERSION ~= "Lua 5.1"
 

@@ -5,10 +5,18 @@ function program.quote(text)
   return "'" .. text:gsub("'", [['\'']]) .. "'"
 end
 
-program.lua = program.quote(assert(os.getenv("TICKWOOD_LUA")))
+program.lua = program.quote(os.getenv("TICKWOOD_LUA") or "")
+
+-- Skips the test on a host that has no POSIX shell.
+function program.need_shell()
+  if os.getenv("TICKWOOD_NO_SHELL") then
+    error(require("support.spec").CANNOT_RUN .. "there is no shell", 0)
+  end
+end
 
 -- Returns what a shell command wrote to both streams. Raises if it fails.
 function program.shell(command)
+  program.need_shell()
   -- LuaJIT's close does not give the exit status.
   local pipe = assert(io.popen(('(%s) 2>&1 </dev/null; echo "exit $?"'):format(command)))
   local output, status = pipe:read("*a"):match("^(.*)exit (%d+)\n$")

@@ -9,18 +9,27 @@ if os.getenv("TICKWOOD_COMPILING") then
   require("tickwood.core").compiling(os.getenv("TICKWOOD_COMPILING"))
 end
 
-dofile(arg[1])
+local function reason_to_skip(message)
+  return tostring(message):match(spec.CANNOT_RUN .. "([^\n]*)")
+end
+
+local loaded, fault = xpcall(dofile, debug.traceback, arg[1])
+if not loaded then
+  spec.skip("the rest of the file", reason_to_skip(fault) or error(fault, 0))
+end
 
 local passed, failed, skipped = 0, 0, 0
 
 local function run(case)
-  if case.skipped then
-    skipped = skipped + 1
-    print(("SKIPPED %s: %s"):format(case.name, case.skipped))
-    return
+  local ok, message = false, nil
+  if not case.skipped then
+    ok, message = xpcall(case.body, debug.traceback)
   end
-  local ok, message = xpcall(case.body, debug.traceback)
-  if ok then
+  local reason = case.skipped or not ok and reason_to_skip(message)
+  if reason then
+    skipped = skipped + 1
+    print(("SKIPPED %s: %s"):format(case.name, reason))
+  elseif ok then
     passed = passed + 1
   else
     failed = failed + 1

@@ -11,6 +11,9 @@ function spec.skip(name, reason)
   spec.cases[#spec.cases + 1] = { name = name, skipped = reason }
 end
 
+-- Raised by a test, or by a file as it loads, that finds that it cannot run here.
+spec.CANNOT_RUN = "cannot run here: "
+
 -- The test is skipped if one of the optional modules in `needs` is not built.
 function spec.test(name, body, needs)
   for _, module in ipairs(needs or {}) do

@@ -76,6 +76,7 @@ const lines = [
   "{0}};\n",
 ];
 writeFileSync(output, lines.join("\n"));
+writeFileSync(join(output, "../licences.txt"), Buffer.concat(notices()));
 
 /** @param {string} path */
 const escaped = (path) => path.replace(/[ #]/g, "\\$&");

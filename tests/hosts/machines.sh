@@ -1,0 +1,31 @@
+# shellcheck shell=bash disable=SC2154
+# The hashes of tests/hardening, on other processors and systems.
+
+# Usage: check_hashes NAME SUFFIX RUNNER COMPILER...
+check_hashes() {
+  local folder=$work/$1 suffix=$2 runner=$3 test cmocka=$PWD/build-sources/cmocka root=$PWD
+  shift 3
+  mkdir "$folder"
+  (
+    cd "$folder" || exit
+    local flags=(-I"$work/pair" -I"$root/include" -I"$root/tests/engine" -I"$cmocka/include" -w)
+    "$@" -std=c11 -O2 "${flags[@]}" -DTW_NO_LUA -c "$work/pair/tickwood.c"
+    "$@" -std=gnu11 -ffp-contract=off "${flags[@]}" -DHAVE_{SIGNAL_H,INTTYPES_H,STRINGS_H} -c \
+      "$cmocka/src/cmocka.c" "$root"/tests/engine/support/*.c
+    for test in long_run arithmetic; do
+      "$@" -std=c11 "${flags[@]}" "$root/tests/hardening/${test}_test.c" ./*.o -lm -o "$test$suffix"
+      # shellcheck disable=SC2086
+      timeout 600 $runner "./$test$suffix"
+    done
+  )
+}
+
+check_machines() {
+  packaging/amalgamate.py "$work/pair"
+  echo '{}' >"$work/package.json"
+  check_hashes arm64 '' qemu-aarch64 aarch64-linux-gnu-gcc -static
+  check_hashes x86 '' qemu-i386 i686-linux-gnu-gcc -static -msse2 -mfpmath=sse
+  check_hashes wasm .js "${NODE_FOR_EMSCRIPTEN[*]}" emcc "${EMSCRIPTEN_FOR_NODE[@]}"
+  start_wine
+  check_hashes windows .exe wine x86_64-w64-mingw32-gcc -static
+}
