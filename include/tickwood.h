@@ -18,6 +18,7 @@
 #include "tickwood/game.h"
 #include "tickwood/inspect.h"
 #include "tickwood/keys.h"
+#include "tickwood/monitor.h"
 #include "tickwood/plan.h"
 #include "tickwood/relay.h"
 #include "tickwood/save.h"

@@ -75,6 +75,7 @@ engine_sources = files(
   'walk/gates.c',
   'walk/inner.c',
   'walk/look.c',
+  'walk/monitor.c',
   'walk/operands.c',
   'walk/outline.c',
   'walk/state.c',
@@ -83,6 +84,7 @@ engine_sources = files(
   'walk/wind_down.c',
   'world/frame.c',
   'world/stretch.c',
+  'world/problems.c',
   'world/world.c',
 )
 subdir('expr')

@@ -89,6 +89,11 @@ typedef struct tw_host {
     double (*now)(void *context);
     /* The agent has moved to another tree, and is still busy. The old tree's stops have run. */
     void (*reloaded)(void *context, tw_agent *agent);
+    /* For a debugger: a tick or a request has left new records in the agent's trace, from `cursor`
+     * on, or has raised `error`, which is otherwise NULL. It comes before on_error, before a reload
+     * empties the trace and before a destroyed agent goes. The agent is still busy: this may read
+     * it, trace it and pause it or its world, and nothing else. */
+    void (*observe)(void *context, tw_agent *agent, uint64_t cursor, const tw_error *error);
     /* Expressions reckon with floats and integers of 32 bits, as a Lua with LUA_32BITS does. */
     bool narrow_numbers;
     /* One of the busy agent's Subtrees has taken another tree, so its outline has changed. */

@@ -25,6 +25,10 @@ typedef bool (*tw_outdated_fn)(void *data, const tw_tree *tree);
 TW_API tw_result tw_world_reload_if(tw_world *world, tw_outdated_fn outdated, void *data,
                                     tw_tree *tree, uint32_t *count, tw_error *error);
 
+/* Writes, for each node of `old`, the node of `tree` that a reload takes it for, or TW_NO_NODE.
+ * `nodes` has room for tw_tree_size(old). Fails with TW_NO_MEMORY. */
+TW_API tw_result tw_tree_match(const tw_tree *old, const tw_tree *tree, uint32_t *nodes);
+
 /* The format that this release writes. It reads every earlier one. */
 #define TW_SAVE_VERSION 2
 

@@ -2,7 +2,7 @@
 #ifndef TICKWOOD_TRACE_H
 #define TICKWOOD_TRACE_H
 
-#include "value.h"
+#include "call.h"
 
 /* Beside each type are the members of tw_record that it fills, other than `node`. */
 typedef enum tw_record_type {
@@ -33,7 +33,8 @@ typedef enum tw_record_type {
                              list; number: its score, or NaN */
     TW_RECORD_REFUSED,    /* a Hold did not acquire, or a Subtree was given no tree */
     TW_RECORD_LEAVING, /* it has been halted, and winds down in this tick. detail: as for a halt */
-    TW_RECORD_DECIDED  /* it gives the answer that had to wait for a wind-down */
+    TW_RECORD_DECIDED, /* it gives the answer that had to wait for a wind-down */
+    TW_RECORD_ANSWER /* what a test of the node returned, if it says with tw_trace_answer. value */
 } tw_record_type;
 
 /* Its strings last until the agent is next ticked, halted, reloaded or restored. An object or
@@ -51,7 +52,7 @@ typedef struct tw_record {
 
 typedef struct tw_node_profile {
     uint64_t calls;
-    double seconds; /* on the wall clock, with its descendants */
+    double seconds; /* on the wall clock, with its descendants; a halt counts for the halted */
 } tw_node_profile;
 
 typedef struct tw_trace_def {
@@ -74,6 +75,13 @@ TW_API bool tw_trace_active(const tw_agent *agent);
 /* Reads the record at `*cursor`, or the oldest one kept if that is later, and moves the cursor
  * on. Start at 0, and keep the cursor to read only what is new. False if there is none. */
 TW_API bool tw_trace_next(const tw_agent *agent, uint64_t *cursor, tw_record *record);
+
+/* For a test's callback in a language whose answers are more than true and false: notes the value
+ * in the agent's trace, if it has one. */
+TW_API void tw_trace_answer(const tw_call *call, tw_value value);
+
+/* What a running node's hooks keep with tw_set_state, borrowed; nil for any other node. */
+TW_API tw_value tw_agent_node_state(const tw_agent *agent, uint32_t node);
 
 /* A node's visits since the trace began; zeros if there is no trace or no such node. */
 TW_API tw_node_profile tw_trace_profile(const tw_agent *agent, uint32_t node);

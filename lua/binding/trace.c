@@ -70,10 +70,10 @@ static void set_record_value(lua_State *L, const twl_runtime *rt, const tw_recor
 /* Fills the table on top. */
 static void fill_record(lua_State *L, const twl_runtime *rt, const tw_record *record) {
     static const char *const names[] = {
-        "tick",    "event",   "visit", "start",   "result",    "halt",   "read",       "write",
-        "blocked", "cooling", "spent", "timer",   "timed_out", "score",  "transition", "error",
-        "part",    "item",    "pick",  "refused", "leaving",   "decided"};
-    _Static_assert(sizeof names / sizeof *names == TW_RECORD_DECIDED + 1, "a name for each type");
+        "tick",    "event",   "visit", "start",   "result",    "halt",    "read",       "write",
+        "blocked", "cooling", "spent", "timer",   "timed_out", "score",   "transition", "error",
+        "part",    "item",    "pick",  "refused", "leaving",   "decided", "answer"};
+    _Static_assert(sizeof names / sizeof *names == TW_RECORD_ANSWER + 1, "a name for each type");
     set_record_text(L, "key", record->key);
     set_record_text(L, "expression", record->expression);
     if (record->value.type != TW_NIL) set_record_value(L, rt, record);

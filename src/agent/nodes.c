@@ -29,6 +29,14 @@ tw_value tw_agent_claim(const tw_agent *agent, uint32_t node) {
     return twi_cell_value(twi_cells_at(place.state, place.node->cell));
 }
 
+tw_value tw_agent_node_state(const tw_agent *agent, uint32_t node) {
+    twi_place place = twi_locate(agent, node);
+    if (!twi_has_started(status_byte(place)) || place.node->spec->cells[0] != TWI_CELL_VALUE) {
+        return tw_nil();
+    }
+    return twi_cell_value(twi_cells_at(place.state, place.node->cell));
+}
+
 tw_board *tw_agent_scope(const tw_agent *agent, uint32_t node) {
     twi_place place = twi_locate(agent, node);
     if (!place.node || !place.node->spec->row->makes_scope) return NULL;

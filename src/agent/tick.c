@@ -11,8 +11,10 @@ static void serve_requests(twi_run *run) {
             agent->unusual &= ~(TWI_HALT | TWI_HALT_GENTLY);
             twi_halt(run, agent->tree->nodes, NULL);
             if (agent->unusual & TWI_RESET) {
+                if (agent->tree->subtree_count) twi_trace_report(agent, NULL);
                 twi_agent_clear(agent);
                 if (agent->tree->subtree_count) twi_trace_restart(agent);
+                twi_log_restart(agent, NULL);
             }
             agent->unusual &= ~TWI_RESET;
         } else if (agent->unusual & TWI_HALT_GENTLY) {
@@ -32,6 +34,9 @@ static tw_status end_stopped(twi_run *run) {
     twi_agent_wake(agent);
     bool failed = agent->unusual & TWI_FAILED;
     agent->unusual &= ~TWI_FAILED;
+    const tw_error *raised = failed && run->error.code != TW_OK ? &run->error : NULL;
+    if (raised && agent->flags & TWI_MONITORED) twi_log_error(agent, raised);
+    twi_trace_report(agent, raised);
     if (agent->unusual & TWI_WINDING_DOWN) twi_check_wound_down(run);
     if (failed) return TW_ERROR;
     return agent->unusual & TWI_WINDING_DOWN ? TW_RUNNING : TW_WAITING;
@@ -98,6 +103,7 @@ TWI_NOINLINE static tw_status walk_unusually(twi_run *run) {
         if (agent->unusual & TWI_WINDING_DOWN) twi_check_wound_down(run);
     }
     if (agent->extra) twi_events_trim(agent, &agent->extra->visible, 0);
+    if (agent->unusual & TWI_TRACING) twi_trace_report(agent, NULL);
     return status;
 }
 

@@ -130,6 +130,11 @@ static bool custom_had_turn(const twi_run *run, const twi_node *node, uint32_t p
     return twi_cells(run, node)[TWI_CUSTOM_CHILDREN + place].integer;
 }
 
+static bool coroutine_rests(const twi_cell *cells) {
+    return cells[TWI_COROUTINE_WAITS].integer == TWI_SLEEPING &&
+           cells[TWI_COROUTINE_UNTIL].integer != TWI_NEVER;
+}
+
 static twi_answer custom_tick(twi_run *run, const twi_node *node, bool fresh) {
     run->must_walk_again = true;
     if (fresh && !call_start(run, node)) return twi_unwind(run);
@@ -176,7 +181,7 @@ const twi_kind twi_callback_kinds[] = {
      .route = instant_route, .tracks_changes = true},
     {TW_COROUTINE, "Coroutine", TWI_LEAF, coroutine_tick, hooked_begin, coroutine_stop,
      .cells = "VvTNVvN", .stand_by = keep_awaited, .needs_tick = true, .runs_old_code = true,
-     .tracks_changes = true},
+     .rests = coroutine_rests, .tracks_changes = true},
     {TW_CUSTOM, "Custom", TWI_COMPOSITE, custom_tick, hooked_begin, twi_hooked_stop,
      .cells = "VvMv", .child_cells = "S", .needs_tick = true, .passes_rank_up = true,
      .runs_several = true, .numbers_children = true, .resumes_unhooked = true,

@@ -89,6 +89,11 @@ static twi_route check_route(const twi_node *node) {
     return node->operand->comparison.accepts && !node->tick ? TWI_ROUTE_LEAF : TWI_ROUTE_GENERAL;
 }
 
+static bool idle_rests(const twi_cell *cells) {
+    (void)cells;
+    return true;
+}
+
 const twi_kind twi_leaf_kinds[] = {
     {TW_CHECK, "Check", TWI_LEAF, check_tick, .operand = TWI_FORMULA, .ends_at_once = true,
      .route = check_route, .tracks_changes = true},
@@ -103,6 +108,6 @@ const twi_kind twi_leaf_kinds[] = {
      .tracks_changes = true},
     {TW_SUCCEED, "Succeed", TWI_LEAF, succeed_tick, .ends_at_once = true, .tracks_changes = true},
     {TW_FAIL, "Fail", TWI_LEAF, fail_tick, .ends_at_once = true, .tracks_changes = true},
-    {TW_IDLE, "Idle", TWI_LEAF, idle_tick, .tracks_changes = true},
+    {TW_IDLE, "Idle", TWI_LEAF, idle_tick, .rests = idle_rests, .tracks_changes = true},
     {0},
 };

@@ -26,6 +26,8 @@ static twi_answer wait_tick(twi_run *run, const twi_node *node, bool fresh) {
     return TW_RUNNING;
 }
 
+static bool wait_rests(const twi_cell *cells) { return cells->integer != TWI_NEVER; }
+
 static twi_answer timeout_tick(twi_run *run, const twi_node *node, bool fresh) {
     if (twi_due(run, twi_cells(run, node)->integer)) {
         run->must_walk_again = true;
@@ -105,8 +107,8 @@ static void keep_last_call_past(const twi_moved *moved) {
 }
 
 const twi_kind twi_timer_kinds[] = {
-    {TW_WAIT, "Wait", TWI_LEAF, wait_tick, timer_begin, .cells = "T", .operand = TWI_SECONDS,
-     .tracks_changes = true},
+    {TW_WAIT, "Wait", TWI_LEAF, wait_tick, timer_begin, .rests = wait_rests, .cells = "T",
+     .operand = TWI_SECONDS, .tracks_changes = true},
     {TW_TIMEOUT, "Timeout", TWI_DECORATOR, timeout_tick, timer_begin, .cells = "T",
      .operand = TWI_SECONDS, .tracks_changes = true},
     {TW_DELAY, "Delay", TWI_DECORATOR, wait_tick, timer_begin, .cells = "T", .operand = TWI_SECONDS,

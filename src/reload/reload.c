@@ -189,6 +189,8 @@ static void switch_tree(tw_agent *agent, twi_reload *reload, uint8_t *next) {
     twi_board_add_interest(agent->board == &agent->own ? agent->own.parent : agent->board,
                            &tree->scopes[0].layout->reads);
     twi_trace_restart(agent);
+    bool has_inner = tree->subtree_count || reload->way->from->subtree_count;
+    twi_log_restart(agent, has_inner ? NULL : reload->way->matching.sources);
 }
 
 /* A new mapping may change what a Scope's watchers see. */
@@ -234,6 +236,7 @@ static void serve_reload(twi_run *run) {
         hand_over(agent, reload);
         return;
     }
+    twi_trace_report(agent, NULL);
     switch_tree(agent, reload, next);
     free_reload(host, reload);
     run->state = agent->state;
@@ -335,4 +338,16 @@ static bool is_that_tree(void *old, const tw_tree *tree) { return tree == old; }
 
 tw_result tw_world_reload(tw_world *world, const tw_tree *old, tw_tree *tree, tw_error *error) {
     return tw_world_reload_if(world, is_that_tree, (void *)old, tree, NULL, error);
+}
+
+tw_result tw_tree_match(const tw_tree *old, const tw_tree *tree, uint32_t *nodes) {
+    twi_arena arena = {.host = tree->arena.host};
+    twi_shape shape;
+    twi_matching matching;
+    bool matched =
+        twi_shape_of(&arena, old, &shape) && twi_match_nodes(&arena, &shape, tree, &matching);
+    for (uint32_t node = 0; matched && node < old->size; node++)
+        nodes[node] = matching.links[node].to;
+    twi_arena_free(&arena);
+    return matched ? TW_OK : TW_NO_MEMORY;
 }

@@ -129,6 +129,9 @@ typedef struct twi_kind {
     twi_route (*route)(const twi_node *node);
     bool selects; /* as a chain, it goes on after a failure rather than after a success */
 
+    /* Whether a leaf that has run for long is not stuck: it is meant to last, or is sure to end. */
+    bool (*rests)(const twi_cell *cells);
+
     /* Reloads and restores. */
     bool ends_at_once;     /* it never runs, whatever a save says */
     bool goes_in_order;    /* if its running child is gone, it goes on with the next */

@@ -15,8 +15,8 @@ typedef enum twi_question_type {
     /* The rest only tell where the walk is. */
     TWI_ASK_ENTER, /* before a node's gates; and with a `detail` of 1, after them */
     TWI_ASK_LEAVE, /* `detail` is the node's answer */
-    TWI_ASK_HALT,
-    TWI_ASK_OTHER /* a draw, a write, or a number that is not constant */
+    TWI_ASK_HALT,  /* `detail` is whether its own guard is the cause */
+    TWI_ASK_OTHER  /* a draw, a write, or a number that is not constant */
 } twi_question_type;
 
 typedef struct twi_question {

@@ -54,10 +54,9 @@ void twi_inner_replace(tw_agent *agent, const twi_node *node, twi_inner *inner) 
     for (twi_inner *around = twi_walked_inner(agent); around; around = around->outer) {
         twi_inner_measure(around);
     }
-    if (agent->unusual & TWI_TRACING) {
-        twi_trace_renumber(agent, twi_outline_number(agent, node->index) + 1, removed,
-                           inner ? inner->size : 0);
-    }
+    uint32_t first = twi_outline_number(agent, node->index) + 1, added = inner ? inner->size : 0;
+    if (agent->unusual & TWI_TRACING) twi_trace_renumber(agent, first, removed, added);
+    if (agent->flags & TWI_MONITORED) twi_log_renumber(agent, first, removed, added);
     twi_outline_drop(agent);
     twi_inner_free(agent, old);
     const tw_host *host = twi_agent_host(agent);

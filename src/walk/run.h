@@ -4,6 +4,7 @@
 
 #include "walk/guide.h"
 #include "walk/inner.h"
+#include "walk/monitor.h"
 #include "walk/trace.h"
 
 #include <math.h>
@@ -120,6 +121,7 @@ TWI_INLINE twi_answer twi_settle_quickly(twi_run *run, const twi_node *node, twi
     uint8_t *byte = &run->state[node->index];
     if (TWI_UNLIKELY(run->call.agent->unusual)) return twi_settle(run, node, answer, *byte);
     if (answer == TW_RUNNING) {
+        twi_log_running(run->call.agent, node, *byte);
         *byte = TW_RUNNING | TWI_OPEN;
     } else {
         run->must_walk_again |= twi_running(run, node);

@@ -65,6 +65,7 @@ typedef enum twi_mode {
 enum {
     TWI_PAUSED = 1,
     TWI_NO_SHORTCUTS = 2,
+    TWI_MONITORED = 16, /* it has a log */
     TWI_HAS_EVENTS = 4, /* for its next tick */
     TWI_INTERVAL = 8    /* its world ticks it by `interval` */
 };
@@ -107,6 +108,7 @@ typedef struct twi_agent_extra {
     tw_board **scopes; /* by the tree's scope numbers; the first is unused */
     twi_events pending, visible;
     struct twi_trace *trace;
+    struct twi_log *log;
     struct twi_waiting_reload *reload; /* asked for, and not yet served */
     twi_turns turns;
     int64_t tickets;           /* how many runs of an Async there have been */

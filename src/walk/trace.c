@@ -11,7 +11,7 @@ enum { FEWEST_RECORDS = 16, USUAL_RECORDS = 4096, RECORDS_PER_NODE = 16, MOST_RE
 typedef struct twi_trace {
     tw_record *records; /* each holds its strings */
     tw_node_profile *profiles;
-    uint64_t written, ticks;
+    uint64_t written, reported, ticks;
     uint32_t capacity, next, node_count;
     uint32_t current; /* the node being visited, or TW_NO_NODE */
     tw_trace_def def;
@@ -186,6 +186,40 @@ void twi_trace_value(tw_agent *agent, tw_record record) {
     put_record(agent, record);
     twi_string_release(copy);
     if (is_string) release_text(record.value.as.string);
+}
+
+double twi_trace_clock(const tw_agent *agent) {
+    return agent->extra->trace->def.profile ? twi_wall_clock(twi_agent_host(agent)) : 0;
+}
+
+static void add_to_branch(twi_trace *trace, const twi_node *node, double seconds) {
+    for (; node; node = node->parent) trace->profiles[node->index].seconds += seconds;
+}
+
+void twi_trace_charge(tw_agent *agent, uint32_t node, double started) {
+    twi_trace *trace = tw_trace_active(agent) ? agent->extra->trace : NULL;
+    double spent = trace && started != 0 ? twi_trace_clock(agent) - started : 0;
+    const tw_tree *outline = spent > 0 ? tw_agent_outline(agent) : NULL;
+    if (!outline) return;
+    add_to_branch(trace, &outline->nodes[twi_outline_number(agent, node)], spent);
+    /* The nodes that are being visited will each count it when they are left. */
+    if (trace->current == TW_NO_NODE) return;
+    add_to_branch(trace, &outline->nodes[trace->current], -spent);
+}
+
+void twi_trace_report(tw_agent *agent, const tw_error *error) {
+    const tw_host *host = twi_agent_host(agent);
+    twi_trace *trace = tw_trace_active(agent) ? agent->extra->trace : NULL;
+    uint64_t cursor = trace ? trace->reported : 0;
+    if (!host->observe || !(error || (trace && cursor < trace->written))) return;
+    if (trace) trace->reported = trace->written;
+    host->observe(host->context, agent, cursor, error);
+}
+
+void tw_trace_answer(const tw_call *call, tw_value value) {
+    if (!tw_trace_active(call->agent)) return;
+    twi_trace_value(call->agent,
+                    (tw_record){.type = TW_RECORD_ANSWER, .node = call->node, .value = value});
 }
 
 void twi_trace_write(tw_agent *agent, twi_string *key, tw_value value) {

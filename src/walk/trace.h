@@ -29,6 +29,15 @@ void twi_trace_leave(tw_agent *agent, const twi_trace_visit *visit, tw_status st
 uint32_t twi_trace_lend(tw_agent *agent, uint32_t node);
 void twi_trace_take_back(tw_agent *agent, uint32_t node, uint32_t outer);
 
+/* The wall clock, or 0 without a profile. */
+double twi_trace_clock(const tw_agent *agent);
+/* Moves the time since `started` from the node being visited to one that it has halted. The trace
+ * may have been stopped meanwhile. */
+void twi_trace_charge(tw_agent *agent, uint32_t node, double started);
+
+/* Tells the host of any new records, and of `error`, which may be NULL. It needs no trace. */
+void twi_trace_report(tw_agent *agent, const tw_error *error);
+
 void twi_trace_note(tw_agent *agent, tw_record_type type, uint32_t node, uint32_t detail,
                     double number);
 /* Its key and expression are counted strings. Its value and object's name are copied. */

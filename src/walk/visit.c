@@ -30,7 +30,6 @@ TWI_NOINLINE static void halt_restored(twi_run *run, const twi_node *node) {
 }
 
 TWI_INLINE void stop_halted(twi_run *run, const twi_node *node) {
-    twi_ask_guide(run, TWI_ASK_HALT, node, NULL, 0);
     uint8_t before = run->state[node->index];
     run->state[node->index] = TW_WAITING;
     run->must_walk_again = true;
@@ -43,12 +42,17 @@ TWI_NOINLINE static void halt_traced(twi_run *run, const twi_node *node, const t
     tw_agent *agent = run->call.agent;
     twi_note_cause(run, TW_RECORD_HALT, node, cause);
     uint32_t outer = twi_trace_lend(agent, node->index);
+    double started = twi_trace_clock(agent);
     stop_halted(run, node);
     twi_trace_take_back(agent, node->index, outer);
+    twi_trace_charge(agent, node->index, started);
 }
 
 TWI_INLINE void halt_itself(twi_run *run, const twi_node *node, const twi_node *cause) {
-    twi_ask_guide(run, TWI_ASK_HALT, node, NULL, 0);
+    twi_ask_guide(run, TWI_ASK_HALT, node, NULL, cause == node);
+    if (TWI_UNLIKELY(run->call.agent->flags & TWI_MONITORED)) {
+        twi_log_halt(run->call.agent, node, cause == node);
+    }
     if (TWI_UNLIKELY(run->call.agent->unusual & TWI_TRACING)) {
         halt_traced(run, node, cause);
     } else {
@@ -126,6 +130,7 @@ static twi_answer hold_back(twi_run *run, const twi_node *node, tw_status verdic
         return TW_RUNNING;
     }
     twi_answer answer = twi_running(run, node) ? TW_FAILURE : TWI_REFUSAL;
+    twi_log_refused(run->call.agent, node, *state);
     if (TWI_UNLIKELY(node->lingers) && answer == TW_FAILURE) {
         if (!twi_halt_for_guard(run, node)) return TW_WAITING;
     } else {
@@ -145,12 +150,14 @@ twi_answer twi_settle(twi_run *run, const twi_node *node, twi_answer answer, uin
             answer = TW_ERROR;
             twi_halt_children(run, node, NULL);
         } else if (answer <= TW_RUNNING) {
+            twi_log_running(run->call.agent, node, before);
             *state = TW_RUNNING | TWI_OPEN | (twi_is_running(*state) ? *state & TWI_MARKS : 0);
             return answer;
         } else if (twi_defer_answer(run, node, answer)) {
             return TW_WAITING;
         }
     } else if (answer <= TW_RUNNING) {
+        twi_log_running(run->call.agent, node, before);
         *state = TW_RUNNING | TWI_OPEN;
         return answer;
     }

@@ -94,7 +94,8 @@ tw_result tw_world_spawn(tw_world *world, tw_tree *tree, const tw_agent_def *def
     tw_agent *made = NULL;
     tw_result result = tw_agent_create(tree, &filled, &made);
     if (result != TW_OK) return result;
-    if (interval && !twi_agent_extend(made)) {
+    if ((interval && !twi_agent_extend(made)) ||
+        (tw_monitor_active(world) && !twi_log_begin(made, world->monitor))) {
         twi_agent_release(made);
         return TW_NO_MEMORY;
     }

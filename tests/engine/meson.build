@@ -29,6 +29,7 @@ foreach subject : [
   'keys',
   'kind_row',
   'leaf',
+  'monitor',
   'property',
   'request',
   'scope',
