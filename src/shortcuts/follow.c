@@ -110,6 +110,21 @@ TWI_INLINE const twi_edge *next_edge(plan_way *way) {
     return edge;
 }
 
+/* Tells the agent's log what the walk would have, before the edge's changes are made. */
+TWI_NOINLINE static void log_edge(tw_agent *agent, const twi_change *changes,
+                                  const twi_edge *edge) {
+    const twi_node *nodes = agent->tree->nodes;
+    for (uint32_t i = edge->first_halt; i < edge->first_change; i++) {
+        twi_log_halt(agent, &nodes[changes[i].at], changes[i].value);
+    }
+    for (uint32_t i = edge->first_change; i < edge->end_change; i++) {
+        int32_t at = changes[i].at;
+        if (at < 0) continue;
+        if (changes[i].value & TWI_OPEN) twi_log_running(agent, &nodes[at], agent->state[at]);
+        if (changes[i].value == TWI_REFUSAL) twi_log_refused(agent, &nodes[at], agent->state[at]);
+    }
+}
+
 const twi_move *twi_plan_follow(const tw_plan *plan, tw_agent *agent, uint32_t position,
                                 bool *timed) {
     plan_way way = begin_way(plan, agent, position);
@@ -117,6 +132,7 @@ const twi_move *twi_plan_follow(const tw_plan *plan, tw_agent *agent, uint32_t p
     const twi_change *changes = way.tables->changes;
     const twi_edge *edge = &way.tables->situations[agent->bookmark.situation].opening;
     for (; edge; edge = next_edge(&way)) {
+        if (TWI_UNLIKELY(agent->flags & TWI_MONITORED)) log_edge(agent, changes, edge);
         for (uint32_t i = edge->first_change; i < edge->end_change; i++) {
             twi_change change = changes[i];
             if (change.at >= 0) {

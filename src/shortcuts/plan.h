@@ -47,6 +47,9 @@ typedef struct twi_change {
 typedef struct twi_edge {
     uint32_t to, offset;
     uint32_t first_change, end_change;
+    /* Up to `first_change`, for a monitor: the nodes that it halts, each with its question's
+     * detail. */
+    uint32_t first_halt;
 } twi_edge;
 
 /* A question, as it is asked in any situation. */
@@ -130,7 +133,7 @@ TWI_INLINE bool twi_plan_rolls(tw_plan *plan) {
 TWI_INLINE bool twi_plan_tries(tw_plan *plan) { return plan->credit || twi_plan_rolls(plan); }
 
 TWI_INLINE bool twi_may_follow_plan(const tw_agent *agent) {
-    return !agent->unusual && !(agent->flags & ~TWI_INTERVAL);
+    return !agent->unusual && !(agent->flags & ~(TWI_INTERVAL | TWI_MONITORED));
 }
 
 /* foresight.c */

@@ -160,6 +160,22 @@ static void enter_kind(rehearsal *r, const twi_node *node, bool past_gates) {
     }
 }
 
+static bool add_change(rehearsal *r, twi_change change) {
+    twi_plan_tables *tables = r->plan->tables;
+    if (!twi_reserve(r->plan->tree->arena.host, &tables->changes, &tables->change_capacity,
+                     (size_t)tables->change_count + 1, sizeof change)) {
+        return false;
+    }
+    tables->changes[tables->change_count++] = change;
+    return true;
+}
+
+static void rehearse_halt(rehearsal *r, const twi_question *question) {
+    require_foresight(r, question->node, TWI_FORESEES_HALTING);
+    twi_change halt = {(int32_t)question->node->index, false, question->detail};
+    if (r->answered == r->script_length && !add_change(r, halt)) hand_back(r);
+}
+
 static tw_status answer_in_rehearsal(twi_guide *guide, twi_run *run, const twi_question *question) {
     rehearsal *r = (rehearsal *)guide;
     if (run->call.agent->unusual != TWI_GUIDED) hand_back(r);
@@ -171,7 +187,7 @@ static tw_status answer_in_rehearsal(twi_guide *guide, twi_run *run, const twi_q
     case TWI_ASK_STOP: return rehearse_call(r, question);
     case TWI_ASK_ENTER: enter_kind(r, question->node, question->detail); break;
     case TWI_ASK_LEAVE: leave_node(r, question->node, (twi_answer)question->detail); break;
-    case TWI_ASK_HALT: require_foresight(r, question->node, TWI_FORESEES_HALTING); break;
+    case TWI_ASK_HALT: rehearse_halt(r, question); break;
     default: hand_back(r);
     }
     return TW_WAITING;
@@ -202,16 +218,6 @@ static void walk_script(rehearsal *r) {
     twi_answer answer = twi_visit(&run, tree->nodes);
     bool plain = r->agent.unusual == TWI_GUIDED && (answer == TW_RUNNING || twi_finished(answer));
     r->found = (twi_act){.type = plain ? TW_STEP_FINISH : TW_STEP_HAND_BACK};
-}
-
-static bool add_change(rehearsal *r, twi_change change) {
-    twi_plan_tables *tables = r->plan->tables;
-    if (!twi_reserve(r->plan->tree->arena.host, &tables->changes, &tables->change_capacity,
-                     (size_t)tables->change_count + 1, sizeof change)) {
-        return false;
-    }
-    tables->changes[tables->change_count++] = change;
-    return true;
 }
 
 static bool add_cell_change(rehearsal *r, int32_t at, char letter, int64_t value) {
@@ -302,12 +308,13 @@ static uint32_t add_move(rehearsal *r) {
 /* Explores all that follows the script. The edge leads to TWI_NONE if that cannot be done. */
 static twi_edge explore_edge(rehearsal *r) {
     twi_plan_tables *tables = r->plan->tables;
-    twi_edge edge = {.to = TWI_NONE, .first_change = tables->change_count};
+    twi_edge edge = {.to = TWI_NONE, .first_halt = tables->change_count};
     walk_script(r);
+    edge.first_change = tables->change_count;
     if (r->found.type == TW_STEP_HAND_BACK || r->script_length == TWI_LONGEST_WAY ||
         !list_changes(r)) {
         r->found = (twi_act){.type = TW_STEP_HAND_BACK};
-        tables->change_count = edge.first_change;
+        tables->change_count = edge.first_change = edge.first_halt;
     }
     edge.end_change = tables->change_count;
     if (may_merge(&r->found)) {
@@ -358,7 +365,7 @@ void twi_rehearse(tw_plan *plan, uint32_t situation) {
     tables->situations[situation].opening = opening;
     if (opening.to == TWI_NONE) {
         tables->move_count = r->first_move;
-        tables->change_count = opening.first_change;
+        tables->change_count = opening.first_halt;
     }
     for (uint32_t i = 0; i < r->seen_count; i++) twi_free(host, r->seen[i].state, size);
     twi_free(host, r, whole);

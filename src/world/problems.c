@@ -39,7 +39,7 @@ tw_result tw_monitor_start(tw_world *world, const tw_monitor_def *def) {
     return TW_OK;
 }
 
-static uint8_t byte_of(const tw_agent *agent, uint32_t node) {
+static uint8_t status_byte_of(const tw_agent *agent, uint32_t node) {
     if (!agent->tree->subtree_count) return node < agent->tree->size ? agent->state[node] : 0;
     twi_place place = twi_locate(agent, node);
     return place.node ? place.state[place.node->index] : 0;
@@ -75,7 +75,7 @@ static uint32_t dithers(const tw_agent *agent, const twi_log *log, uint32_t node
     const twi_trouble *trouble = log->nodes[node].trouble;
     bool holds = trouble && trouble->dithered &&
                  agent->now - trouble->last_halt <= log->limits.window &&
-                 !twi_finished_since_halt(trouble, byte_of(agent, node));
+                 !twi_finished_since_halt(trouble, status_byte_of(agent, node));
     return holds ? trouble->halts : 0;
 }
 
@@ -99,7 +99,7 @@ bool tw_agent_next_problem(tw_agent *agent, uint32_t *cursor, tw_problem *proble
     if (agent->world) twi_world_catch_up(agent);
     const twi_log *log = agent->extra->log;
     for (uint32_t node = *cursor / KINDS, kind = *cursor % KINDS; node < log->size; node++) {
-        bool is_quiet = !log->nodes[node].trouble && !twi_has_started(byte_of(agent, node));
+        bool is_quiet = !log->nodes[node].trouble && !twi_has_started(status_byte_of(agent, node));
         for (; !is_quiet && kind < KINDS; kind++) {
             *problem = (tw_problem){.agent = agent, .kind = (tw_problem_kind)kind, .node = node};
             if (!finders[kind](agent, log, problem)) continue;
@@ -146,7 +146,7 @@ size_t tw_world_problems(const tw_world *world, tw_problem *problems, size_t cap
 }
 
 double tw_agent_running_for(tw_agent *agent, uint32_t node) {
-    if (!(agent->flags & TWI_MONITORED) || !twi_has_started(byte_of(agent, node))) {
+    if (!(agent->flags & TWI_MONITORED) || !twi_has_started(status_byte_of(agent, node))) {
         return -1;
     }
     if (agent->world) twi_world_catch_up(agent);
