@@ -8,6 +8,7 @@ local modules = require("tickwood.base.modules")
 local spawn = require("tickwood.run.spawn")
 
 -- types/module.lua declares these members to editors.
+---@type table<string, any>
 local bt = {
   WAITING = "waiting",
   RUNNING = "running",

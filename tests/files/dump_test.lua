@@ -45,11 +45,11 @@ end
 
 test("a random tree behaves the same after Dump and Parse, and dumps the same again", function()
   for seed = 1, 300 do
-    local tree, leaves = random_tree.new(seed, { shared = true })
+    local tree, leaves = random_tree.new(seed, { shared = true, declared = seed % 2 == 0 })
     leaves.Rotate = random_tree.Rotate
     name_operands(tree, leaves)
     local text = bt.Dump(tree, leaves)
-    local loaded = bt.Parse(text, leaves)
+    local loaded = bt.Parse(text, leaves, { methods = true })
     equal(run(loaded, seed), run(tree, seed), "seed " .. seed)
     equal(bt.Dump(loaded), text, "seed " .. seed)
   end

@@ -52,7 +52,8 @@ local function starve_each(prepare)
 end
 
 local function new_tree(seed)
-  return (random_tree.new(seed, { depth = 2 }))
+  local tree = random_tree.new(seed, { depth = 2, declared = seed % 2 == 0 })
+  return tree.keys and tree:Keys({ bag = "table", word = "string" }) or tree
 end
 
 local function spawn(tree, world)

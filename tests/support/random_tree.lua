@@ -229,6 +229,8 @@ function Builder:make(kind_name)
   local name, kind = self:name(), kinds.by_name[kind_name]
   if kind_name == "Custom" then
     return random_tree.Rotate(name):Name(name)
+  elseif kind_name == "Method" then
+    return bt.Method(name)
   elseif kind_name == "ForEach" then
     return bt.ForEach("list", self.random:pick(KEYS)):Name(name)
   end
@@ -267,7 +269,8 @@ function Builder:choose(names)
   return "Check"
 end
 
-local LEAVES, BRANCHES = { "Action", "Action", "Action", "Coroutine" }, { "Custom", "ForEach" }
+local LEAVES, BRANCHES =
+  { "Action", "Action", "Action", "Coroutine", "Method" }, { "Custom", "ForEach" }
 for _, kind in ipairs(kinds.list) do
   table.insert(kind.family == "leaf" and LEAVES or BRANCHES, kind.name)
   if kind.family == "composite" then
@@ -339,6 +342,7 @@ end
 --   hooks      false: no Action with hooks
 --   quiet      mostly expression checks and waits, which the engine may skip
 --   errors     some functions raise "planned fault" now and then
+--   declared   the root declares the keys that the tree uses
 --   shared     some nodes stand in several places
 function random_tree.new(seed, options)
   options = options or {}
@@ -350,12 +354,27 @@ function random_tree.new(seed, options)
     leaves = {},
     built = {},
   }, Builder)
-  return builder:node(builder.depth), builder.leaves
+  local tree = builder:node(builder.depth)
+  local keys = { a = "number", b = "number", c = "number", list = "table" }
+  return options.declared and tree:Keys(keys) or tree, builder.leaves
+end
+
+-- Has a method for each name that a Method may have.
+local Actor = {}
+
+function Actor.__index(_, name)
+  local salt = type(name) == "string" and tonumber(name:match("^n(%d+)$") or "")
+  return salt
+      and function(actor, _, dt)
+        note(actor, "tick", name, ("%g"):format(dt))
+        return RUN_ANSWERS[(math.floor(bt.Self():Time() * 4) + salt) % #RUN_ANSWERS + 1]
+      end
+    or nil
 end
 
 -- If the actor is given a `meddle(number)`, the tree's functions call it.
 function random_tree.actor()
-  return { log = {} }
+  return setmetatable({ log = {} }, Actor)
 end
 
 -- What the parent of an agent's board must hold for no expression to fail.

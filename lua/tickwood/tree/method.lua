@@ -19,13 +19,13 @@ local function method_names(object)
   return names
 end
 
-local function refuse(actor, name)
+local function missing(actor, name)
   if not actor then
-    error(('there is no actor to call "%s" on; give one to Spawn'):format(name), 0)
+    return ('there is no actor to call "%s" on; give one to Spawn'):format(name)
   end
   local hint = suggest.hint(name, method_names(actor))
   hint = hint ~= "" and hint or "; define it on the actor or its class"
-  error(('the actor has no method "%s"%s'):format(name, hint), 0)
+  return ('the actor has no method "%s"%s'):format(name, hint)
 end
 
 return constructors.callable("Method", function(name, ...)
@@ -34,7 +34,10 @@ return constructors.callable("Method", function(name, ...)
   local node = description.new("Action", 2)
   node.type, node.name, node.method = "Method", name, name
   function node.tick(actor, bb, dt)
-    local method = actor and actor[name] or refuse(actor, name)
+    local method = actor and actor[name]
+    if not method then
+      error(missing(actor, name), 0)
+    end
     return method(actor, bb, dt)
   end
   return node

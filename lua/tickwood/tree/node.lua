@@ -255,7 +255,7 @@ function Node:Draw(options)
 end
 
 local metatable = description.metatable
-metatable.__index = setmetatable(Node, { __index = description.defaults })
+metatable.__index = setmetatable(Node --[[@as table]], { __index = description.defaults })
 metatable.__name = "tickwood.Node"
 metatable.__call = spawn.call
 

@@ -200,8 +200,10 @@ return function(place, root, wanted, convert)
       local form = "%s: give each stand-in under a name, as in {attack = node}, not under %s"
       blame.raise(form, place, arguments.show(path))
     end
-    for slash in path:gmatch("()/") do
-      self.openings[path:sub(1, slash)], self.openings[START .. path:sub(1, slash)] = true, true
+    local opening = ""
+    for name in path:gmatch("[^/]*/") do
+      opening = opening .. name
+      self.openings[opening], self.openings[START .. opening] = true, true
     end
   end
   self:visit(root, nil, false, { START, "" }, 1)
