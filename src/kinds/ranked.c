@@ -183,7 +183,9 @@ static void score_newcomers(const twi_moved *moved) {
 
 static void mark_current_as_tried(const twi_moved *moved) {
     const twi_detail *detail = moved->node->detail;
-    if (!moved->node->operand) moved->cells[RANKED_SAFE_UNTIL].integer = 0;
+    if (!moved->node->operand && moved->cells[RANKED_MIN_TIME].integer) {
+        moved->cells[RANKED_SAFE_UNTIL].integer = moved->cells[RANKED_MIN_TIME].integer = 0;
+    }
     if (!twi_is_running(moved->state[moved->node->index])) return;
     for (uint32_t place = 0; place < detail->child_count; place++) {
         if (detail->children[place] != moved->cells[RANKED_CURSOR].integer) continue;
