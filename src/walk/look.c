@@ -137,7 +137,7 @@ bool twi_look_at(twi_look *look, const twi_operand *operand) {
     tw_error error;
     look->refs = operand->refs;
     if (twi_look_at_loose(look, operand->term->expr, &error)) return true;
-    if (error.code != TW_OK) twi_fault(look->run, look->node, error.code, "%s", error.message);
+    if (error.code != TW_OK) twi_fault_expression(look->run, look->node, operand, &error);
     return false;
 }
 

@@ -42,6 +42,10 @@ bool twi_look_note(twi_look *look, tw_record record);
 void twi_look_tidy(twi_look *look, tw_value kept);
 void twi_look_end(twi_look *look);
 
+/* Reports an expression's own fault. For a key that is not set, it adds one that is nearly it. */
+void twi_fault_expression(twi_run *run, const twi_node *node, const twi_operand *operand,
+                          tw_error *error);
+
 /* Whether an expression needs a look, or twi_expr_evaluate will do. */
 TWI_INLINE bool twi_needs_look(const twi_run *run, const twi_operand *operand) {
     return operand->term->asks | (run->call.agent->unusual & TWI_TRACING);

@@ -1,4 +1,5 @@
 /* Works out tests, numbers and expressions, and reads and writes their keys. */
+#include "base/near.h"
 #include "base/random.h"
 #include "walk/look.h"
 
@@ -41,6 +42,37 @@ void twi_write(twi_run *run, const twi_node *node, twi_ref ref, tw_value value) 
     if (result != TW_OK) twi_fault(run, node, result, "%s", error.message);
 }
 
+/* The key that is set, here or on a parent, and is spelt most like this one; or NULL. */
+static const char *key_meant(const tw_agent *agent, twi_ref ref) {
+    twi_near search = {.word = key_of_ref(agent, ref)};
+    const tw_board *board = twi_walked_board(agent, ref.scope);
+    for (; board; board = tw_board_parent(board)) {
+        tw_key key;
+        tw_value value;
+        for (size_t at = 0; tw_board_next(board, &at, &key, &value);) twi_near_offer(&search, key);
+    }
+    return search.best.name;
+}
+
+/* Whether the message names the key as the one that is not set. It quotes it in one of two ways. */
+static bool blames_key(const char *message, const twi_string *key) {
+    const char *end = strstr(message, " is not set");
+    if (!end || (size_t)(end - message) < (size_t)key->length + 2) return false;
+    const char *quote = end - key->length - 2;
+    return *quote == end[-1] && memcmp(quote + 1, key->bytes, key->length) == 0;
+}
+
+TWI_NOINLINE void twi_fault_expression(twi_run *run, const twi_node *node,
+                                       const twi_operand *operand, tw_error *error) {
+    const twi_expr *expr = operand->term->expr;
+    for (uint32_t key = 0; key < twi_expr_key_count(expr); key++) {
+        if (!blames_key(error->message, twi_expr_key(expr, key))) continue;
+        const char *meant = key_meant(run->call.agent, operand->refs[key]);
+        if (meant) twi_append(error, "; did you mean '%s'?", meant);
+    }
+    twi_fault(run, node, error->code, "%s", error->message);
+}
+
 TWI_NOINLINE static bool evaluate_by_look(twi_run *run, const twi_node *node,
                                           const twi_operand *operand, tw_value *value) {
     twi_look look = twi_look_start(run, node, operand->term->game);
@@ -57,7 +89,7 @@ bool twi_evaluate(twi_run *run, const twi_node *node, const twi_operand *operand
     const twi_expr *expr = operand->term->expr;
     tw_error error;
     if (twi_expr_evaluate(expr, read_key, &reader, value, &error)) return true;
-    twi_fault(run, node, error.code, "%s", error.message);
+    twi_fault_expression(run, node, operand, &error);
     return false;
 }
 

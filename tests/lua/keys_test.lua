@@ -62,6 +62,18 @@ test("a wrong write in a tick is an error of that tick", function()
   end, "hurt", "declared as a number")
 end)
 
+test("the error for a key that is not set suggests one that is", function()
+  local parent = bt.Blackboard({ target = { x = 1 } })
+  local function fault(expression)
+    return raises(function()
+      bt.Check(expression):Spawn(nil, { blackboard = { hp = 1 }, parent = parent }):Tick()
+    end)
+  end
+  spec.contains(fault("hp > 0 and hpp < 25"), "'hpp' is not set", "did you mean 'hp'?")
+  spec.contains(fault("tagret.x > 0"), "did you mean 'target'?")
+  equal(fault("hpp or ammo > 0"):find("did you mean"), nil)
+end)
+
 test("parents and shared blackboards are not the agent's own, and take anything", function()
   local shared, world = bt.Blackboard(), bt.World()
   bt.Idle():Keys(KEYS):Spawn(nil, { blackboard = shared })
