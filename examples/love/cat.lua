@@ -7,6 +7,7 @@ local leaves = {}
 function leaves.sniff(cat, bb)
   bb.thief = cat.game.thief
   bb.distance = level.distance(cat, bb.thief)
+  return true
 end
 
 -- Walks to the place in the key named by "to", at "speed" tiles a second.

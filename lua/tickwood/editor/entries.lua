@@ -163,6 +163,9 @@ function entries.numbers(data, tree, program, top)
     if not (entry and number) or depth > 2 * DEEPEST then
       return
     end
+    -- The loader puts a node of its own around an imported one that may be skipped.
+    local origin = nodes[number].origin
+    number = origin and origin.inner and children[number][1] or number
     numbers[pointer] = numbers[pointer] or {}
     table.insert(numbers[pointer], number)
     local used = values.object(entry).tree

@@ -79,6 +79,8 @@ function Editor.open(edit)
   for _, path in ipairs(values.keys(edit)) do
     documents:add(document_for({ path = path, leaves = edit[path] }))
   end
+  -- A page that was open before the game began again may ask for an include at once.
+  documents:list({})
   return documents
 end
 

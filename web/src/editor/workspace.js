@@ -99,6 +99,7 @@ export class Workspace {
       const changed = await editor.file.hasChanged();
       if (changed && !editor.file.editable) await this.open(editor.file.id, true);
       else if (changed && !editor.file.dirty) await this.takeTheirs(editor);
+      if (editor.file.draftFault && editor.file.dirty) editor.file.keepSoon();
       this.changed();
     }
     if (editor?.file.editable) await editor.tryout.follow();
@@ -141,6 +142,8 @@ export class Workspace {
     if (!file || file.opened.mode === "broken") return;
     if (file.opened.mode !== "edit") return this.saveAs();
     if (overwrite && file.conflict) file.base = file.conflict;
+    // A game that is stopped in a debugger of its own answers only when it goes on.
+    this.tell("Saving…");
     return this.#attempt(async () => {
       const { outcome, reloaded, reason } = await file.save();
       const agents = reloaded ? `, and reloaded in ${plural(reloaded, "agent")}` : "";

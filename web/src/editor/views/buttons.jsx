@@ -110,12 +110,14 @@ export function Keys({ workspace }) {
   return (
     <Dialog title="Keys" close={close}>
       <dl class="keys">
-        {rows.map(([key, label]) => [
-          <dt key={key}>
-            <kbd>{key}</kbd>
-          </dt>,
-          <dd key={label}>{label}</dd>,
-        ])}
+        {rows.map(([key, label]) => (
+          <div key={key}>
+            <dt>
+              <kbd>{key}</kbd>
+            </dt>
+            <dd>{label}</dd>
+          </div>
+        ))}
       </dl>
       <button onClick={close}>Close</button>
     </Dialog>

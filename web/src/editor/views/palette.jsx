@@ -31,7 +31,7 @@ export function Trees({ editor }) {
             class={faulty.has(name) ? "problem" : ""}
             onClick={() => show(name)}
           >
-            {name ?? `${titleOf(root.node)} (main)`}
+            {name ?? "Main tree"}
           </button>
         ))}
       </div>

@@ -160,19 +160,19 @@ export function TryPanel({ editor }) {
       {!refusal && view?.fault && <p class="remark problem">{view.fault}</p>}
       {view && (
         <div class="columns">
-          <div>
-            <Keys editor={editor} view={view} />
-            <Events editor={editor} />
-          </div>
+          <Keys editor={editor} view={view} />
           <Stubs editor={editor} view={view} />
-          <section aria-label="Explain">
-            <h2>Explain</h2>
-            <p id="explanation">
-              {withCode(
-                view.explanation ?? "The selected node is not in the tree that is being tried.",
-              )}
-            </p>
-          </section>
+          <div>
+            <Events editor={editor} />
+            <section aria-label="Explain">
+              <h2>Explain</h2>
+              <p id="explanation">
+                {withCode(
+                  view.explanation ?? "The selected node is not in the tree that is being tried.",
+                )}
+              </p>
+            </section>
+          </div>
         </div>
       )}
     </footer>
