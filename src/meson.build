@@ -64,6 +64,7 @@ engine_sources = files(
   'tree/builder.c',
   'tree/compile.c',
   'tree/find.c',
+  'tree/inspect.c',
   'tree/keys.c',
   'tree/measure.c',
   'tree/sites.c',
@@ -98,6 +99,20 @@ engine = static_library(
   pic: true,
   install: standalone,
 )
+# A release that changes the size of a public struct takes the next soversion.
+if standalone and get_option('shared')
+  shared_engine = shared_library(
+    'tickwood',
+    engine_sources,
+    c_args: ['-DTW_BUILD_SHARED'] + cc.get_supported_arguments('-fno-semantic-interposition'),
+    include_directories: [public_include, engine_include],
+    dependencies: libm,
+    gnu_symbol_visibility: 'hidden',
+    version: meson.project_version(),
+    soversion: '0',
+    install: true,
+  )
+endif
 tickwood_dep = declare_dependency(
   link_with: engine,
   include_directories: public_include,

@@ -28,6 +28,7 @@ foreach subject : [
   'error',
   'keys',
   'kind_row',
+  'inspect',
   'leaf',
   'monitor',
   'property',
