@@ -4,6 +4,8 @@
 import argparse
 import re
 import sys
+from collections import Counter
+from functools import cache
 from pathlib import Path
 
 sys.dont_write_bytecode = True
@@ -29,6 +31,32 @@ PREAMBLE = """
 """
 
 
+PRIVATE_NAME = re.compile(
+    r"^(?:static|TW[IL]_INLINE|TW[IL]_NOINLINE)\b[^(=;\[]*?(\w+) *[(=;\[]|^\} (\w+);", re.MULTILINE
+)
+
+
+def private_names(path):
+    """The functions, variables and types that a file declares for itself."""
+    return {"".join(found) for found in PRIVATE_NAME.findall(path.read_text("utf-8"))}
+
+
+@cache
+def names_in_several_files():
+    files = [path for folder in ("src", "lua") for path in (ROOT / folder).rglob("*.[ch]")]
+    counts = Counter(name for path in files for name in private_names(path))
+    return {name for name, count in counts.items() if count > 1}
+
+
+def keep_apart(path, text):
+    """Renames what two files each keep to themselves, since they are about to become one."""
+    names = sorted(private_names(path) & names_in_several_files()) if path.suffix == ".c" else []
+    body = max((found.end() for found in re.finditer(r'^#include ".*\n', text, re.MULTILINE)), default=0)
+    owner = f"{path.parent.name}_{path.stem}"
+    defines = "".join(f"#define {name} {name}_of_{owner}\n" for name in names)
+    return text[:body] + defines + text[body:] + "".join(f"#undef {name}\n" for name in names)
+
+
 def flatten(path, seen):
     """The file's text, with each of the project's headers in place of its first #include."""
     if path in seen:
@@ -41,7 +69,8 @@ def flatten(path, seen):
                 return flatten((folder / match[1]).resolve(), seen)
         sys.exit(f"{path}: cannot find {match[1]}")
 
-    text = re.sub(r'^#include "(.+)".*\n', expand, path.read_text("utf-8"), flags=re.MULTILINE)
+    text = keep_apart(path, path.read_text("utf-8"))
+    text = re.sub(r'^#include "(.+)".*\n', expand, text, flags=re.MULTILINE)
     return f"\n/* ---- {path.relative_to(ROOT).as_posix()} ---- */\n{text}"
 
 

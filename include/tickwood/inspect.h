@@ -33,7 +33,8 @@ TW_API bool tw_tree_mapping(const tw_tree *tree, uint32_t node, uint32_t index,
                             tw_mapping *mapping);
 
 /* One of a node's modifiers, from 0. Those that can hold it back come first, numbered as
- * TW_RECORD_BLOCKED numbers them, and then the Weight or Priority that a parent ranks it by. */
+ * TW_RECORD_BLOCKED numbers them; then Uninterruptible; then the Weight or Priority that a
+ * parent ranks it by. */
 TW_API bool tw_tree_modifier(const tw_tree *tree, uint32_t node, uint32_t index,
                              tw_modifier_info *info);
 

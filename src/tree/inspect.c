@@ -1,7 +1,7 @@
 /* Reads a compiled tree back in the terms that it was built in. */
 #include "tree/tree.h"
 
-static const char *text_or_null(const twi_string *string) { return string ? string->bytes : NULL; }
+static const char *bytes_or_null(const twi_string *string) { return string ? string->bytes : NULL; }
 
 static tw_operand operand_of_term(const twi_term *term) {
     if (!term) return (tw_operand){.type = TW_OPERAND_NONE};
@@ -9,8 +9,8 @@ static tw_operand operand_of_term(const twi_term *term) {
                         .min = term->min,
                         .max = term->max,
                         .text =
-                            term->expr ? twi_expr_source(term->expr) : text_or_null(term->event),
-                        .key = text_or_null(term->key),
+                            term->expr ? twi_expr_source(term->expr) : bytes_or_null(term->event),
+                        .key = bytes_or_null(term->key),
                         .number = term->number,
                         .test = term->test,
                         .data = term->data,
@@ -36,7 +36,7 @@ bool tw_tree_def(const tw_tree *tree, uint32_t node, tw_node_def *def) {
                          .identity = spec->identity,
                          .operand = operand_of_term(spec->operand),
                          .fail = operand_of_term(spec->fail),
-                         .key = text_or_null(spec->key),
+                         .key = bytes_or_null(spec->key),
                          .value = spec->value,
                          .mapping_count = spec->mapping_count,
                          .unmapped = spec->unmapped,
@@ -46,7 +46,12 @@ bool tw_tree_def(const tw_tree *tree, uint32_t node, tw_node_def *def) {
                          .resume_after_failure = spec->resume_after_failure,
                          .resume_after_halt = spec->resume_after_halt,
                          .stop_on_failure = spec->stop_on_failure,
-                         .after_any = spec->after_any};
+                         .after_any = spec->after_any,
+                         .spread = spec->spread};
+    if (spec->row->second_operand == TWI_BONUS) {
+        def->stickiness = def->fail;
+        def->fail = operand_of_term(NULL);
+    }
     return true;
 }
 
@@ -90,7 +95,13 @@ bool tw_tree_modifier(const tw_tree *tree, uint32_t node, uint32_t index, tw_mod
     const twi_node *owner = &tree->nodes[node];
     /* A Decorator's last gate is its own operand. */
     uint32_t gates = owner->detail->gate_count - owner->spec->row->operand_guards;
-    if (index >= gates) return index == gates && find_own_rank(owner, info);
+    if (index == gates && owner->detail->uninterruptible) {
+        *info = (tw_modifier_info){.modifier = TW_UNINTERRUPTIBLE};
+        return true;
+    }
+    if (index >= gates) {
+        return index == gates + owner->detail->uninterruptible && find_own_rank(owner, info);
+    }
     const twi_gate *gate = &owner->detail->gates[index];
     *info = (tw_modifier_info){gate->type, operand_as_built(gate->operand),
                                operand_as_built(gate->seconds)};
@@ -129,6 +140,7 @@ const char *tw_modifier_name(tw_modifier modifier) {
     case TW_PAUSE_WHILE: return "PauseWhile";
     case TW_WEIGHT: return "Weight";
     case TW_PRIORITY: return "Priority";
+    case TW_UNINTERRUPTIBLE: return "Uninterruptible";
     }
     return NULL;
 }

@@ -49,7 +49,7 @@ copy_lua_source() {
   cp build-sources/lua5.4/src/*.[ch] "$1"
   rm "$1/luac.c"
   mv "$1/lua.c" "$1/lua.main"
-  sed -i 's/extern "C"$/extern/' "$1/luaconf.h"
+  sed -i -e 's/extern "C"$/extern/' -e 's/^#include ".*multiarch.h"/#define DEB_HOST_MULTIARCH ""/' "$1/luaconf.h"
 }
 
 # shellcheck disable=SC2034
