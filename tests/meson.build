@@ -31,6 +31,7 @@ if with_lua
   subdir('debugger')
   subdir('editor')
   subdir('love')
+  subdir('compile')
   subdir('bench')
   subdir('routes')
 endif

@@ -27,7 +27,7 @@ static const kind_foresight KIND_FORESIGHTS[] = {
     {TW_COROUTINE, TWI_FORESEES_RUNNING, "VVTnVVn", "", "the engine starts, resumes and closes it"},
     {TW_CHECK, FORESEES_ALL, "", "", NULL},
     {TW_WAIT, FORESEES_ALL, "T", "", NULL},
-    {TW_WAIT_FOR, FORESEES_ALL, "HVn", "", NULL},
+    {TW_WAIT_FOR, FORESEES_ALL | TWI_FORESEES_ZEROS, "HVn", "", NULL},
     {TW_RECEIVED, FORESEES_ALL, "", "", NULL},
     {TW_SUCCEED, FORESEES_ALL, "", "", NULL},
     {TW_FAIL, FORESEES_ALL, "", "", NULL},
@@ -162,7 +162,7 @@ static const char *judge_node(const twi_node *node, twi_foresight *foresight) {
         foresight->keyed |= UINT64_C(1) << i;
     }
     foresight->foresees = (uint8_t)listed->foresees;
-    foresight->keeps_state = spec->cells[0] == TWI_CELL_VALUE;
+    foresight->keeps_state = twi_is_value_cell(spec->cells[0]);
     const char *obstacle = judge_settings(node, foresight);
     return obstacle ? obstacle : listed->obstacle;
 }

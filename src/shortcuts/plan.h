@@ -25,8 +25,9 @@ enum {
     TWI_FORESEES_SUCCESS = 4, /* of a child */
     TWI_FORESEES_FAILURE = 8,
     TWI_FORESEES_HALTING = 16,
-    TWI_FORESEES_CALLS = 32, /* its functions may be called in its place */
-    TWI_FORESEES_PAUSES = 64 /* it may run with a child cell of 0 */
+    TWI_FORESEES_CALLS = 32,  /* its functions may be called in its place */
+    TWI_FORESEES_PAUSES = 64, /* it may run with a child cell of 0 */
+    TWI_FORESEES_ZEROS = 128  /* its cells are 0 between runs, and it relies on that */
 };
 
 typedef struct twi_foresight {

@@ -50,22 +50,26 @@ static bool is_being_visited(const rehearsal *r, const twi_node *node) {
     return r->visiting && node <= r->visiting && r->visiting < node->next;
 }
 
-static void blur_state(rehearsal *r) {
+/* Values are blurred only at the `start`, as a node that is being stopped has yet to drop its own.
+ */
+static void blur_state(rehearsal *r, bool start) {
     const tw_tree *tree = r->plan->tree;
     for (const twi_node *node = tree->nodes; node < tree->end; node++) {
         if (twi_is_running(r->state[node->index])) continue;
         r->state[node->index] = BLURRED_BYTE;
         if (is_being_visited(r, node)) continue;
         twi_cell *cells = twi_cells_at(r->state, node->cell);
+        bool zeros = r->plan->tables->nodes[node->index].foresees & TWI_FORESEES_ZEROS;
         char letter;
         for (uint32_t i = 0; (letter = twi_cell_letter(node, i)) != 0; i++) {
-            cells[i].integer = is_value_letter(letter) ? 0 : blurred_cell(i);
+            if (is_value_letter(letter) && !start) continue;
+            cells[i].integer = zeros || is_value_letter(letter) ? 0 : blurred_cell(i);
         }
     }
 }
 
 static void begin_edge(rehearsal *r) {
-    blur_state(r);
+    blur_state(r, false);
     memcpy(r->start, r->block, r->size);
 }
 
@@ -208,7 +212,7 @@ static void walk_script(rehearsal *r) {
         twi_cells_at(r->state, i + 1)->integer = blurred_cell(0);
     }
     memset(r->state, 0, tree->size);
-    blur_state(r);
+    blur_state(r, true);
     twi_situation_stage(r->plan, r->situation, r->state);
     memcpy(r->start, r->block, r->size);
     if (setjmp(r->abandon)) return;
@@ -318,7 +322,7 @@ static twi_edge explore_edge(rehearsal *r) {
     }
     edge.end_change = tables->change_count;
     if (may_merge(&r->found)) {
-        blur_state(r);
+        blur_state(r, false);
         edge.to = find_seen_move(r);
         if (edge.to != TWI_NONE) return edge;
     }

@@ -1,0 +1,11 @@
+foreach name : ['properties']
+  test(
+    name,
+    lua,
+    args: [lua_runner, files(name + '_test.lua')],
+    env: lua_env,
+    depends: lua_targets,
+    suite: 'compile',
+    timeout: 240,
+  )
+endforeach
