@@ -120,7 +120,8 @@ test("a property that a built-in node does not read gets a warning at each place
   )
   local wait = '{"id": %d, "name": "Wait", "args": {"tme": 1}}'
   local text = '{"root": {"name": "Sequence", "children": [%s, %s]}}'
-  local lines = warnings(text:format(wait:format(1), wait:format(2)))
+  local lines, node = warnings(text:format(wait:format(1), wait:format(2)))
+  equal({ bt.Lint(node)[2].rule, bt.Lint(node)[2].where }, { "ignored_setting", "(text): node 2" })
   spec.contains(lines, 'node 1: warning: Wait ignores the property "tme"; did you mean "time"?')
   spec.contains(lines, "node 2: warning")
   equal(warnings(behavior3('{"name": "Wait", "properties": {"milliseconds": 500}}')), "")

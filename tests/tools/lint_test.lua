@@ -127,6 +127,17 @@ shell.test("check prints warnings, and fails on them only with --strict", functi
   folder:run("tickwood check --strict --keys stunned tree.lua", 1)
 end)
 
+shell.test("a property that an imported node ignores is one warning", function(folder)
+  folder:write(
+    "wait.b3",
+    '{"root": "w", "nodes": {"w": {"name": "Wait", "properties": {"duration": 5}}}}'
+  )
+  local out, err = folder:run("tickwood check --strict wait.b3", 1)
+  spec.contains(out, "1 warning)")
+  equal(select(2, err:gsub('node "w": Wait ignores the property "duration"', "")), 1)
+  spec.contains(select(2, folder:run("tickwood run wait.b3")), "duration")
+end)
+
 -- Each tree that a program spawns is linted, with the keys that its blackboard begins with.
 local WATCHER = [[
 local bt, spawn = require("tickwood"), require("tickwood.run.spawn")

@@ -9,26 +9,30 @@ local function counted(count, noun)
   return ("%d %s%s"):format(count, noun, count == 1 and "" or "s")
 end
 
-local function warn(path, node, settings)
+-- The warnings of a file's own load have been printed, and Lint knows only some of them.
+local function warn(path, node, info, settings)
   local keys = {}
   for key in table.concat(settings.keys or {}, ","):gmatch("[^,%s]+") do
     keys[key] = true
   end
-  local warnings = bt.Lint(node, { keys = keys })
-  for _, warning in ipairs(warnings) do
-    local where = warning.where or script.title(path)
-    exit.warn(
-      ("%s: %s: %s [%s]"):format(where, warning.path, warning.message, warning.rule),
-      "warning"
-    )
+  local count = #(info.warnings or {})
+  for _, warning in ipairs(bt.Lint(node, { keys = keys })) do
+    if warning.rule ~= "ignored_setting" or not info.warnings then
+      local where = warning.where or script.title(path)
+      exit.warn(
+        ("%s: %s: %s [%s]"):format(where, warning.path, warning.message, warning.rule),
+        "warning"
+      )
+      count = count + 1
+    end
   end
-  return #warnings
+  return count
 end
 
 local function check_file(path, settings)
   local node, info = source.load(path, settings)
   local size = counted(source.verify(path, node), "node")
-  local warnings = warn(path, node, settings)
+  local warnings = warn(path, node, info, settings)
   local notes =
     { info.format .. ", " .. size, warnings > 0 and counted(warnings, "warning") or nil }
   notes[#notes + 1] = info.stubs[1] and "stubs: " .. table.concat(info.stubs, ", ")

@@ -63,7 +63,7 @@ end
 ---@param settings table<string, any> Reads `leaves`, `tree`, `dialect`, `methods`, `stub` and `lua`.
 ---@param used? string[] Gains the path of each file read, as far as it gets.
 ---@return tickwood.Node
----@return {format: string, files: string[], stubs: string[], leaves: table}
+---@return {format: string, files: string[], stubs: string[], leaves: table, warnings: string[]?}
 function source.load(path, settings, used)
   used = used or {}
   used[#used + 1] = path
@@ -81,6 +81,9 @@ function source.load(path, settings, used)
   end
   local node, info = read_tree(path, content, leaves, settings)
   info.leaves = leaves
+  for _, line in ipairs(info.warnings or {}) do
+    exit.warn((line:gsub(": warning: ", ": ", 1)), "warning")
+  end
   for _, file in ipairs(info.files) do
     used[#used + 1] = file
   end

@@ -3,6 +3,7 @@ local alike = require("tickwood.files.alike")
 local blame = require("tickwood.base.blame")
 local bt = require("tickwood")
 local build_kind = require("tickwood.files.build_kind")
+local build_named = require("tickwood.files.build_named")
 local calls = require("tickwood.files.calls")
 local control = require("tickwood.files.control")
 local description = require("tickwood.tree.description")
@@ -19,9 +20,6 @@ blame.exempt()
 local unpack = table.unpack or unpack
 
 local NONE = {}
-local REMEMBERED = { "type", "leaf", "args", "ports", "input", "output" }
--- Of a node's inputs, outputs and modifiers, which cost more than linear time.
-local MOST_ENTRIES = 256
 
 ---@class tickwood.Builder
 ---@field load tickwood.Load
@@ -149,155 +147,6 @@ function Builder:children(place, spec)
   return nodes
 end
 
-local function are_same(nodes, others)
-  for index = 1, #nodes do
-    if not rawequal(nodes[index], others[index]) then
-      return false
-    end
-  end
-  return #nodes == #others
-end
-
----Notes the entry that a node was made from, so that Dump can write that in place of its parts.
-local function remember(node, spec, children)
-  local kept = {}
-  for _, field in ipairs(REMEMBERED) do
-    local value = spec[field]
-    if value ~= nil then
-      kept[field] = type(value) == "table" and values.whole(value) or value
-    end
-  end
-  local own = node.children
-  node.origin = { spec = kept, name = node.name, modifiers = #node.modifiers, size = #own }
-  if not are_same(own, children) then
-    node.origin.children = children
-  end
-  return node
-end
-
-function Builder:check_arguments(place, spec)
-  for _, field in
-    ipairs((spec.input ~= nil or spec.output ~= nil) and { "input", "output" } or NONE)
-  do
-    local names = spec[field] or NONE
-    for _, name in ipairs(values.is_list(names) and #names <= MOST_ENTRIES and names or { false }) do
-      if type(name) ~= "string" then
-        self.load.problems:add(place, "%s must be a list of at most %d keys", field, MOST_ENTRIES)
-        return false
-      end
-    end
-  end
-  if spec.args ~= nil and type(spec.args) ~= "table" then
-    self.load.problems:add(
-      place,
-      "args must be an object or a list, got %s",
-      values.show(spec.args)
-    )
-    return false
-  elseif spec.ports ~= nil and not values.is_object(spec.ports) then
-    self.load.problems:add(place, "ports must be an object, got %s", values.show(spec.ports))
-    return false
-  end
-  return true
-end
-
-function Builder:leaf(place, spec, children)
-  if type(spec.leaf) ~= "string" or spec.leaf:find("%z") then
-    self.load.problems:add(place, "leaf must be a name, got %s", values.show(spec.leaf))
-    return nil
-  elseif not self:check_arguments(place, spec) then
-    return nil
-  end
-  local node, is_fresh, is_private =
-    self:try(place, leaves.node, self.load, place, spec, control.settle_all(children))
-  if not node then
-    return nil
-  end
-  self.fresh = self.fresh + (is_fresh and 1 or 0)
-  self.private = self.private + ((is_fresh or is_private) and 1 or 0)
-  node.name, node.title = node.name or spec.leaf, spec.title
-  return remember(node, spec, children)
-end
-
-local function count_text(definition)
-  if definition.max == 0 then
-    return "no children"
-  elseif definition.min == definition.max then
-    return definition.min == 1 and "exactly one child" or definition.min .. " children"
-  end
-  local most = definition.max < math.huge and "to " .. definition.max or "or more"
-  return ("%d %s children"):format(definition.min, most)
-end
-
----The arguments that a built-in node reads. Its runtime ignores the others, often against the wish
----of the file's author.
-function Builder:understood(place, name, args, known)
-  if not (known and values.is_object(args)) then
-    return args
-  end
-  local kept = {}
-  for _, key in ipairs(values.keys(args)) do
-    if known[key] then
-      kept[key] = args[key]
-    else
-      local hint, names =
-        self.load.problems:hint(key, known), table.concat(values.keys(known), ", ")
-      hint = hint == "" and "; it reads " .. (names == "" and "none" or names) or hint
-      self.load.problems:warn(place, "%s ignores the property %s%s", name, values.show(key), hint)
-    end
-  end
-  return kept
-end
-
-function Builder:foreign(place, spec, definition, family, name)
-  local children = self:children(place, spec)
-  if not definition.internal and rawget(self.load.leaves, name) ~= nil then
-    local entry = { leaf = name, input = spec.input, output = spec.output }
-    entry[definition.knows_skipped and "ports" or "args"] = spec.args
-    return self:leaf(place, entry, children)
-  elseif #children < definition.min or #children > definition.max then
-    self.load.problems:add(
-      place,
-      "%s takes %s, and has %d",
-      name,
-      count_text(definition),
-      #children
-    )
-    return nil
-  elseif not self:check_arguments(place, spec) then
-    return nil
-  end
-  ---@type tickwood.ForeignUse
-  local use = {
-    name = name,
-    family = family,
-    args = self:try(
-      place,
-      values.copy,
-      self:understood(place, name, spec.args, definition.properties)
-    ) or {},
-    input = spec.input or NONE,
-    output = spec.output or NONE,
-    children = definition.knows_skipped and children or control.settle_all(children),
-    skips = false,
-    setting = self.load.setting,
-    place = place,
-    problems = self.load.problems,
-  }
-  setmetatable(use, foreign.Use)
-  for _, child in ipairs(children) do
-    use.skips = use.skips or child.may_skip == true
-  end
-  local node, is_plain = self:try(place, definition.build, use)
-  -- The node's functions may hold the use.
-  use.place, use.problems = nil, nil
-  if not node or is_plain and not use.skips then
-    return node
-  end
-  node.label = name
-  return remember(node, spec, children)
-end
-
 function Builder:subtree(place, spec)
   local load = self.load
   local tree = load.trees[spec.tree]
@@ -344,7 +193,7 @@ function Builder:bare(spec, place)
     return self:subtree(place, spec), true
   elseif spec.type == nil and spec.leaf ~= nil then
     self:check_known(place, spec, fields.leaf)
-    return self:leaf(place, spec, self:children(place, spec))
+    return build_named.leaf(self, place, spec, self:children(place, spec))
   elseif fields.of[spec.type] then
     self:check_known(place, spec, fields.of[spec.type])
     return build_kind(self, place, spec)
@@ -354,7 +203,7 @@ function Builder:bare(spec, place)
     return self:unknown_type(place, spec, types, name)
   end
   self:check_known(place, spec, fields.foreign)
-  return self:foreign(place, spec, types[name], family, name)
+  return build_named.foreign(self, place, spec, types[name], family, name)
 end
 
 function Builder:make(spec, place)
@@ -373,7 +222,10 @@ function Builder:make(spec, place)
   elseif spec.name ~= nil then
     made = self:try(place, made.Name, made, spec.name) or made
   end
-  if values.is_object(spec.keys) then
+  if self.load.is_imported then
+    -- No reader writes keys or modifiers.
+    return node and made
+  elseif values.is_object(spec.keys) then
     made = self:try(place, made.Keys, made, spec.keys) or made
   elseif spec.keys ~= nil then
     self.load.problems:add(place, "keys must be an object, got %s", values.show(spec.keys))
@@ -381,8 +233,8 @@ function Builder:make(spec, place)
   made = self:modify(place, made, spec)
   if spec.modifiers ~= nil then
     for index, entry in ipairs(self:records(place, spec, "modifiers", fields.modifier)) do
-      if index > MOST_ENTRIES then
-        self.load.problems:add(place, "it has more than the limit of %d modifiers", MOST_ENTRIES)
+      if index > limits.ENTRIES then
+        self.load.problems:add(place, "it has more than the limit of %d modifiers", limits.ENTRIES)
         break
       end
       made = self:modify(place, made, entry)

@@ -1,6 +1,7 @@
 -- Makes a node of one of Tickwood's own kinds from its entry, through the public constructors.
 local blame = require("tickwood.base.blame")
 local bt = require("tickwood")
+local build_named = require("tickwood.files.build_named")
 local control = require("tickwood.files.control")
 local fields = require("tickwood.files.fields")
 local foreign = require("tickwood.files.foreign")
@@ -95,7 +96,7 @@ return function(builder, place, spec)
     local options = resumes ~= nil and { resume_after_halt = resumes } or nil
     node = builder:try(place, bt.ForEach, spec.list, spec.item, options)
   elseif kind.is_function then
-    return builder:leaf(place, spec, {})
+    return build_named.leaf(builder, place, spec, {})
   else
     node = construct(builder, place, spec, kind)
   end

@@ -1,7 +1,6 @@
 -- Runs the loader without LuaJIT's compiler. It gains little from it, and would fill the game's
 -- cache of traces. Above all, some builds, Debian 12's among them, now and then end a compiled
 -- `pairs` loop early, which would silently drop a node's settings.
-local jit = rawget(_G, "jit")
 
 local function finish(ok, ...)
   jit.on()

@@ -4,6 +4,9 @@ local values = require("tickwood.files.values")
 
 local limits = { DEPTH = 256, NODES = 1000000, BYTES = 64 * 1024 * 1024 }
 
+-- Of a node's inputs, outputs and modifiers, which cost more than linear time.
+limits.ENTRIES = 256
+
 limits.TOO_DEEP = "the tree is deeper than the limit of 256 levels; flatten it"
 limits.TOO_LARGE = "with its subtrees expanded, the tree has more than the limit of 1,000,000 nodes"
 

@@ -112,6 +112,17 @@ function Problems:warn(place, format, ...)
   list(self, self.warnings, place, "warning: " .. format, ...)
 end
 
+---The warnings since there were `count`, without their places.
+---@param count integer
+---@return string[]
+function Problems:warnings_after(count)
+  local messages = {}
+  for index = count + 1, #self.warnings do
+    messages[#messages + 1] = self.warnings[index]:match(": warning: (.*)")
+  end
+  return messages
+end
+
 ---Raises all the problems, one to a line, if there are any.
 function Problems:raise()
   if self.lines[1] then

@@ -13,7 +13,7 @@ local lint = {}
 ---@field keys? table The keys that the game writes: a list, a table by key, or a Blackboard.
 
 ---@class tickwood.Warning
----@field rule "misspelt_key"|"unreachable_child"|"unreachable_state"|"unused_priority"|"unused_weight"
+---@field rule "misspelt_key"|"unreachable_child"|"unreachable_state"|"unused_priority"|"unused_weight"|"ignored_setting"
 ---@field path string
 ---@field where? string The file and line that built the node.
 ---@field message string
@@ -26,7 +26,18 @@ local lint = {}
 ---@field given table<string, boolean> the keys that the game writes
 ---@field warn fun(number: integer, rule: string, format: string, ...: any)
 
+---What the loader said of an imported node.
+---@param tree tickwood.Linted
+local function ignored_settings(tree)
+  for number, node in ipairs(tree.nodes) do
+    for _, message in ipairs(node.warnings or {}) do
+      tree.warn(number, "ignored_setting", "%s", message)
+    end
+  end
+end
+
 local RULES = {
+  ignored_settings,
   require("tickwood.inspect.lint.keys"),
   require("tickwood.inspect.lint.reach"),
   require("tickwood.inspect.lint.ranks"),
