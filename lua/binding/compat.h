@@ -51,8 +51,6 @@
 
 #include "weak.h"
 
-#define TWL_LUAJIT TWL_API_51
-
 /* An integer that this Lua cannot hold becomes a float, as it would in its source. */
 static inline void twl_pushinteger(lua_State *L, int64_t integer) {
     if (TWL_HAS_INTEGERS && (int64_t)(lua_Integer)integer == integer) {

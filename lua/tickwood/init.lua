@@ -4,7 +4,6 @@ local require = require("tickwood.base.loader").require
 local constructors = require("tickwood.tree.constructors")
 local core = require("tickwood.core")
 local kinds = require("tickwood.tree.kinds")
-local modules = require("tickwood.base.modules")
 local spawn = require("tickwood.run.spawn")
 
 -- types/module.lua declares these members to editors.
@@ -48,7 +47,7 @@ bt.Memory = core.Memory
 ---@return function
 local function lazy(module, name)
   return function(...)
-    return modules.load(module)[name](...)
+    return require(module)[name](...)
   end
 end
 

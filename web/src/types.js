@@ -1,4 +1,4 @@
-// The data that the game sends and recordings hold. docs/debugger.md describes it.
+// The data that the game sends and recordings hold. docs/formats.md describes it.
 
 /**
  * @typedef {object} OutlineNode Node `n` is at index `n - 1` of an outline.

@@ -1,5 +1,4 @@
 -- Loads the modules that are built only where their library is installed.
-local modules = require("tickwood.base.modules")
 
 local optional = {}
 
@@ -25,7 +24,7 @@ optional.needs = {
 ---@return any module
 ---@return string? message
 function optional.try(name)
-  local loaded, result = pcall(modules.load, name)
+  local loaded, result = pcall(require, name)
   if loaded then
     return result
   end

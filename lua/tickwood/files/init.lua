@@ -13,7 +13,6 @@ local interpreted = require("tickwood.files.interpreted")
 local leaves = require("tickwood.files.leaves")
 local limits = require("tickwood.files.limits")
 local loaded = require("tickwood.files.loaded")
-local modules = require("tickwood.base.modules")
 local ports = require("tickwood.files.btcpp.ports")
 local problems = require("tickwood.files.problems")
 local programs = require("tickwood.tree.programs")
@@ -169,7 +168,7 @@ local function make(load, file)
   local format = format_of(load, file)
   check_dialect(load, file, format)
   load.is_imported = format ~= "tickwood"
-  local root, place = modules.load(FORMATS[format].reader)(load, file)
+  local root, place = require(FORMATS[format].reader)(load, file)
   file.data, load.sources = nil, {}
   limits.check(load, root, problems.step(load, place, root))
   return build(load, root, place), format, file.name

@@ -5,7 +5,6 @@ local cycles = require("tickwood.tree.cycles")
 local description = require("tickwood.tree.description")
 local expressions = require("tickwood.tree.expressions")
 local kinds = require("tickwood.tree.kinds")
-local modules = require("tickwood.base.modules")
 local programs = require("tickwood.tree.programs")
 local spawn = require("tickwood.run.spawn")
 local suggest = require("tickwood.base.suggest")
@@ -251,7 +250,7 @@ end
 ---@return string
 function Node:Draw(options)
   place_of(self, "Draw")
-  return modules.load("tickwood.inspect.draw").Draw(self, options)
+  return require("tickwood.inspect.draw").Draw(self, options)
 end
 
 local metatable = description.metatable
@@ -260,7 +259,7 @@ metatable.__name = "tickwood.Node"
 metatable.__call = spawn.call
 
 function metatable.__tostring(node)
-  return modules.load("tickwood.inspect.draw").text(node)
+  return require("tickwood.inspect.draw").text(node)
 end
 
 return { methods = Node, is_node = description.is_node, add_list = add_list }
