@@ -10,15 +10,13 @@
 #include "faults.h"
 #include "generated.h"
 
-/* The slots that a hook may use, beside those of its arguments. */
-enum { GAME_ROOM = LUA_MINSTACK };
+/* The slots that a hook may use. They are made sure of at `begin`, and again whenever a hook leaves
+ * a value on the stack. */
+enum { GAME_ROOM = LUA_MINSTACK + TW_MAX_ARGUMENTS };
 
-/* The frame, with room on its stack; or NULL, having raised. */
-TWL_INLINE twl_frame *game_frame(tw_call *call, const twl_hooks *hooks, uint32_t arguments) {
-    twl_frame *frame = twl_begin(call, hooks);
-    if (!frame || lua_checkstack(frame->L, GAME_ROOM + (int)arguments)) return frame;
+TWL_INLINE void keep_room(tw_call *call, lua_State *L) {
+    if (lua_checkstack(L, GAME_ROOM)) return;
     tw_raise(call, "not enough memory, or too many objects in one expression");
-    return NULL;
 }
 
 /* Where an object is on the stack, above `floor`; or 0. */
@@ -59,20 +57,35 @@ TWL_INLINE bool push_site_name(const twl_frame *frame, const twl_runtime *rt, co
     return true;
 }
 
-/* The value at `index`. A string or an object is borrowed from the stack. */
-TWL_INLINE tw_value borrow_value(tw_call *call, const twl_runtime *rt, lua_State *L, int index) {
-    int type = lua_type(L, index);
-    if (type > LUA_TSTRING) return tw_object((void *)lua_topointer(L, index));
+/* The value of that type at `index`. A string or an object is borrowed from the stack. */
+TWL_INLINE tw_value borrow_value(tw_call *call, const twl_runtime *rt, lua_State *L, int index,
+                                 int type) {
+    if (type > LUA_TSTRING) {
+        return (tw_value){.type = TW_OBJECT, .as.pointer = (void *)lua_topointer(L, index)};
+    }
+    if (type == LUA_TNUMBER) {
+        return twl_isinteger(L, index)
+                   ? (tw_value){.type = TW_INTEGER, .as.integer = lua_tointeger(L, index)}
+                   : (tw_value){.type = TW_FLOAT, .as.number = lua_tonumber(L, index)};
+    }
     if (type < LUA_TSTRING || twl_rawlen(L, index) < INT32_MAX) return twl_to_value(L, rt, index);
     tw_raise(call, "an expression cannot take a string of over 2 GiB");
     return tw_nil();
 }
 
 /* The same, for the value on top, which is popped unless it is borrowed. */
-TWL_INLINE tw_value take_value(tw_call *call, const twl_runtime *rt, lua_State *L) {
-    tw_value value = borrow_value(call, rt, L, -1);
-    if (value.type < TW_STRING) lua_pop(L, 1);
+TWL_INLINE tw_value take_typed_value(tw_call *call, const twl_runtime *rt, lua_State *L, int type) {
+    tw_value value = borrow_value(call, rt, L, -1, type);
+    if (type < LUA_TSTRING) {
+        lua_pop(L, 1);
+    } else {
+        keep_room(call, L);
+    }
     return value;
+}
+
+static tw_value take_value(tw_call *call, const twl_runtime *rt, lua_State *L) {
+    return take_typed_value(call, rt, L, lua_type(L, -1));
 }
 
 /* Generated code has made this read already, and then handed the tick back. */
@@ -99,8 +112,17 @@ static tw_value run_at_site(tw_call *call, const twl_hooks *hooks, const tw_site
 
 static tw_value game_actor(tw_call *call, void *data) {
     const twl_hooks *hooks = data;
-    const twl_frame *frame = twl_begin(call, hooks);
-    return frame ? borrow_value(call, hooks->rt, frame->L, frame->actor_at) : tw_nil();
+    const twl_frame *frame = hooks->rt->frame;
+    int type = lua_type(frame->L, frame->actor_at);
+    return borrow_value(call, hooks->rt, frame->L, frame->actor_at, type);
+}
+
+/* Where an object that is a table is on the stack; or 0. */
+TWL_INLINE int find_table(const twl_frame *frame, tw_value object) {
+    if (object.type != TW_OBJECT) return 0;
+    bool is_actor = lua_topointer(frame->L, frame->actor_at) == object.as.pointer;
+    int at = is_actor ? frame->actor_at : find_object(frame->L, frame->floor, object.as.pointer);
+    return at && lua_istable(frame->L, at) ? at : 0;
 }
 
 static int index_in_lua(lua_State *L, void *context) {
@@ -117,16 +139,16 @@ TWL_INLINE bool push_site_key(const twl_frame *frame, const twl_runtime *rt, con
 static tw_value game_field(tw_call *call, void *data, const tw_site *site, tw_value object,
                            tw_value key) {
     const twl_hooks *hooks = data;
-    const twl_frame *frame = game_frame(call, hooks, 0);
-    if (!frame) return tw_nil();
+    const twl_frame *frame = hooks->rt->frame;
     if (TWL_UNLIKELY(hooks->rt->handed.reads_left)) return take_earlier_read(call, hooks);
     lua_State *L = frame->L;
     /* A table's own field can raise nothing, so it needs no protected call. */
-    int at = object.type == TW_OBJECT ? find_object(L, frame->floor, object.as.pointer) : 0;
-    if (at && lua_istable(L, at)) {
+    int at = find_table(frame, object);
+    if (at) {
         if (!push_site_key(frame, hooks->rt, site, key)) return twl_fail_at_site(call, hooks, site);
-        if (twl_rawget(L, at) != LUA_TNIL || !lua_getmetatable(L, at)) {
-            return take_value(call, hooks->rt, L);
+        int type = twl_rawget(L, at);
+        if (type != LUA_TNIL || !lua_getmetatable(L, at)) {
+            return take_typed_value(call, hooks->rt, L, type);
         }
         lua_pop(L, 2);
     }
@@ -154,12 +176,11 @@ static int measure_in_lua(lua_State *L, void *context) {
 
 static tw_value game_length(tw_call *call, void *data, const tw_site *site, tw_value object) {
     const twl_hooks *hooks = data;
-    const twl_frame *frame = game_frame(call, hooks, 0);
-    if (!frame) return tw_nil();
+    const twl_frame *frame = hooks->rt->frame;
     if (TWL_UNLIKELY(hooks->rt->handed.reads_left)) return take_earlier_read(call, hooks);
     lua_State *L = frame->L;
-    int at = object.type == TW_OBJECT ? find_object(L, frame->floor, object.as.pointer) : 0;
-    if (at && lua_istable(L, at)) {
+    int at = find_table(frame, object);
+    if (at) {
         if (!lua_getmetatable(L, at)) return tw_integer((int64_t)twl_rawlen(L, at));
         lua_pop(L, 1);
     }
@@ -193,8 +214,7 @@ static int call_by_name(lua_State *L, void *context) {
 static tw_value game_call(tw_call *call, void *data, const tw_site *site, const tw_value *arguments,
                           uint32_t count) {
     const twl_hooks *hooks = data;
-    const twl_frame *frame = game_frame(call, hooks, count);
-    if (!frame) return tw_nil();
+    const twl_frame *frame = hooks->rt->frame;
     if (TWL_UNLIKELY(hooks->rt->handed.reads_left)) return take_earlier_read(call, hooks);
     bool pushed = push_site_name(frame, hooks->rt, site);
     for (uint32_t i = 0; pushed && i < count; i++) {
@@ -212,8 +232,8 @@ static tw_value game_call(tw_call *call, void *data, const tw_site *site, const 
 
 static void game_describe(tw_call *call, void *data, tw_value object, char *buffer, size_t size) {
     const twl_hooks *hooks = data;
-    const twl_frame *frame = game_frame(call, hooks, 0);
-    if (!frame) return;
+    (void)call;
+    const twl_frame *frame = hooks->rt->frame;
     int top = lua_gettop(frame->L);
     if (push_game_value(frame, hooks->rt, object)) {
         twl_name_object(frame->L, hooks->rt, buffer, size);
@@ -221,19 +241,21 @@ static void game_describe(tw_call *call, void *data, tw_value object, char *buff
     lua_settop(frame->L, top);
 }
 
-/* 0 if it has raised. */
+/* It selects the agent and its program for the other hooks. 0 if it could not. */
 static size_t game_begin(tw_call *call, void *data) {
     const twl_frame *frame = twl_begin(call, data);
-    return frame ? (size_t)lua_gettop(frame->L) : 0;
+    if (!frame) return 0;
+    keep_room(call, frame->L);
+    return (size_t)lua_gettop(frame->L);
 }
 
 static void game_pin(tw_call *call, void *data, tw_value object) {
     const twl_hooks *hooks = data;
-    const twl_frame *frame = game_frame(call, hooks, 0);
-    if (!frame || twl_lookup(frame->L, hooks->rt, TWL_OBJECTS, object.as.pointer) != LUA_TNIL)
-        return;
-    int at = find_object(frame->L, frame->floor, object.as.pointer);
+    const twl_frame *frame = hooks->rt->frame;
+    bool is_known = twl_lookup(frame->L, hooks->rt, TWL_OBJECTS, object.as.pointer) != LUA_TNIL;
+    int at = is_known ? 0 : find_object(frame->L, frame->floor, object.as.pointer);
     if (at && !twl_try_to_value(frame->L, hooks->rt, at, &object)) twl_fail(call, hooks);
+    keep_room(call, frame->L);
 }
 
 static int find_string(lua_State *L, int floor, const char *bytes) {
@@ -263,11 +285,10 @@ static void game_end(tw_call *call, void *data, size_t begun, tw_value kept) {
 
 tw_value twl_call_value(tw_call *call, void *data, tw_value item) {
     const twl_hooks *hooks = data;
-    twl_frame *frame = game_frame(call, hooks, 0);
+    twl_frame *frame = hooks->rt->frame;
     int count = hooks->tick.arity;
     bool gives_item = count > 2 && item.type != TW_NIL;
-    if (!frame ||
-        !twl_push_call(frame, call, hooks, hooks->tick.index, false, count - gives_item)) {
+    if (!twl_push_call(frame, call, hooks, hooks->tick.index, false, count - gives_item)) {
         return tw_nil();
     }
     if ((gives_item && !push_game_value(frame, hooks->rt, item)) ||

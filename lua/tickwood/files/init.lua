@@ -25,7 +25,6 @@ local files = { Template = leaves.Template, Input = ports.input, Output = ports.
 
 ---@class tickwood.LoadOptions
 ---@field stub? boolean unknown names become placeholders that succeed
----@field methods? boolean its expressions may call methods
 ---@field tree? string which tree of the file to load
 ---@field dialect? string which runtime's meaning to keep, where the file does not tell
 ---@field directory? string where Parse looks for includes
