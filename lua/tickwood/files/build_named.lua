@@ -183,7 +183,13 @@ function build_named.foreign(builder, place, spec, definition, family, name)
   if node and problems.warnings[warned + 1] then
     node.warnings = problems:warnings_after(warned)
   end
-  if not node or is_plain and not use.skips then
+  if not node then
+    return nil
+  elseif is_plain and not use.skips then
+    -- Some types stand for nothing but their child.
+    if not definition.internal and not rawequal(node, use.children[1]) then
+      node.imported_as = name
+    end
     return node
   end
   node.label = name

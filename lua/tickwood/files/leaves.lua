@@ -177,6 +177,7 @@ function leaves.node(load, place, spec, children)
     return from_template(load, bound, spec, children), true
   elseif bound == nil then
     node = children[1] and bt.Sequencer() or bt.Succeed()
+    node.stub = true
   elseif description.is_node(bound) then
     node = description.copy(bound)
   elseif type(bound) == "table" and rawget(bound, "Create") then
