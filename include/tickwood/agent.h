@@ -62,7 +62,8 @@ TW_API double tw_agent_interval(const tw_agent *agent);
  * they were. A callback may call it. */
 TW_API void tw_agent_wake(tw_agent *agent);
 
-/* Makes an event visible throughout the next tick. Fails with TW_NO_MEMORY. */
+/* Makes an event visible throughout the next tick. Fails with TW_NO_MEMORY, or with TW_LIMIT if
+ * TW_MAX_EVENTS are waiting. */
 TW_API tw_result tw_agent_send(tw_agent *agent, tw_key event, tw_value payload);
 
 /* Ends the run of an Async on its next visit; `value` goes under its key. Any callback may call it.

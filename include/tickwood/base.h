@@ -26,6 +26,8 @@
 #define TW_MAX_DEPTH 256
 /* The most nodes in a tree, after shared subtrees are expanded. */
 #define TW_MAX_NODES 1000000
+/* The most events that may wait for an agent's next tick. */
+#define TW_MAX_EVENTS 1000000
 /* Stands where a node is expected and there is none. */
 #define TW_NO_NODE UINT32_MAX
 
@@ -69,7 +71,7 @@ typedef struct tw_error {
 /* Who holds an object: exactly one of the two is set. */
 typedef struct tw_owner {
     tw_agent *agent; /* for an event's payload or a node's state */
-    tw_board *board;
+    tw_board *board; /* a world's also holds the payloads of that world's events */
 } tw_owner;
 
 /* The services of the host. It must outlive all that is made with it. Wherever one is taken,

@@ -29,6 +29,12 @@ TW_API tw_result tw_world_reload_if(tw_world *world, tw_outdated_fn outdated, vo
  * `nodes` has room for tw_tree_size(old). Fails with TW_NO_MEMORY. */
 TW_API tw_result tw_tree_match(const tw_tree *old, const tw_tree *tree, uint32_t *nodes);
 
+/* The same, looking only at a list of agents, for a host that knows who runs what and reloads many
+ * trees in turn. Those that are NULL or in another world are passed over. A NULL list is all. */
+TW_API tw_result tw_world_reload_among(tw_world *world, tw_agent *const *agents,
+                                       uint32_t agent_count, tw_outdated_fn outdated, void *data,
+                                       tw_tree *tree, uint32_t *count, tw_error *error);
+
 /* The format that this release writes. It reads every earlier one. */
 #define TW_SAVE_VERSION 2
 

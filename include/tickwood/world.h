@@ -44,7 +44,8 @@ TW_API tw_result tw_world_spawn(tw_world *world, tw_tree *tree, const tw_agent_d
 TW_API tw_result tw_world_tick(tw_world *world, double dt, const tw_budget *budget,
                                tw_error *error);
 
-/* Sends an event to every agent. Fails with TW_NO_MEMORY, and then none has it. */
+/* Sends an event to every agent, and keeps one copy for them all. Fails as tw_agent_send does, and
+ * then none has it. */
 TW_API tw_result tw_world_send(tw_world *world, tw_key event, tw_value payload);
 
 /* While a world is paused, its ticks do nothing and its time stands still. */

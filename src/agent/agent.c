@@ -3,6 +3,7 @@
 #include "agent/roster.h"
 #include "base/random.h"
 #include "kinds/async.h"
+#include "walk/broadcast.h"
 
 tw_agent_def tw_agent_def_default(void) { return (tw_agent_def){.shortcuts = true}; }
 
@@ -47,9 +48,7 @@ void twi_agent_free_scopes(const tw_host *host, tw_board **scopes, uint32_t coun
 
 static tw_result equip_agent(tw_agent *agent, const tw_agent_def *def) {
     if (def->board) {
-        if (!twi_board_add_sharer(def->board, agent, &agent->tree->scopes[0].layout->reads)) {
-            return TW_NO_MEMORY;
-        }
+        if (!twi_board_add_sharer(def->board, agent)) return TW_NO_MEMORY;
         agent->board = def->board;
     }
     if (def->name) {
@@ -58,7 +57,7 @@ static tw_result equip_agent(tw_agent *agent, const tw_agent_def *def) {
         if (!agent->extra->name) return TW_NO_MEMORY;
     }
     if (!create_scopes(agent)) return TW_NO_MEMORY;
-    return tw_board_set_parent(&agent->own, def->parent, NULL);
+    return def->parent ? twi_board_adopt(&agent->own, def->parent, NULL) : TW_OK;
 }
 
 void twi_agent_release(tw_agent *agent) {
@@ -72,7 +71,6 @@ void twi_agent_release(tw_agent *agent) {
         twi_string_release(agent->extra->name);
         twi_free(twi_agent_host(agent), agent->extra, sizeof *agent->extra);
     }
-    if (agent->board != &agent->own) twi_board_remove_sharer(agent->board, agent);
     tw_tree_release(agent->tree);
     tw_board_release(&agent->own);
 }
@@ -100,6 +98,7 @@ void tw_agent_discard(tw_agent *agent) {
     tw_trace_stop(agent);
     twi_agent_clear(agent);
     if (agent->extra) {
+        twi_broadcasts_drop(agent);
         twi_events_free(agent, &agent->extra->pending);
         twi_events_free(agent, &agent->extra->visible);
     }
@@ -117,10 +116,10 @@ void twi_agent_wake(tw_agent *agent) {
 
 tw_result tw_agent_send(tw_agent *agent, tw_key event, tw_value payload) {
     if (payload.type > TW_OBJECT) return TW_INVALID;
-    if (!twi_agent_extend(agent) ||
-        !twi_events_add(agent, &agent->extra->pending, event, payload)) {
-        return TW_NO_MEMORY;
-    }
+    twi_agent_extra *extra = twi_agent_extend(agent);
+    if (extra && twi_has_most_events(agent)) return TW_LIMIT;
+    if (!extra || !twi_events_add(agent, &extra->pending, event, payload)) return TW_NO_MEMORY;
+    extra->pending.items[extra->pending.count - 1].broadcasts_before = extra->untaken_count;
     agent->flags |= TWI_HAS_EVENTS;
     twi_agent_wake(agent);
     return TW_OK;

@@ -18,7 +18,15 @@ static bool tree_reads(const tw_tree *tree, uint8_t *state, tw_key key) {
     return false;
 }
 
+const twi_layout *twi_owner_layout(const tw_agent *agent) {
+    return agent->tree->subtree_count ? NULL : agent->tree->scopes[0].layout;
+}
+
 void twi_owner_hear_change(tw_agent *agent, const tw_key *key) {
-    if (agent->mode == TWI_WALK) return;
-    if (!key || tree_reads(agent->tree, agent->state, *key)) twi_agent_wake(agent);
+    bool has_inner = agent->tree->subtree_count;
+    /* Its next walk, or the one under way, may choose an inner tree that does read the key. */
+    if (has_inner) agent->flags |= TWI_UNLISTED;
+    if (key && !(has_inner && agent->busy) && !tree_reads(agent->tree, agent->state, *key)) return;
+    agent->flags |= TWI_UNLISTED;
+    twi_agent_wake(agent);
 }

@@ -58,7 +58,8 @@ static bool find_bookmark(tw_plan *plan, tw_agent *agent) {
             return false;
         }
     }
-    if (!twi_may_follow_plan(agent)) return false;
+    if (!twi_may_follow_plan(agent) && !(twi_list_again(agent) && twi_may_follow_plan(agent)))
+        return false;
     if (agent->mode == TWI_PLANNED) return true;
     bool steady = twi_is_steady(agent);
     /* Going straight to a leaf is quicker, but a world may yet have a stretch of such agents. */

@@ -38,6 +38,7 @@ struct tw_world {
     uint64_t spread; /* how many intervals have been set since their agents were spawned */
     const tw_host *host;
     tw_board *board;
+    struct twi_broadcaster *broadcaster; /* NULL until its first event */
     twi_monitor_limits monitor;
     tw_error_fn on_error;
     void *data;

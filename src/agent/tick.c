@@ -1,6 +1,7 @@
 /* Ticking, and the requests that wait for a busy agent's callback to return. */
 #include "agent/tick.h"
 #include "agent/roster.h"
+#include "walk/broadcast.h"
 #include "walk/wind_down.h"
 
 static void serve_requests(twi_run *run) {
@@ -92,8 +93,15 @@ static bool go_on_winding_down(twi_run *run) {
 
 TWI_NOINLINE static tw_status walk_unusually(twi_run *run) {
     tw_agent *agent = run->call.agent;
+    if (twi_list_again(agent) && !twi_walk_is_unusual(agent)) {
+        return close_walk(run, twi_visit(run, agent->tree->nodes));
+    }
     run->must_walk_again = true;
     if (agent->unusual & TWI_TRACING) twi_trace_tick(agent);
+    if (agent->flags & TWI_HAS_EVENTS && !twi_broadcasts_take(agent)) {
+        fail_for_memory(run);
+        return close_walk(run, TW_ERROR);
+    }
     tw_status status = TW_RUNNING;
     if (agent->unusual & TWI_WINDING_DOWN && go_on_winding_down(run)) {
         status = close_walk(run, TW_RUNNING);
@@ -102,7 +110,7 @@ TWI_NOINLINE static tw_status walk_unusually(twi_run *run) {
         status = close_walk(run, twi_visit(run, agent->tree->nodes));
         if (agent->unusual & TWI_WINDING_DOWN) twi_check_wound_down(run);
     }
-    if (agent->extra) twi_events_trim(agent, &agent->extra->visible, 0);
+    if (agent->extra) twi_events_clear(agent, &agent->extra->visible);
     if (agent->unusual & TWI_TRACING) twi_trace_report(agent, NULL);
     return status;
 }

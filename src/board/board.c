@@ -1,5 +1,5 @@
 /* A board's life, and reading and writing its values. */
-#include "board/owner.h"
+#include "board/family.h"
 
 static size_t types_size(const twi_layout *layout) { return (layout->count + 7) & ~(size_t)7; }
 
@@ -62,6 +62,7 @@ void twi_board_empty(tw_board *board) {
         drop_value(board, board->extra->entries[at].value);
         board->extra->entries[at].value = tw_nil();
     }
+    if (board->extra) board->extra->in_use = 0;
 }
 
 static void free_board(tw_board *board) {
@@ -75,8 +76,7 @@ static void free_board(tw_board *board) {
             twi_string_release(extra->entries[at].key);
         }
         twi_free(host, extra->entries, extra->entry_capacity * sizeof(twi_entry));
-        twi_free(host, (void *)extra->children, extra->child_capacity * sizeof(tw_board *));
-        twi_free(host, (void *)extra->sharers, extra->sharer_capacity * sizeof(tw_agent *));
+        twi_free(host, extra->family, sizeof *extra->family);
         twi_free(host, extra, sizeof *extra);
     }
     twi_free(host, board, board->block_size);
@@ -129,7 +129,7 @@ static bool rebuild_entries(tw_board *board) {
     twi_free(board->host, extra->entries, extra->entry_capacity * sizeof *entries);
     extra->entries = entries;
     extra->entry_capacity = capacity;
-    extra->entry_count = live;
+    extra->entry_count = extra->in_use = live;
     return true;
 }
 
@@ -162,8 +162,16 @@ void twi_board_put(tw_board *board, twi_string *key, tw_value value) {
     } else {
         twi_entry *entry = probe_entries(board->extra->entries, board->extra->entry_capacity, name);
         board->extra->entry_count += !entry->key;
+        board->extra->in_use++;
         *entry = (twi_entry){entry->key ? entry->key : twi_string_retain(key), value};
     }
+}
+
+/* Whether the table is so much larger than what it holds that it should give memory back. */
+static bool is_mostly_unused(const twi_board_extra *extra) {
+    enum { SMALL_TABLE = 256 };
+    return extra->entry_capacity > SMALL_TABLE &&
+           extra->in_use + extra->reserved < extra->entry_capacity / 16;
 }
 
 static twi_entry *add_entry(tw_board *board, tw_key key) {
@@ -221,7 +229,7 @@ static tw_result finish_write(tw_board *board, twi_string *key, tw_value before,
     if (owner) twi_owner_hear_write(owner, key, now, wakes);
     /* The old value goes first, for a watcher may let go of the board. */
     drop_value(board, before);
-    return board->extra ? twi_board_announce(board, twi_string_key(key), error) : TW_OK;
+    return board->extra ? twi_board_announce(board, key, error) : TW_OK;
 }
 
 static bool hold_value(tw_board *board, tw_value *value) {
@@ -257,6 +265,9 @@ tw_result tw_board_set(tw_board *board, tw_key key, tw_value value, tw_error *er
         if (!clears) return twi_refuse_key(board->layout, key, "cannot write", error);
     }
     if (twi_same(entry ? entry->value : tw_nil(), value)) return TW_OK;
+    if (value.type == TW_NIL && is_mostly_unused(board->extra) && rebuild_entries(board)) {
+        entry = find_entry(board, key);
+    }
     if (!hold_value(board, &value)) return twi_no_memory(error);
     /* The host's retain may have run code that moved the table. */
     if (value.type == TW_OBJECT) entry = find_entry(board, key);
@@ -267,6 +278,8 @@ tw_result tw_board_set(tw_board *board, tw_key key, tw_value value, tw_error *er
     }
     tw_value before = entry->value;
     entry->value = value;
+    board->extra->in_use += before.type == TW_NIL;
+    board->extra->in_use -= value.type == TW_NIL && board->extra->in_use;
     return finish_write(board, entry->key, before, value, false, error);
 }
 

@@ -5,9 +5,10 @@
 #include "board/layout.h"
 
 enum {
-    TWI_BOARD_OWNED = 2, /* it begins the block of an agent that is alive and reads it */
-    TWI_BOARD_SCOPE = 4, /* `parent` is the board around it, and does not list it as a child */
-    TWI_BOARD_APART = 8  /* its slots have outgrown its block, and lie in a twi_slot_block */
+    TWI_BOARD_SHARER = 1, /* it begins the block of an agent that shares `parent`, and is unused */
+    TWI_BOARD_OWNED = 2,  /* it begins the block of an agent that is alive and reads it */
+    TWI_BOARD_SCOPE = 4,  /* `parent` is the board around it, and does not list it as a child */
+    TWI_BOARD_APART = 8   /* its slots have outgrown its block, and lie in a twi_slot_block */
 };
 
 typedef struct twi_entry {
@@ -15,19 +16,17 @@ typedef struct twi_entry {
     tw_value value;
 } twi_entry;
 
+typedef struct twi_board_family twi_board_family;
+
 /* What most agents' boards do without. */
 typedef struct twi_board_extra {
     twi_entry *entries;
     uint32_t entry_count, entry_capacity; /* the capacity is 0 or a power of two */
     uint32_t reserved;                    /* entries that a reload or restore will need */
-    tw_board **children;
-    uint32_t child_count, child_capacity;
-    tw_agent **sharers; /* agents that were given this board as theirs */
-    uint32_t sharer_count, sharer_capacity;
-    tw_watcher *watchers; /* its own, and those of the Scopes on it */
+    uint32_t in_use;                      /* entries that are not nil, or a few more */
+    tw_watcher *watchers;
     tw_agent *scope_owner;
-    uint64_t last_serial; /* of any watcher here or below */
-    twi_filter interest;  /* the keys that a sharer, watcher or descendant has ever cared about */
+    twi_board_family *family; /* may be NULL */
 } twi_board_extra;
 
 struct tw_board {
@@ -37,9 +36,10 @@ struct tw_board {
     twi_board_extra *extra;
     const tw_host *host;
     uint32_t references;
-    uint32_t place; /* among its parent's children */
+    uint32_t listed; /* when it last became the newest of its parent's children */
     uint32_t block_size;
     uint32_t flags;
+    tw_board *newer, *older; /* among those */
 };
 
 TWI_INLINE uint8_t *twi_slot_type(const tw_board *board, uint32_t slot) {
@@ -107,31 +107,35 @@ void twi_board_relayout(tw_board *board, twi_layout *layout, twi_slot_block *blo
 
 /* family.c */
 
-/* Tells the board, which has an `extra`, and its ancestors that these keys matter. */
-void twi_board_add_interest(tw_board *board, const twi_filter *keys);
-
 /* Takes the board off its parent's list, and returns the parent with the board's reference. */
 tw_board *twi_board_leave_parent(tw_board *board);
 
-/* `reads` are the keys whose changes wake the agent. */
-bool twi_board_add_sharer(tw_board *board, tw_agent *agent, const twi_filter *reads);
-void twi_board_remove_sharer(tw_board *board, tw_agent *agent);
+/* The agent shares the board until its own is released. False if out of memory. */
+bool twi_board_add_sharer(tw_board *board, tw_agent *agent);
 
 /* Wakes the agents and calls the watchers that depend on a key which has just changed. */
-tw_result twi_board_announce(tw_board *board, tw_key key, tw_error *error);
+tw_result twi_board_announce(tw_board *board, twi_string *key, tw_error *error);
 
-/* Makes room for that many more children. False if out of memory. */
-bool twi_board_expect_children(tw_board *parent, uint32_t count);
+/* Sees to it that the board can become a parent with no more memory. False if out of memory. */
+bool twi_board_expect_children(tw_board *parent);
 
 /* The two halves of tw_board_set_parent: the change, which tells no one; and waking the agents and
  * queueing the watchers that depend on any key of the board. */
 tw_result twi_board_adopt(tw_board *board, tw_board *parent, tw_error *error);
 void twi_board_stir(const tw_board *board, tw_watcher **queue);
 
+/* readers.c */
+
+/* For an agent's own board, when the agent is to hear again of the keys that it was woken for, or
+ * has come to read others. */
+void twi_board_list_anew(tw_board *board);
+
 /* watch.c */
 
-/* Adds to `queue` the board's watchers that may be behind; `key` is NULL for any key. */
+/* Adds to `queue` the watchers on or below the board that may be behind; `key` is NULL for any. */
 void twi_watchers_collect(const tw_board *board, const tw_key *key, tw_watcher **queue);
+/* The same for those of the Scopes on a board. */
+void twi_watchers_collect_scoped(const tw_board *base, tw_watcher **queue);
 tw_result twi_watchers_call(tw_watcher *queue, tw_error *error);
 
 /* Stops the watchers that were registered on this board. */

@@ -1,82 +1,68 @@
 /* Parents, children and the agents that share a board, and how a change travels among them. */
-#include "board/owner.h"
+#include "board/family.h"
 
-void twi_board_add_interest(tw_board *board, const twi_filter *keys) {
-    for (; board; board = board->parent) {
-        for (size_t i = 0; i < sizeof keys->words / sizeof *keys->words; i++) {
-            board->extra->interest.words[i] |= keys->words[i];
-        }
-    }
-}
-
-bool twi_board_add_sharer(tw_board *board, tw_agent *agent, const twi_filter *reads) {
+twi_board_family *twi_found_family(tw_board *board) {
     twi_board_extra *extra = twi_board_extend(board);
-    if (!extra || !twi_reserve(board->host, (void *)&extra->sharers, &extra->sharer_capacity,
-                               extra->sharer_count + 1, sizeof(tw_agent *))) {
-        return false;
+    if (!extra) return NULL;
+    if (!extra->family) {
+        extra->family = twi_alloc(board->host, sizeof *extra->family);
+        if (extra->family) extra->family->any_key.board = board;
     }
-    /* A sharer's own board has no parent, so its place is free to mean this. */
-    twi_own_board(agent)->place = extra->sharer_count;
-    extra->sharers[extra->sharer_count++] = agent;
-    twi_board_add_interest(board, reads);
-    tw_board_retain(board);
-    return true;
+    return extra->family;
 }
 
-void twi_board_remove_sharer(tw_board *board, tw_agent *agent) {
-    tw_agent *last = board->extra->sharers[--board->extra->sharer_count];
-    board->extra->sharers[twi_own_board(agent)->place] = last;
-    twi_own_board(last)->place = twi_own_board(agent)->place;
-    tw_board_release(board);
+bool twi_board_expect_children(tw_board *parent) { return twi_found_family(parent) != NULL; }
+
+static void join_parent(tw_board *board, tw_board *parent) {
+    board->parent = parent;
+    tw_board_retain(parent);
+    twi_readers_join(board);
+    const twi_board_family *family = twi_family_of(board);
+    if (!family) return;
+    twi_topics_join(board);
+    for (tw_board *above = parent; above; above = above->parent) {
+        uint64_t *serial = &twi_family_of(above)->last_serial;
+        if (*serial < family->last_serial) *serial = family->last_serial;
+    }
+}
+
+bool twi_board_add_sharer(tw_board *board, tw_agent *agent) {
+    if (!twi_found_family(board)) return false;
+    twi_own_board(agent)->flags |= TWI_BOARD_SHARER;
+    join_parent(twi_own_board(agent), board);
+    return true;
 }
 
 tw_board *twi_board_leave_parent(tw_board *board) {
     tw_board *parent = board->parent;
+    if (parent && !(board->flags & TWI_BOARD_SCOPE)) {
+        twi_readers_leave(board);
+        if (twi_family_of(board)) twi_topics_leave(board);
+    }
     board->parent = NULL;
-    if (!parent || board->flags & TWI_BOARD_SCOPE) return parent;
-    tw_board *last = parent->extra->children[--parent->extra->child_count];
-    parent->extra->children[board->place] = last;
-    last->place = board->place;
     return parent;
 }
 
-/* Calls nothing of the user's, so the lists stand still. `key` is NULL for every key. */
-static void spread_change(const tw_board *board, const tw_key *key, tw_watcher **queue) {
-    const twi_board_extra *extra = board->extra;
-    if (!extra || (key && !twi_filter_has(&extra->interest, key->hash))) return;
-    twi_watchers_collect(board, key, queue);
-    for (uint32_t i = 0; i < extra->sharer_count; i++)
-        twi_owner_hear_change(extra->sharers[i], key);
-    for (uint32_t i = 0; i < extra->child_count; i++) {
-        tw_agent *owner = twi_board_owner(extra->children[i]);
-        if (owner) twi_owner_hear_change(owner, key);
-        spread_change(extra->children[i], key, queue);
-    }
-}
-
-tw_result twi_board_announce(tw_board *board, tw_key key, tw_error *error) {
+tw_result twi_board_announce(tw_board *board, twi_string *key, tw_error *error) {
     tw_watcher *queue = NULL;
     if (board->flags & TWI_BOARD_SCOPE) {
-        twi_watchers_collect(twi_board_base(board), &key, &queue);
-    } else {
-        spread_change(board, &key, &queue);
+        twi_watchers_collect_scoped(twi_board_base(board), &queue);
+    } else if (board->extra->family) {
+        tw_key name = twi_string_key(key);
+        twi_readers_wake(board, key);
+        twi_watchers_collect(board, &name, &queue);
     }
     return queue ? twi_watchers_call(queue, error) : TW_OK;
 }
 
 static uint32_t family_height(const tw_board *board) {
+    const twi_board_family *family = twi_family_of(board);
     uint32_t below = 0;
-    for (uint32_t i = 0; board->extra && i < board->extra->child_count; i++) {
-        uint32_t height = family_height(board->extra->children[i]);
+    for (const tw_board *child = family ? family->newest : NULL; child; child = child->older) {
+        uint32_t height = child->flags & TWI_BOARD_SHARER ? 0 : family_height(child);
         if (height > below) below = height;
     }
     return below + 1;
-}
-
-bool twi_board_expect_children(tw_board *parent, uint32_t count) {
-    twi_board_extra *extra = twi_board_extend(parent);
-    return extra && twi_reserve(parent->host, (void *)&extra->children, &extra->child_capacity,
-                                (size_t)extra->child_count + count, sizeof(tw_board *));
 }
 
 static tw_result prepare_adoption(const tw_board *board, tw_board *parent, tw_error *error) {
@@ -95,21 +81,7 @@ static tw_result prepare_adoption(const tw_board *board, tw_board *parent, tw_er
         return twi_fail(error, TW_LIMIT, "a chain of blackboards may be %d long; use fewer parents",
                         TW_MAX_DEPTH);
     }
-    return twi_board_expect_children(parent, 1) ? TW_OK : twi_no_memory(error);
-}
-
-static void join_parent(tw_board *board, tw_board *parent) {
-    board->parent = parent;
-    board->place = parent->extra->child_count;
-    parent->extra->children[parent->extra->child_count++] = board;
-    tw_board_retain(parent);
-    if (board->layout) twi_board_add_interest(parent, &board->layout->reads);
-    if (!board->extra) return;
-    twi_board_add_interest(parent, &board->extra->interest);
-    for (tw_board *above = parent; above; above = above->parent) {
-        uint64_t *serial = &above->extra->last_serial;
-        if (*serial < board->extra->last_serial) *serial = board->extra->last_serial;
-    }
+    return twi_board_expect_children(parent) ? TW_OK : twi_no_memory(error);
 }
 
 tw_result twi_board_adopt(tw_board *board, tw_board *parent, tw_error *error) {
@@ -131,7 +103,8 @@ tw_result twi_board_adopt(tw_board *board, tw_board *parent, tw_error *error) {
 void twi_board_stir(const tw_board *board, tw_watcher **queue) {
     tw_agent *owner = twi_board_owner(board);
     if (owner) twi_owner_hear_change(owner, NULL);
-    spread_change(board, NULL, queue);
+    twi_readers_wake(board, NULL);
+    twi_watchers_collect(board, NULL, queue);
 }
 
 tw_result tw_board_set_parent(tw_board *board, tw_board *parent, tw_error *error) {

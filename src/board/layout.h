@@ -7,19 +7,6 @@
 
 #define TWI_NO_SLOT UINT32_MAX
 
-/* A set of keys that may answer "maybe" for one that is not in it. */
-typedef struct twi_filter {
-    uint64_t words[4];
-} twi_filter;
-
-static inline void twi_filter_add(twi_filter *filter, uint32_t hash) {
-    filter->words[hash >> 6 & 3] |= UINT64_C(1) << (hash & 63);
-}
-
-static inline bool twi_filter_has(const twi_filter *filter, uint32_t hash) {
-    return filter->words[hash >> 6 & 3] >> (hash & 63) & 1;
-}
-
 typedef struct twi_slot {
     twi_string *key;
     twi_string *outer; /* the key that a Scope maps it to, or NULL */
@@ -38,7 +25,6 @@ typedef struct twi_layout {
     uint32_t index_size; /* 0 or a power of two */
     twi_slot *slots;
     uint32_t *index; /* open addressing; each holds a slot plus 1 */
-    twi_filter reads;
     tw_unmapped unmapped;
     bool closed;        /* only declared keys may be written */
     uint32_t declaring; /* while compiling: how many nodes on the way down declare its keys */

@@ -11,13 +11,17 @@ static inline tw_agent *twi_board_owner(const tw_board *board) {
     return board->extra ? board->extra->scope_owner : NULL;
 }
 
-/* The board inside an agent. If the agent shares another, this one is empty and has no parent. */
+/* The board inside an agent. If the agent shares another, this one is an empty child of that. */
 static inline tw_board *twi_own_board(tw_agent *agent) { return (tw_board *)(void *)agent; }
 
 /* A key of the agent's own board or Scope has changed. `read` if its tree's layout says so. */
 void twi_owner_hear_write(tw_agent *agent, twi_string *key, tw_value value, bool read);
 
-/* A key of a board that it shares or inherits has changed. `key` is NULL for every key. */
+/* The layout that marks the keys which it reads from those above; NULL if it may read any. */
+const twi_layout *twi_owner_layout(const tw_agent *agent);
+
+/* A key of a board that it shares or inherits has changed; NULL is every key. It may not hear of
+ * that key again until twi_board_list_anew. */
 void twi_owner_hear_change(tw_agent *agent, const tw_key *key);
 
 #endif

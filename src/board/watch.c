@@ -1,14 +1,25 @@
 /* Watchers. Each remembers the value that it last heard of, so it may be asked to look too often
  * and is still called only for a change. */
-#include "board/board.h"
+#include "board/family.h"
 
 /* How often a watcher may set itself off from inside its own call. */
 enum { MAX_WATCH_NESTING = 32 };
 
+/* A long ring of watchers meets the host's limit on nesting before any of them meets its own. So
+ * there is also a limit on the writes that come so deep in one cascade. */
+enum { DEEP_WRITE = 16, MAX_DEEP_WRITES = 1000 };
+
+typedef enum watcher_list { OF_BOARD, OF_TOPIC } watcher_list;
+
+typedef struct watcher_link {
+    tw_watcher *next, *previous;
+} watcher_link;
+
 struct tw_watcher {
     const tw_host *host;
-    tw_board *board;             /* NULL once it has stopped */
-    tw_watcher *next, *previous; /* in the list of the board's base */
+    tw_board *board; /* NULL once it has stopped */
+    twi_topic *topic;
+    watcher_link links[2]; /* by watcher_list */
     tw_watcher *next_queued;
     tw_watch_fn fn;
     void *data;
@@ -20,6 +31,28 @@ struct tw_watcher {
     bool queued;
 };
 
+/* All the calls of watchers that follow from one write. Were the limit on nesting all, watchers
+ * that set each other off would each reach it anew at every level of the others. So the first to
+ * run away breaks the cascade, and from then on any that fails or sets off another is left out of
+ * it. */
+typedef struct twi_cascade {
+    tw_watcher *left_out; /* they count as queued meanwhile */
+    uint32_t depth, writes, deep_writes;
+    bool broken;
+} twi_cascade;
+
+static void link_watcher(tw_watcher **first, tw_watcher *watcher, watcher_list list) {
+    watcher->links[list].next = *first;
+    if (*first) (*first)->links[list].previous = watcher;
+    *first = watcher;
+}
+
+static void unlink_watcher(tw_watcher **first, const tw_watcher *watcher, watcher_list list) {
+    watcher_link link = watcher->links[list];
+    if (link.next) link.next->links[list].previous = link.previous;
+    *(link.previous ? &link.previous->links[list].next : first) = link.next;
+}
+
 void tw_watcher_release(tw_watcher *watcher) {
     if (!watcher || --watcher->references) return;
     twi_string_release(watcher->key);
@@ -29,9 +62,9 @@ void tw_watcher_release(tw_watcher *watcher) {
 static void stop_watcher(tw_watcher *watcher) {
     tw_board *board = watcher->board;
     if (!board) return;
-    if (watcher->next) watcher->next->previous = watcher->previous;
-    *(watcher->previous ? &watcher->previous->next : &twi_board_base(board)->extra->watchers) =
-        watcher->next;
+    unlink_watcher(&board->extra->watchers, watcher, OF_BOARD);
+    unlink_watcher(&watcher->topic->watchers, watcher, OF_TOPIC);
+    twi_topic_prune(watcher->topic);
     watcher->board = NULL;
     twi_drop(watcher->host, (tw_owner){.board = board}, watcher->heard);
     tw_watcher_release(watcher);
@@ -44,19 +77,16 @@ void tw_watcher_cancel(tw_watcher *watcher) {
 }
 
 void twi_watchers_stop(tw_board *board) {
-    const twi_board_extra *extra = twi_board_base(board)->extra;
-    tw_watcher *next = NULL;
-    for (tw_watcher *watcher = extra ? extra->watchers : NULL; watcher; watcher = next) {
-        next = watcher->next;
-        if (watcher->board == board) stop_watcher(watcher);
+    tw_watcher *watcher = board->extra ? board->extra->watchers : NULL;
+    for (tw_watcher *next; watcher; watcher = next) {
+        next = watcher->links[OF_BOARD].next;
+        stop_watcher(watcher);
     }
 }
 
 static uint64_t next_serial(tw_board *base) {
-    const tw_board *top = base;
-    while (top->parent) top = top->parent;
-    uint64_t serial = top->extra->last_serial + 1;
-    for (; base; base = base->parent) base->extra->last_serial = serial;
+    uint64_t serial = twi_family_of(twi_top_board(base))->last_serial + 1;
+    for (; base; base = base->parent) twi_family_of(base)->last_serial = serial;
     return serial;
 }
 
@@ -64,7 +94,9 @@ tw_result tw_board_watch(tw_board *board, tw_key key, tw_watch_fn fn, void *data
                          tw_watcher **handle) {
     if (!fn) return TW_INVALID;
     tw_board *base = twi_board_base(board);
-    tw_watcher *watcher = twi_board_extend(base) ? twi_alloc(board->host, sizeof *watcher) : NULL;
+    tw_watcher *watcher = twi_found_family(base) && twi_board_extend(board)
+                              ? twi_alloc(board->host, sizeof *watcher)
+                              : NULL;
     if (!watcher) return TW_NO_MEMORY;
     *watcher = (tw_watcher){.host = board->host, .fn = fn, .data = data, .references = 1};
     watcher->key = twi_string_create(board->host, key.name, key.length);
@@ -75,15 +107,10 @@ tw_result tw_board_watch(tw_board *board, tw_key key, tw_watch_fn fn, void *data
     }
     watcher->board = board;
     watcher->serial = next_serial(base);
-    watcher->next = base->extra->watchers;
-    if (watcher->next) watcher->next->previous = watcher;
-    base->extra->watchers = watcher;
-
     /* Under a Scope the key may go by any name. */
-    twi_filter keys;
-    memset(&keys, board == base ? 0 : 0xff, sizeof keys);
-    twi_filter_add(&keys, key.hash);
-    twi_board_add_interest(base, &keys);
+    watcher->topic = twi_topic_open(base, board == base ? &key : NULL);
+    link_watcher(&watcher->topic->watchers, watcher, OF_TOPIC);
+    link_watcher(&board->extra->watchers, watcher, OF_BOARD);
     if (handle) {
         watcher->references++;
         *handle = watcher;
@@ -91,16 +118,41 @@ tw_result tw_board_watch(tw_board *board, tw_key key, tw_watch_fn fn, void *data
     return TW_OK;
 }
 
-void twi_watchers_collect(const tw_board *board, const tw_key *key, tw_watcher **queue) {
-    tw_watcher *watcher = board->extra ? board->extra->watchers : NULL;
-    for (; watcher; watcher = watcher->next) {
-        if (watcher->queued) continue;
-        if (key && watcher->board == board && !twi_string_is(watcher->key, *key)) continue;
-        watcher->queued = true;
-        watcher->references++;
-        watcher->next_queued = *queue;
-        *queue = watcher;
+static void enqueue_watcher(tw_watcher *watcher, tw_watcher **queue) {
+    if (watcher->queued) return;
+    watcher->queued = true;
+    watcher->references++;
+    watcher->next_queued = *queue;
+    *queue = watcher;
+}
+
+static void collect_own(const twi_topic *topic, tw_watcher **queue) {
+    for (tw_watcher *each = topic->watchers; each; each = each->links[OF_TOPIC].next) {
+        enqueue_watcher(each, queue);
     }
+}
+
+static void collect_topic(const twi_topic *topic, tw_watcher **queue) {
+    collect_own(topic, queue);
+    for (topic = topic->first_below; topic; topic = topic->next) collect_topic(topic, queue);
+}
+
+void twi_watchers_collect(const tw_board *board, const tw_key *key, tw_watcher **queue) {
+    const twi_board_family *family = twi_family_of(board);
+    if (!family) return;
+    collect_topic(&family->any_key, queue);
+    const twi_topic *topic = key ? twi_topic_find(family, key->hash) : NULL;
+    if (topic) collect_topic(topic, queue);
+    for (uint32_t at = 0; !key && at < family->bucket_count; at++) {
+        for (topic = family->buckets[at]; topic; topic = topic->next_in_bucket) {
+            collect_topic(topic, queue);
+        }
+    }
+}
+
+void twi_watchers_collect_scoped(const tw_board *base, tw_watcher **queue) {
+    const twi_board_family *family = twi_family_of(base);
+    if (family) collect_own(&family->any_key, queue);
 }
 
 static tw_watcher *sort_by_serial(tw_watcher *queue) {
@@ -126,10 +178,19 @@ static tw_watcher *sort_by_serial(tw_watcher *queue) {
 }
 
 /* The caller keeps `board` alive. */
-static tw_result tell_watcher(tw_watcher *watcher, tw_board *board, tw_error *error) {
+static tw_result tell_watcher(twi_cascade *cascade, tw_watcher *watcher, tw_board *board,
+                              tw_error *error) {
     tw_value now = tw_board_get(board, twi_string_key(watcher->key));
     if (twi_same(now, watcher->heard)) return TW_OK;
-    if (watcher->nesting >= MAX_WATCH_NESTING) {
+    if (!cascade->broken && cascade->deep_writes > MAX_DEEP_WRITES) {
+        cascade->broken = true;
+        return twi_fail(error, TW_RAISED,
+                        "a watcher of '%s' is one of many that keep setting each other off; make "
+                        "one of them stop writing",
+                        watcher->key->bytes);
+    }
+    if (watcher->nesting >= (cascade->broken ? 1 : MAX_WATCH_NESTING)) {
+        cascade->broken = true;
         return twi_fail(error, TW_RAISED,
                         "a watcher of '%s' has set itself off %d times over; make it stop "
                         "writing that key",
@@ -157,25 +218,54 @@ static tw_result tell_watcher(tw_watcher *watcher, tw_board *board, tw_error *er
     return result;
 }
 
-tw_result twi_watchers_call(tw_watcher *queue, tw_error *error) {
+static tw_result call_in_order(twi_cascade *cascade, tw_watcher *queue, tw_error *error) {
     tw_result first = TW_OK;
+    cascade->writes++;
+    cascade->deep_writes += ++cascade->depth > DEEP_WRITE;
     queue = sort_by_serial(queue);
     while (queue) {
         tw_watcher *watcher = queue;
         queue = watcher->next_queued;
         watcher->queued = false;
         tw_board *board = watcher->board;
+        tw_result result = TW_OK;
+        tw_error fault;
+        uint32_t writes = cascade->writes;
         if (board) {
-            tw_error fault;
             tw_board_retain(board);
-            tw_result result = tell_watcher(watcher, board, &fault);
+            result = tell_watcher(cascade, watcher, board, &fault);
             tw_board_release(board);
-            if (result != TW_OK && first == TW_OK) {
-                first =
-                    twi_fail(error, result, "%.*s", (int)sizeof fault.message - 1, fault.message);
-            }
+        }
+        if (result != TW_OK && first == TW_OK) {
+            first = twi_fail(error, result, "%.*s", (int)sizeof fault.message - 1, fault.message);
+        }
+        if (cascade->broken && (result != TW_OK || cascade->writes != writes)) {
+            enqueue_watcher(watcher, &cascade->left_out);
         }
         tw_watcher_release(watcher);
     }
+    cascade->depth--;
     return first;
+}
+
+tw_result twi_watchers_call(tw_watcher *queue, tw_error *error) {
+    const tw_watcher *live = queue;
+    while (live && !live->board) live = live->next_queued;
+    twi_cascade cascade = {0};
+    if (!live) return call_in_order(&cascade, queue, error);
+    tw_board *top = twi_top_board(live->board);
+    twi_board_family *family = twi_family_of(top);
+    if (family->cascade) return call_in_order(family->cascade, queue, error);
+
+    tw_board_retain(top);
+    family->cascade = &cascade;
+    tw_result result = call_in_order(&cascade, queue, error);
+    family->cascade = NULL;
+    for (tw_watcher *watcher = cascade.left_out, *next; watcher; watcher = next) {
+        next = watcher->next_queued;
+        watcher->queued = false;
+        tw_watcher_release(watcher);
+    }
+    tw_board_release(top);
+    return result;
 }

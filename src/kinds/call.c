@@ -108,13 +108,9 @@ bool tw_await(tw_call *call, tw_key event, tw_value *payload) {
         return true;
     }
     cells[TWI_COROUTINE_KEPT].integer = 0;
-    uint32_t taker = tw_call_node(call);
-    twi_events *queue = call->agent->extra ? &call->agent->extra->visible : NULL;
-    for (uint32_t i = 0; queue && i < queue->count; i++) {
-        twi_event *visible = &queue->items[i];
-        if (visible->taken_by == taker || !twi_event_is(queue, visible, event)) continue;
-        visible->taken_by = taker;
-        if (payload) *payload = visible->payload;
+    const twi_event *taken = twi_event_take(call->agent, event, tw_call_node(call));
+    if (taken) {
+        if (payload) *payload = taken->payload;
         return true;
     }
     begin_waiting(call, TWI_AWAITING | event.hash);

@@ -4,6 +4,8 @@
 #include "reload/inner_trees.h"
 #include "world/world.h"
 
+#include <stdlib.h>
+
 typedef struct scope_passage {
     uint32_t source;  /* the old scope whose board it keeps; 0 for none */
     uint32_t leaving; /* how many of that board's slots have no place in the new layout */
@@ -186,8 +188,7 @@ static void switch_tree(tw_agent *agent, twi_reload *reload, uint8_t *next) {
     tw_tree_retain(tree);
     tw_tree_release(agent->tree);
     agent->tree = tree;
-    twi_board_add_interest(agent->board == &agent->own ? agent->own.parent : agent->board,
-                           &tree->scopes[0].layout->reads);
+    twi_board_list_anew(&agent->own);
     twi_trace_restart(agent);
     bool has_inner = tree->subtree_count || reload->way->from->subtree_count;
     twi_log_restart(agent, has_inner ? NULL : reload->way->matching.sources);
@@ -197,7 +198,7 @@ static void switch_tree(tw_agent *agent, twi_reload *reload, uint8_t *next) {
 static void tell_scope_watchers(twi_run *run) {
     tw_agent *agent = run->call.agent;
     tw_watcher *queue = NULL;
-    if (agent->tree->scope_count > 1) twi_watchers_collect(agent->board, NULL, &queue);
+    if (agent->tree->scope_count > 1) twi_watchers_collect_scoped(agent->board, &queue);
     tw_error error;
     tw_result result = twi_watchers_call(queue, &error);
     if (result != TW_OK) twi_fault(run, agent->tree->nodes, result, "%s", error.message);
@@ -265,25 +266,31 @@ tw_result tw_agent_reload(tw_agent *agent, tw_tree *tree, tw_error *error) {
     return twi_request(agent, TWI_RELOAD, error);
 }
 
+typedef struct moving_member {
+    uint32_t member;
+    twi_reload *reload; /* NULL if it stays */
+} moving_member;
+
 /* A world's reload, before any agent has been touched. */
 typedef struct crowd_reload {
     tw_world *world;
     tw_tree *tree;
-    twi_reload **reloads; /* by member */
-    twi_map firsts;       /* an old tree to the first member that leaves it */
+    moving_member *list; /* in spawn order */
+    uint32_t count;
+    twi_map firsts; /* an old tree to the first in the list that leaves it */
 } crowd_reload;
 
-static bool prepare_member(crowd_reload *self, tw_agent *agent) {
+static bool prepare_member(crowd_reload *self, tw_agent *agent, uint32_t at) {
+    twi_reload **reload = &self->list[at].reload;
     uint32_t first = twi_map_get(&self->firsts, agent->tree, 0);
     if (first != TWI_UNMAPPED) {
-        self->reloads[agent->member] = prepare_reload(agent, self->reloads[first]->way);
-        return self->reloads[agent->member] != NULL;
+        *reload = prepare_reload(agent, self->list[first].reload->way);
+        return *reload != NULL;
     }
     passage *way = make_passage(self->world->host, agent->tree, self->tree);
-    if (way) self->reloads[agent->member] = prepare_reload(agent, way);
+    if (way) *reload = prepare_reload(agent, way);
     release_passage(way);
-    return self->reloads[agent->member] &&
-           twi_map_add(&self->firsts, agent->tree, 0, agent->member);
+    return *reload && twi_map_add(&self->firsts, agent->tree, 0, at);
 }
 
 /* An agent whose reload is waiting counts as having moved. */
@@ -292,11 +299,13 @@ static const tw_tree *destined_tree(const tw_agent *agent) {
 }
 
 /* Stop hooks may reload or destroy the members that come later, so each is looked up afresh. */
-static tw_result serve_members(tw_world *world, uint32_t members, tw_error *error) {
+static tw_result serve_members(const crowd_reload *self, tw_error *error) {
+    tw_world *world = self->world;
     tw_result first = TW_OK;
     bool was_busy = world->busy;
     if (!was_busy) twi_world_occupy(world);
-    for (uint32_t member = 0; member < members; member++) {
+    for (uint32_t at = 0; at < self->count; at++) {
+        uint32_t member = self->list[at].member;
         tw_agent *agent = world->members[member].agent;
         if (!agent || agent->busy || !agent->extra || !agent->extra->reload) continue;
         tw_error fault;
@@ -307,31 +316,60 @@ static tw_result serve_members(tw_world *world, uint32_t members, tw_error *erro
     return first;
 }
 
-tw_result tw_world_reload_if(tw_world *world, tw_outdated_fn outdated, void *data, tw_tree *tree,
-                             uint32_t *count, tw_error *error) {
-    if (tree->origins) return refuse_outline(error);
-    uint32_t members = world->member_count, moving = 0;
-    size_t size = ((size_t)members + 1) * sizeof(twi_reload *);
-    crowd_reload self = {world, tree, twi_alloc(world->host, size), {.host = world->host}};
-    bool ready = self.reloads != NULL;
-    for (uint32_t member = 0; ready && member < members; member++) {
-        tw_agent *agent = world->members[member].agent;
-        if (agent && outdated(data, destined_tree(agent))) ready = prepare_member(&self, agent);
+static int compare_members(const void *left, const void *right) {
+    uint32_t a = ((const moving_member *)left)->member, b = ((const moving_member *)right)->member;
+    return (a > b) - (a < b);
+}
+
+static tw_result reload_listed(crowd_reload *self, tw_outdated_fn outdated, void *data,
+                               uint32_t *count, tw_error *error) {
+    const twi_member *members = self->world->members;
+    uint32_t moving = 0;
+    bool ready = true;
+    for (uint32_t at = 0; ready && at < self->count; at++) {
+        tw_agent *agent = members[self->list[at].member].agent;
+        bool repeated = at && self->list[at - 1].member == self->list[at].member;
+        if (!repeated && outdated(data, destined_tree(agent)))
+            ready = prepare_member(self, agent, at);
     }
-    for (uint32_t member = 0; self.reloads && member < members; member++) {
-        tw_agent *agent = world->members[member].agent;
-        if (!agent || !self.reloads[member]) continue;
+    for (const moving_member *each = self->list; each < self->list + self->count; each++) {
+        if (!each->reload) continue;
+        tw_agent *agent = members[each->member].agent;
         if (ready) {
-            hand_over(agent, self.reloads[member]);
+            hand_over(agent, each->reload);
             moving++;
         } else {
-            free_reload(twi_agent_host(agent), self.reloads[member]);
+            free_reload(twi_agent_host(agent), each->reload);
         }
     }
-    twi_free(world->host, (void *)self.reloads, size);
-    twi_map_free(&self.firsts);
+    twi_map_free(&self->firsts);
     if (count) *count = moving;
-    return ready ? serve_members(world, members, error) : twi_no_memory(error);
+    return ready ? serve_members(self, error) : twi_no_memory(error);
+}
+
+tw_result tw_world_reload_among(tw_world *world, tw_agent *const *agents, uint32_t agent_count,
+                                tw_outdated_fn outdated, void *data, tw_tree *tree, uint32_t *count,
+                                tw_error *error) {
+    if (count) *count = 0;
+    if (tree->origins) return refuse_outline(error);
+    if (!agents) agent_count = world->member_count;
+    size_t size = ((size_t)agent_count + 1) * sizeof(moving_member);
+    crowd_reload self = {world, tree, twi_alloc(world->host, size), 0, {.host = world->host}};
+    if (!self.list) return twi_no_memory(error);
+    for (uint32_t i = 0; i < agent_count; i++) {
+        const tw_agent *agent = agents ? agents[i] : world->members[i].agent;
+        if (agent && agent->world == world) self.list[self.count++].member = agent->member;
+    }
+    if (agents) qsort(self.list, self.count, sizeof *self.list, compare_members);
+    const tw_host *host = world->host;
+    tw_result result = reload_listed(&self, outdated, data, count, error);
+    twi_free(host, self.list, size);
+    return result;
+}
+
+tw_result tw_world_reload_if(tw_world *world, tw_outdated_fn outdated, void *data, tw_tree *tree,
+                             uint32_t *count, tw_error *error) {
+    return tw_world_reload_among(world, NULL, 0, outdated, data, tree, count, error);
 }
 
 static bool is_that_tree(void *old, const tw_tree *tree) { return tree == old; }

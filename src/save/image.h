@@ -25,7 +25,6 @@ typedef struct twi_saved_board {
     tw_board *live; /* has a reference */
     tw_board *favourite;
     uint32_t lead;           /* the votes by which the favourite for `live` is ahead */
-    uint32_t newcomers;      /* the boards that will become children of `live` */
     uint32_t held, reserved; /* how many items `live` holds, and has set room aside for */
 } twi_saved_board;
 

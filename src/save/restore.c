@@ -3,6 +3,7 @@
 #include "agent/tick.h"
 #include "reload/inner_trees.h"
 #include "save/image.h"
+#include "walk/broadcast.h"
 #include "world/world.h"
 
 typedef struct restorer {
@@ -87,6 +88,7 @@ static void move_in_agent(const twi_image *image, twi_saved_agent *saved) {
         move_in_board(&saved->state.scopes[scope]);
     }
     if (agent->extra) {
+        twi_broadcasts_drop(agent);
         twi_events unwanted = agent->extra->pending;
         agent->extra->pending = saved->queue;
         saved->queue = unwanted;
@@ -118,14 +120,13 @@ static bool expect_children(twi_image *image) {
     for (uint32_t i = 0; i < image->board_count; i++) {
         const twi_saved_board *saved = &image->boards[i];
         if (saved->parent == TWI_NO_BOARD || !changes_parent(image, saved)) continue;
-        twi_saved_board *parent = &image->boards[saved->parent];
-        if (!twi_board_expect_children(parent->live, ++parent->newcomers)) return false;
+        if (!twi_board_expect_children(saved_parent(image, saved))) return false;
     }
     return true;
 }
 
 /* All leave before any joins, so no cycle forms on the way. This fails only if a stop hook has
- * used up the room for children, or a chain that the save does not cover grows too long. */
+ * changed a parent and memory runs out, or a chain that the save does not cover grows too long. */
 static void restore_parents(restorer *self) {
     const twi_image *image = &self->image;
     for (int joining = 0; joining < 2; joining++) {

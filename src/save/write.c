@@ -3,6 +3,7 @@
 #include "base/map.h"
 #include "reload/shape.h"
 #include "save/wire.h"
+#include "walk/broadcast.h"
 #include "world/world.h"
 
 #include <stdlib.h>
@@ -235,15 +236,17 @@ static void save_state(saver *self, const tw_tree *tree, uint8_t *state, tw_boar
 
 static void save_events(saver *self, const tw_agent *agent) {
     twi_writer *out = &self->lists[LIST_AGENTS];
-    const twi_events *queue = agent->extra ? &agent->extra->pending : NULL;
-    twi_put_count(out, queue ? queue->count : 0);
-    for (uint32_t i = 0; queue && i < queue->count; i++) {
-        uint32_t name = string_number(self, twi_event_key(queue, &queue->items[i]));
+    const twi_agent_extra *extra = agent->extra;
+    twi_put_count(out, extra ? extra->pending.count + extra->untaken_count : 0);
+    for (twi_waiting_event each = {0}; extra && twi_next_waiting_event(agent, &each);) {
+        uint32_t name = string_number(self, each.name);
         twi_put_count(out, name);
-        save_value(self, out, queue->items[i].payload, "the payload of the event",
+        save_value(self, out, each.payload, "the payload of the event",
                    interned_text(self->strings, name));
     }
-    for (uint32_t i = 0; queue && i < queue->count; i++) twi_put_count(out, queue->items[i].stage);
+    for (twi_waiting_event each = {0}; extra && twi_next_waiting_event(agent, &each);) {
+        twi_put_count(out, each.stage);
+    }
 }
 
 static unsigned saved_flags(const saver *self, const tw_agent *agent, const twi_turns *turns) {

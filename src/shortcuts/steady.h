@@ -27,7 +27,15 @@ TWI_INLINE void twi_choose_mode(const twi_run *run, tw_agent *agent, const twi_n
 }
 
 TWI_INLINE bool twi_walk_is_unusual(const tw_agent *agent) {
-    return agent->unusual | (agent->flags & (TWI_HAS_EVENTS | TWI_NO_SHORTCUTS));
+    return agent->unusual | (agent->flags & (TWI_HAS_EVENTS | TWI_NO_SHORTCUTS | TWI_UNLISTED));
+}
+
+/* Before a tick reads its keys afresh: has the boards above wake it again. False if they would. */
+static inline bool twi_list_again(tw_agent *agent) {
+    if (!(agent->flags & TWI_UNLISTED)) return false;
+    agent->flags &= ~TWI_UNLISTED;
+    twi_board_list_anew(&agent->own);
+    return true;
 }
 
 TWI_INLINE bool twi_is_steady(const tw_agent *agent) {

@@ -31,7 +31,6 @@ static bool bind_slot(tw_tree *tree, uint32_t scope, twi_string *key, bool read,
     if (ref->slot == TWI_NO_SLOT) return false;
     if (!read || layout->slots[ref->slot].read) return true;
     layout->slots[ref->slot].read = true;
-    twi_filter_add(&layout->reads, key->hash);
     if (!scope) return true;
 
     /* The read may fall back, so a change further out must wake the agent too. */

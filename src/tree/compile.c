@@ -155,7 +155,6 @@ static bool list_subtrees(tw_tree *tree) {
     for (uint32_t index = 0; numbers && index < tree->size; index++) {
         if (tree->nodes[index].spec->row->runs_inner) *numbers++ = index;
     }
-    memset(&tree->scopes[0].layout->reads, 0xff, sizeof(twi_filter));
     return numbers != NULL;
 }
 

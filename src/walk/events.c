@@ -1,7 +1,9 @@
 /* Events wait in one queue and are visible from another. The two swap, so that a steady stream
- * of events allocates nothing. */
-#include "walk/state.h"
+ * of events allocates nothing. The room that a burst took is given back. */
+#include "walk/broadcast.h"
 #include "walk/trace.h"
+
+enum { MOST_EVENTS_KEPT = 256, MOST_NAME_BYTES_KEPT = 32 * MOST_EVENTS_KEPT };
 
 bool twi_events_add(tw_agent *agent, twi_events *queue, tw_key event, tw_value payload) {
     const tw_host *host = twi_agent_host(agent);
@@ -15,8 +17,11 @@ bool twi_events_add(tw_agent *agent, twi_events *queue, tw_key event, tw_value p
     }
     if (event.length) memcpy(queue->names + queue->names_size, event.name, event.length);
     queue->names[names_size - 1] = '\0';
-    queue->items[queue->count++] = (twi_event){queue->names_size, event.length,  event.hash,
-                                               TW_NO_NODE,        TWI_EVENT_NEW, payload};
+    queue->items[queue->count++] = (twi_event){.name = queue->names_size,
+                                               .length = event.length,
+                                               .hash = event.hash,
+                                               .taken_by = TW_NO_NODE,
+                                               .payload = payload};
     queue->names_size = (uint32_t)names_size;
     return true;
 }
@@ -59,16 +64,18 @@ bool twi_events_put_back(tw_agent *agent) {
     twi_agent_extra *extra = agent->extra;
     uint32_t old = extra ? extra->visible.count : 0;
     if (!old) return true;
+    if (!twi_broadcasts_take(agent)) return false;
     for (uint32_t i = 0; i < extra->pending.count; i++) {
         if (!copy_event(agent, &extra->pending, i, &extra->visible)) return false;
     }
-    twi_events_trim(agent, &extra->pending, 0);
+    twi_events_clear(agent, &extra->pending);
     twi_events emptied = extra->pending;
     extra->pending = extra->visible;
     extra->visible = emptied;
     for (uint32_t i = 0; i < old; i++) {
         extra->pending.items[i].stage = TWI_EVENT_OLD;
         extra->pending.items[i].taken_by = TW_NO_NODE;
+        extra->pending.items[i].broadcasts_before = 0;
     }
     agent->flags |= TWI_HAS_EVENTS;
     return true;
@@ -95,16 +102,44 @@ const twi_event *twi_event_find(const tw_agent *agent, tw_key name, bool latest)
     return NULL;
 }
 
-void twi_events_trim(tw_agent *agent, twi_events *queue, uint32_t keep) {
-    while (queue->count > keep) {
-        const twi_event *event = &queue->items[--queue->count];
-        queue->names_size = (uint32_t)event->name;
-        twi_drop(twi_agent_host(agent), (tw_owner){.agent = agent}, event->payload);
+/* So that a loop over a burst does not begin at the start each time, the queue doubles as a hash
+ * table from a name to the last event of that name that was taken. An entry may be stale. */
+const twi_event *twi_event_take(tw_agent *agent, tw_key name, uint32_t taker) {
+    twi_events *queue = agent->extra ? &agent->extra->visible : NULL;
+    if (!queue || !queue->count) return NULL;
+    uint32_t *last = &queue->items[name.hash % queue->count].last_taken;
+    bool goes_on = *last < queue->count && queue->items[*last].taken_by == taker &&
+                   twi_event_is(queue, &queue->items[*last], name);
+    for (uint32_t i = goes_on ? *last + 1 : 0; i < queue->count; i++) {
+        twi_event *event = &queue->items[i];
+        if (event->taken_by == taker || !twi_event_is(queue, event, name)) continue;
+        event->taken_by = taker;
+        *last = i;
+        return event;
     }
+    return NULL;
+}
+
+static void drop_events(tw_agent *agent, twi_events *queue) {
+    while (queue->count) {
+        const twi_event *event = &queue->items[--queue->count];
+        if (event->lender) {
+            twi_broadcast_release(event->lender);
+        } else {
+            twi_drop(twi_agent_host(agent), (tw_owner){.agent = agent}, event->payload);
+        }
+    }
+    queue->names_size = 0;
 }
 
 void twi_events_free(tw_agent *agent, twi_events *queue) {
-    twi_events_trim(agent, queue, 0);
+    drop_events(agent, queue);
     twi_free(twi_agent_host(agent), queue->items, queue->capacity * sizeof *queue->items);
     twi_free(twi_agent_host(agent), queue->names, queue->names_capacity);
+    *queue = (twi_events){0};
+}
+
+void twi_events_clear(tw_agent *agent, twi_events *queue) {
+    bool large = queue->capacity > MOST_EVENTS_KEPT || queue->names_capacity > MOST_NAME_BYTES_KEPT;
+    (large ? twi_events_free : drop_events)(agent, queue);
 }

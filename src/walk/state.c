@@ -12,7 +12,8 @@ void twi_agent_shrink(tw_agent *agent) {
     const twi_agent_extra *extra = agent->extra;
     if (!extra || extra->name || extra->scopes || extra->trace || extra->log || extra->reload ||
         agent->flags & (TWI_INTERVAL | TWI_PAUSED) || extra->turns.chosen || extra->tickets ||
-        agent->tree->subtree_count || extra->pending.items || extra->visible.items) {
+        agent->tree->subtree_count || extra->untaken || extra->pending.items ||
+        extra->visible.items) {
         return;
     }
     twi_free(twi_agent_host(agent), agent->extra, sizeof *extra);

@@ -67,6 +67,7 @@ enum {
     TWI_NO_SHORTCUTS = 2,
     TWI_MONITORED = 16, /* it has a log */
     TWI_HAS_EVENTS = 4, /* for its next tick */
+    TWI_UNLISTED = 128, /* the boards above may not wake it again until it is listed anew */
     TWI_INTERVAL = 8    /* its world ticks it by `interval` */
 };
 
@@ -77,12 +78,19 @@ typedef enum twi_event_stage {
     TWI_EVENT_OLD    /* from the walk that was cut short; hidden until the next comes that far */
 } twi_event_stage;
 
+typedef struct twi_broadcast twi_broadcast;
+
 typedef struct twi_event {
-    size_t name; /* where it begins in the queue's names */
+    uint32_t name; /* where it begins in the queue's names */
     uint32_t length, hash;
     uint32_t taken_by; /* the last coroutine that awaited it */
     twi_event_stage stage;
+    union {
+        uint32_t broadcasts_before; /* while pending: how many untaken ones were sent before it */
+        uint32_t last_taken;        /* while visible: see twi_event_take */
+    };
     tw_value payload;
+    twi_broadcast *lender; /* if not NULL, the event holds this and not the payload */
 } twi_event;
 
 typedef struct twi_events {
@@ -107,6 +115,8 @@ typedef struct twi_agent_extra {
     twi_string *name;
     tw_board **scopes; /* by the tree's scope numbers; the first is unused */
     twi_events pending, visible;
+    twi_broadcast *untaken; /* the first of its world's events that is not yet in `pending` */
+    uint32_t untaken_count;
     struct twi_trace *trace;
     struct twi_log *log;
     struct twi_waiting_reload *reload; /* asked for, and not yet served */
@@ -203,8 +213,10 @@ void twi_events_reveal(tw_agent *agent);
 bool twi_events_show_new(tw_agent *agent);
 bool twi_events_put_back(tw_agent *agent);
 void twi_events_renew(tw_agent *agent);
-/* Drops the events from number `keep` on. */
-void twi_events_trim(tw_agent *agent, twi_events *queue, uint32_t keep);
+/* The first visible event of that name that this coroutine has not had; or NULL. */
+const twi_event *twi_event_take(tw_agent *agent, tw_key name, uint32_t taker);
+/* Drops the events, and keeps their room unless it is large. */
+void twi_events_clear(tw_agent *agent, twi_events *queue);
 void twi_events_free(tw_agent *agent, twi_events *queue);
 
 #endif

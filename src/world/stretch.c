@@ -49,10 +49,11 @@ static void set_mark(tw_world *world, tw_agent *agent, uint32_t mark, int64_t no
 }
 
 static bool mark_member(tw_world *world, tw_plan *plan, tw_agent *agent) {
-    if (agent == world->refused || agent->busy || agent->flags & ~TWI_MONITORED || agent->unusual)
-        return false;
+    if (agent == world->refused || agent->busy || agent->unusual) return false;
+    if (agent->flags & ~(TWI_MONITORED | TWI_UNLISTED)) return false;
     int64_t now = clock_at_turn(world, &world->members[agent->member]), wake = TWI_NEVER;
     if (agent->mode == TWI_ASLEEP && !twi_reached(now, agent->wake)) return false;
+    twi_list_again(agent);
     uint32_t mark =
         twi_plan_tries(plan) ? twi_plan_enter(plan, agent, TWI_NONE, now, &wake, false) : 0;
     if (!mark ||

@@ -1,6 +1,7 @@
 /* A world's life and its list of members. */
 #include "world/world.h"
 #include "base/random.h"
+#include "walk/broadcast.h"
 
 tw_world_def tw_world_def_default(void) { return (tw_world_def){0}; }
 
@@ -35,6 +36,7 @@ void tw_world_discard(tw_world *world) {
         agent->world = NULL;
     }
     const tw_host *host = world->host;
+    twi_broadcaster_release(world->broadcaster);
     tw_board_release(world->board);
     twi_free(host, world->members, world->member_capacity * sizeof *world->members);
     twi_free(host, world->awake, world->awake_capacity * sizeof *world->awake);
@@ -140,22 +142,28 @@ void twi_world_compact(tw_world *world) {
     world->next_turn = next_turn;
 }
 
+static tw_result make_room_for_event(const tw_world *world) {
+    size_t cursor = 0;
+    for (tw_agent *agent; (agent = tw_world_next(world, &cursor)) != NULL;) {
+        if (!twi_agent_extend(agent)) return TW_NO_MEMORY;
+        if (twi_has_most_events(agent)) return TW_LIMIT;
+    }
+    return TW_OK;
+}
+
 tw_result tw_world_send(tw_world *world, tw_key event, tw_value payload) {
-    /* One copy of a string serves them all. */
-    bool copied = payload.type == TW_STRING;
-    if (copied && !twi_hold(world->host, (tw_owner){0}, &payload)) return TW_NO_MEMORY;
-    uint32_t sent = 0;
-    tw_result result = TW_OK;
-    for (; sent < world->member_count; sent++) {
-        tw_agent *agent = world->members[sent].agent;
-        if (agent) result = tw_agent_send(agent, event, payload);
-        if (result != TW_OK) break;
+    if (payload.type > TW_OBJECT) return TW_INVALID;
+    if (!world->broadcaster) world->broadcaster = twi_broadcaster_create(world->board);
+    if (!world->broadcaster) return TW_NO_MEMORY;
+    twi_broadcast *broadcast = twi_broadcast_create(world->broadcaster, event, payload);
+    tw_result result = broadcast ? make_room_for_event(world) : TW_NO_MEMORY;
+    if (result == TW_OK) twi_broadcast_append(broadcast);
+    size_t cursor = 0;
+    for (tw_agent *agent; result == TW_OK && (agent = tw_world_next(world, &cursor)) != NULL;) {
+        twi_broadcast_deliver(agent, broadcast);
+        twi_agent_wake(agent);
     }
-    while (result != TW_OK && sent--) {
-        tw_agent *agent = world->members[sent].agent;
-        if (agent) twi_events_trim(agent, &agent->extra->pending, agent->extra->pending.count - 1);
-    }
-    if (copied) twi_drop(world->host, (tw_owner){0}, payload);
+    twi_broadcast_release(broadcast);
     return result;
 }
 
