@@ -1,66 +1,11 @@
--- Load time and memory at two sizes for each format, and a loaded tree's tick beside a built one's.
+-- Load time and memory in each format, and a loaded tree's tick beside a built one's.
+--
+-- Usage: bench.lua [CHECKOUT]. With another checkout of Tickwood, built in a folder of the same name
+-- as this build's, each load takes turns with that one's. Each is timed in a process of its own.
 local bt = require("tickwood")
+local samples = dofile((arg[0]:gsub("bench%.lua$", "samples.lua")))
 
-local WIDTH, ROUNDS = 10, 3
-
-local function step(actor)
-  actor.steps = actor.steps + 1
-  return true
-end
-local leaves = { step = step }
-
--- A tree of `size` nodes in which node n has the children 10n - 8 to 10n + 1.
-local function grow(size, make, number)
-  number = number or 1
-  local children = {}
-  for child = WIDTH * (number - 1) + 2, math.min(size, WIDTH * number + 1) do
-    children[#children + 1] = grow(size, make, child)
-  end
-  return make(number, children[1] and children)
-end
-
-local function nested(leaf, parent, separator)
-  return function(size)
-    return grow(size, function(number, children)
-      return children and parent:format(number, table.concat(children, separator))
-        or leaf:format(number)
-    end)
-  end
-end
-
-local function behavior3(size)
-  local nodes = {}
-  grow(size, function(number, children)
-    local rest = children
-      and ('"MemSequence", "children": [%s]'):format(table.concat(children, ","))
-    nodes[#nodes + 1] = ('"%d": {"name": %s}'):format(number, rest or '"step"')
-    return '"' .. number .. '"'
-  end)
-  return table.concat(nodes, ",\n")
-end
-
-local FORMATS = {
-  {
-    "Tickwood",
-    '{"tickwood": 1, "root": %s}',
-    nested(
-      '{"leaf": "step", "name": "n%d"}',
-      '{"type": "Sequencer", "name": "n%d", "children": [%s]}',
-      ",\n"
-    ),
-  },
-  {
-    "BehaviorTree.CPP",
-    '<root BTCPP_format="4"><BehaviorTree>%s</BehaviorTree></root>',
-    nested('<step name="n%d"/>', '<Sequence name="n%d">%s</Sequence>', "\n"),
-  },
-  { "Behavior3", '{"root": "1", "nodes": {%s}}', behavior3 },
-  {
-    "behavior3editor",
-    '{"root": %s}',
-    nested('{"id": %d, "name": "step"}', '{"id": %d, "name": "Sequence", "children": [%s]}', ",\n"),
-  },
-}
+local SIZE, ROUNDS = 11111, 7
 
 local function kilobytes()
   collectgarbage()
@@ -68,58 +13,90 @@ local function kilobytes()
   return collectgarbage("count")
 end
 
-local function measure_load(text)
-  local best, kept = math.huge, 0
-  for _ = 1, ROUNDS do
-    local before, start = kilobytes(), os.clock()
-    local tree = bt.Parse(text, leaves)
-    best = math.min(best, os.clock() - start)
-    kept = kilobytes() - before
-    assert(tree:Spawn({ steps = 0 }):Tick() == bt.SUCCESS)
-  end
-  return best, kept / 1024
+-- Prints the microseconds and the bytes of Lua for each node.
+local function measure(format, sort, size)
+  bt.Parse(format.text(20, format[sort]), samples.leaves)
+  local text = format.text(size, format[sort])
+  local before, start = kilobytes(), os.clock()
+  local agent = bt.Parse(text, samples.leaves):Spawn({ steps = 0 }, { blackboard = { hp = 0 } })
+  local seconds = os.clock() - start
+  print(seconds * 1e6 / size, (kilobytes() - before) * 1024 / size, #text)
+  assert(agent:Tick() ~= bt.ERROR)
 end
 
-local function tick_ratio(loaded, built)
-  local best, steps = {}, {}
-  for _ = 1, 3 * ROUNDS do
-    for index, tree in ipairs({ loaded, built }) do
+if arg[1] == "--measure" then
+  return measure(samples.formats[tonumber(arg[2])], arg[3], tonumber(arg[4]))
+end
+
+local function in_process(checkout, index, sort, size)
+  local paths = ""
+  if checkout then
+    local build = package.cpath:match("([^/;]+)/lua/%?")
+    paths = ("LUA_PATH='@/lua/?.lua;@/lua/?/init.lua' LUA_CPATH='@/%s/lua/?.so'"):format(build)
+    paths = paths:gsub("@", { ["@"] = checkout })
+  end
+  local command = ("%s '%s' '%s' --measure %d %s %d"):format(
+    paths,
+    arg[-1],
+    arg[0],
+    index,
+    sort,
+    size
+  )
+  local pipe = assert(io.popen(command))
+  local time, bytes = pipe:read("*n", "*n")
+  pipe:read("*a")
+  pipe:close()
+  return assert(time, "it failed: " .. command), bytes
+end
+
+local function median(numbers)
+  table.sort(numbers)
+  return numbers[math.ceil(#numbers / 2)]
+end
+
+local function tick_ratio(format)
+  local built = samples.grow(111, function(_, children)
+    return children and bt.Sequencer(children) or bt.Action(samples.leaves.step)
+  end)
+  local trees, ratios = { bt.Parse(format.text(111, format.plain), samples.leaves), built }, {}
+  for round = 1, ROUNDS do
+    local times, steps = {}, {}
+    for index, tree in ipairs(trees) do
       local actor = { steps = 0 }
       local agent, start = tree:Spawn(actor), os.clock()
       for _ = 1, 5000 do
         agent:Tick()
       end
-      best[index], steps[index] =
-        math.min(best[index] or math.huge, os.clock() - start), actor.steps
+      times[index], steps[index] = os.clock() - start, actor.steps
     end
+    assert(steps[1] == steps[2] and steps[1] > 0)
+    ratios[round] = times[1] / times[2]
   end
-  assert(steps[1] == steps[2] and steps[1] > 0)
-  return best[1] / best[2]
+  return median(ratios)
 end
 
-local built = grow(111, function(_, children)
-  return children and bt.Sequencer(children) or bt.Action(step)
-end)
-
 print(
-  "| Format | 10,000 nodes | 100,000 nodes | Growth | Tick, loaded / built |\n|---|---|---|---|---|"
+  "| Format | Nodes | ms | Bytes a node | Time of the other's | Ten times the nodes | Tick, loaded / built |"
 )
-for _, format in ipairs(FORMATS) do
-  local function text(size)
-    return format[2]:format(format[3](size))
-  end
-  local small_time, small_memory = measure_load(text(10000))
-  local large_time, large_memory = measure_load(text(100000))
-  print(
-    ("| %s | %.0f ms, %.1f MiB | %.0f ms, %.0f MiB | %.1f×, %.1f× | %.2f |"):format(
-      format[1],
-      small_time * 1000,
-      small_memory,
-      large_time * 1000,
-      large_memory,
-      large_time / small_time,
-      large_memory / small_memory,
-      tick_ratio(bt.Parse(text(111), leaves), built)
+print("|---|---|---|---|---|---|---|")
+for _, sort in ipairs({ "plain", "mixed" }) do
+  for index, format in ipairs(samples.formats) do
+    local times, shares, bytes = {}, {}, nil
+    for round = 1, ROUNDS do
+      times[round], bytes = in_process(nil, index, sort, SIZE)
+      shares[round] = arg[1] and times[round] / in_process(arg[1], index, sort, SIZE)
+    end
+    print(
+      ("| %s | %s | %.0f | %.0f | %s | %.1f× | %s |"):format(
+        format.name,
+        sort,
+        median(times) * SIZE / 1000,
+        bytes,
+        arg[1] and ("%.2f"):format(median(shares)) or "",
+        10 * in_process(nil, index, sort, 10 * SIZE) / median(times),
+        sort == "plain" and ("%.2f"):format(tick_ratio(format)) or ""
+      )
     )
-  )
+  end
 end

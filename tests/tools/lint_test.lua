@@ -136,7 +136,7 @@ shell.test("a property that an imported node ignores is one warning", function(f
   spec.contains(out, "1 warning)")
   equal(select(2, err:gsub('node "w": Wait ignores the property "duration"', "")), 1)
   spec.contains(select(2, folder:run("tickwood run wait.b3")), "duration")
-end)
+end, { "json" })
 
 -- Each tree that a program spawns is linted, with the keys that its blackboard begins with.
 local WATCHER = [[

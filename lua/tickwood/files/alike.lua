@@ -7,6 +7,7 @@ local values = require("tickwood.files.values")
 local alike = {}
 
 local find, getmetatable, next, type = string.find, getmetatable, next, type
+local rawget, setmetatable, NODE = rawget, setmetatable, description.metatable
 local number_type = rawget(math, "type")
 
 -- What may differ within a sort: any value, any text, or a table of plain values.
@@ -170,8 +171,11 @@ function alike.stamp(model, entry, where, children)
     line = entry.line,
     model = from,
   }
-  if not entry.line then
-    node.file_id, node.title = entry.file_id, entry.title
+  if entry.file_id then
+    node.file_id = entry.file_id
+  end
+  if entry.title then
+    node.title = entry.title
   end
   if model.is_parent then
     -- A parent gets the level that becoming a child would give it; see tickwood.tree.cycles.
@@ -185,7 +189,7 @@ function alike.stamp(model, entry, where, children)
   for index = 1, #rest, 2 do
     node[rest[index]] = rest[index + 1]
   end
-  return setmetatable(node, description.metatable)
+  return setmetatable(node, NODE)
 end
 
 return alike

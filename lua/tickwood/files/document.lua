@@ -31,7 +31,8 @@ local function gather(load, file)
   if file.syntax ~= "json" or data.tickwood == nil then
     load.problems:fatal(file.name, 'a file in Tickwood\'s format must begin {"tickwood": 1,')
   elseif data.tickwood ~= fields.VERSION then
-    local message = "this release reads version 1 of the format, and the file says %s"
+    local message =
+      'this release reads version 1 of the format, and the file says %s; write "tickwood": 1'
     load.problems:fatal(file.name, message, values.show(data.tickwood))
   end
   fields.check_known(load, file.name, data, DOCUMENT)
