@@ -3,6 +3,7 @@
 #include "anchors.h"
 #include "faults.h"
 #include "generated.h"
+#include "outline.h"
 #include "program.h"
 #include "world.h"
 
@@ -95,7 +96,7 @@ static void report_node_error(lua_State *L, twl_runtime *rt, const twl_frame *fr
     const twl_agent *self = lua_touserdata(L, 1);
     lua_pushvalue(L, on_error);
     lua_pushvalue(L, 1);
-    twl_push_error(L, rt, frame->program_at, error);
+    twl_push_agent_error(L, rt, 1, frame->program_at, error);
     if (lua_isnil(L, on_error)) lua_error(L);
     if (self->agent || frame->agent != self) {
         lua_call(L, 2, 0);
@@ -176,7 +177,35 @@ static int stop_agent_with(lua_State *L, tw_result (*stop)(tw_agent *, tw_error 
     return 0;
 }
 
-static int agent_halt(lua_State *L) { return stop_agent_with(L, tw_agent_halt); }
+/* For a method whose second argument may be a table with one flag. */
+static bool only_option(lua_State *L, const char *method, const char *name) {
+    enum { OPTIONS = 2 };
+    if (lua_isnoneornil(L, OPTIONS)) return false;
+    if (!lua_istable(L, OPTIONS)) {
+        luaL_error(L, "%s: the options must be a table, such as {%s = true}, got %s", method, name,
+                   twl_push_shown(L, OPTIONS));
+    }
+    bool flag = false;
+    for (lua_pushnil(L); lua_next(L, OPTIONS); lua_pop(L, 1)) {
+        int value = lua_gettop(L);
+        if (lua_type(L, -2) != LUA_TSTRING || strcmp(lua_tostring(L, -2), name) != 0) {
+            luaL_error(L, "%s: unknown option %s; the one option is %s", method,
+                       twl_push_shown(L, value - 1), name);
+        } else if (!lua_isboolean(L, value)) {
+            luaL_error(L, "%s: %s must be true or false, got %s", method, name,
+                       twl_push_shown(L, value));
+        }
+        flag = lua_toboolean(L, value);
+    }
+    return flag;
+}
+
+static int agent_halt(lua_State *L) {
+    first_agent(L);
+    /* As a callback it may be given anything. */
+    bool gently = lua_istable(L, 2) && only_option(L, "Halt", "gently");
+    return stop_agent_with(L, gently ? tw_agent_halt_gently : tw_agent_halt);
+}
 
 static int agent_reset(lua_State *L) { return stop_agent_with(L, tw_agent_reset); }
 
@@ -198,12 +227,12 @@ static int agent_collect(lua_State *L) {
 }
 
 static int agent_status(lua_State *L) {
-    const tw_agent *agent = first_agent(L);
+    tw_agent *agent = first_agent(L);
     uint32_t node = 0;
     if (!lua_isnoneornil(L, 2)) {
         tw_key name = twl_check_key(L, 2, "Status: a node's name");
         tw_error error;
-        if (tw_tree_find(tw_agent_tree(agent), name.name, &node, &error) != TW_OK) {
+        if (tw_tree_find(twl_check_outline(L, agent), name.name, &node, &error) != TW_OK) {
             return luaL_error(L, "Status: %s", error.message);
         }
     }
@@ -211,30 +240,10 @@ static int agent_status(lua_State *L) {
     return 1;
 }
 
-static bool wants_paths(lua_State *L, int options) {
-    if (lua_isnoneornil(L, options)) return false;
-    if (!lua_istable(L, options)) {
-        luaL_error(L, "Running: the options must be a table, such as {paths = true}, got %s",
-                   twl_push_shown(L, options));
-    }
-    bool paths = false;
-    for (lua_pushnil(L); lua_next(L, options); lua_pop(L, 1)) {
-        int value = lua_gettop(L);
-        if (lua_type(L, -2) != LUA_TSTRING || strcmp(lua_tostring(L, -2), "paths") != 0) {
-            luaL_error(L, "Running: unknown option %s; the one option is paths",
-                       twl_push_shown(L, value - 1));
-        } else if (!lua_isboolean(L, value)) {
-            luaL_error(L, "Running: paths must be true or false, got %s", twl_push_shown(L, value));
-        }
-        paths = lua_toboolean(L, value);
-    }
-    return paths;
-}
-
 /* The agent's program is on top meanwhile, so that no finalizer can free the tree. */
-static void push_unique_path(lua_State *L, const twl_agent *self, uint32_t node) {
-    const tw_tree *tree = tw_agent_tree(self->agent);
-    twl_push_program(L, self, 1);
+static void push_unique_path(lua_State *L, uint32_t node) {
+    twl_push_outline(L, twl_runtime_of(L), 1);
+    const tw_tree *tree = twl_check_program(L, twl_runtime_of(L), lua_gettop(L))->tree;
     const char *path = twl_push_path(L, tree, node);
     if (!tw_tree_path_is_unique(tree, node, path)) {
         lua_pushfstring(L, "#%d", (int)node + 1);
@@ -245,16 +254,16 @@ static void push_unique_path(lua_State *L, const twl_agent *self, uint32_t node)
 
 static int agent_running(lua_State *L) {
     first_agent(L);
-    bool paths = wants_paths(L, 2);
+    bool paths = only_option(L, "Running", "paths");
     lua_newtable(L);
     tw_node_info info;
     /* Each push may run a finalizer, so the agent is fetched anew. */
     for (uint32_t count = 1, node = 0;; count++, node++) {
-        const tw_agent *agent = first_agent(L);
+        tw_agent *agent = first_agent(L);
         node = tw_agent_next_running(agent, node);
-        if (node == TW_NO_NODE || !tw_tree_node(tw_agent_tree(agent), node, &info)) return 1;
+        if (node == TW_NO_NODE || !tw_tree_node(twl_check_outline(L, agent), node, &info)) return 1;
         if (paths) {
-            push_unique_path(L, lua_touserdata(L, 1), node);
+            push_unique_path(L, node);
         } else {
             lua_pushstring(L, info.label);
         }
@@ -396,12 +405,31 @@ static int agent_self(lua_State *L) {
 }
 
 static int agent_program(lua_State *L) {
+    first_agent(L);
+    twl_push_outline(L, twl_runtime_of(L), 1);
+    return 1;
+}
+
+static int agent_own_program(lua_State *L) {
     twl_push_program(L, twl_check_agent(L, twl_runtime_of(L), 1), 1);
     return 1;
 }
 
+static int agent_node_is_leaving(lua_State *L) {
+    tw_agent *agent = first_agent(L);
+    lua_pushboolean(L, tw_agent_leaving(agent, twl_check_node(L, twl_check_outline(L, agent), 2)));
+    return 1;
+}
+
+static int agent_node_claim(lua_State *L) {
+    tw_agent *agent = first_agent(L);
+    uint32_t node = twl_check_node(L, twl_check_outline(L, agent), 2);
+    twl_push_value(L, twl_runtime_of(L), tw_agent_claim(agent, node));
+    return 1;
+}
+
 static int agent_set_actor(lua_State *L) {
-    const tw_agent *agent = first_agent(L);
+    tw_agent *agent = first_agent(L);
     bool is_idle = !tw_agent_busy(agent) && tw_agent_status(agent, 0) != TW_RUNNING;
     if (is_idle) {
         lua_settop(L, 2);
@@ -412,15 +440,15 @@ static int agent_set_actor(lua_State *L) {
 }
 
 static int agent_node_status(lua_State *L) {
-    const tw_agent *agent = first_agent(L);
-    tw_status status = tw_agent_status(agent, twl_check_node(L, tw_agent_tree(agent), 2));
+    tw_agent *agent = first_agent(L);
+    tw_status status = tw_agent_status(agent, twl_check_node(L, twl_check_outline(L, agent), 2));
     twl_push_shared(L, twl_runtime_of(L), TWL_STATUS + (int)status);
     return 1;
 }
 
 static int agent_scope(lua_State *L) {
-    const tw_agent *agent = first_agent(L);
-    tw_board *scope = tw_agent_scope(agent, twl_check_node(L, tw_agent_tree(agent), 2));
+    tw_agent *agent = first_agent(L);
+    tw_board *scope = tw_agent_scope(agent, twl_check_node(L, twl_check_outline(L, agent), 2));
     if (scope) {
         twl_push_agent_board(L, twl_runtime_of(L), 1, scope);
     } else {
@@ -462,6 +490,9 @@ void twl_open_agents(lua_State *L, int runtime) {
                                        {NULL, NULL}};
     static const luaL_Reg functions[] = {{"spawn", twl_spawn},
                                          {"program", agent_program},
+                                         {"own_program", agent_own_program},
+                                         {"leaving", agent_node_is_leaving},
+                                         {"claim", agent_node_claim},
                                          {"scope", agent_scope},
                                          {"status", agent_node_status},
                                          {"Self", agent_self},

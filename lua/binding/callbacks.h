@@ -36,6 +36,7 @@ void twl_bind_coroutine(tw_node_def *def);
 void twl_bind_custom(tw_node_def *def, const twl_hooks *hooks);
 tw_status twl_call_test(tw_call *call, void *data);
 double twl_call_number(tw_call *call, void *data);
+double twl_call_priority(tw_call *call, void *data);
 
 void twl_open_coroutines(lua_State *L, int runtime);
 void twl_open_custom(lua_State *L, int runtime);

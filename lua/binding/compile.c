@@ -2,6 +2,7 @@
 #include "anchors.h"
 #include "callbacks.h"
 #include "description.h"
+#include "duties.h"
 #include "expressions.h"
 #include "faults.h"
 #include "generated.h"
@@ -74,6 +75,7 @@ static void read_options(lua_State *L, int node, tw_node_def *def) {
     def->resume_after_failure = twl_flag_field(L, node, "resume_after_failure", false);
     def->resume_after_halt = twl_flag_field(L, node, "resume_after_halt", false);
     def->stop_on_failure = twl_flag_field(L, node, "stop_on_failure", false);
+    def->spread = twl_flag_field(L, node, "spread", false);
     def->after_any = twl_field_is(L, node, "after", "any");
 }
 
@@ -110,7 +112,17 @@ static void read_assignment(twl_compilation *c, int node, tw_node_def *def) {
  * mention here. The engine's row says which of them it must have. */
 static void read_settings(twl_compilation *c, int node, tw_node_def *def) {
     lua_State *L = c->L;
-    if (has_callbacks(L, node)) read_callbacks(c, node, def);
+    if (def->kind == TW_SUBTREE) {
+        twl_read_subtree(c, node, def);
+        return;
+    }
+    if (def->kind == TW_HOLD) {
+        twl_read_hold(c, node, def);
+    } else if (def->kind == TW_ASYNC) {
+        twl_read_async(c, node, def);
+    } else if (has_callbacks(L, node)) {
+        read_callbacks(c, node, def);
+    }
     if (has_field(L, node, "event")) {
         def->operand = twl_event_operand(c, node);
     } else if (def->kind == TW_PARALLEL) {
@@ -120,16 +132,20 @@ static void read_settings(twl_compilation *c, int node, tw_node_def *def) {
         bool is_test = twl_flag_field(L, node, "is_test", false);
         def->operand = twl_operand_field(c, node, node, "operand", is_test);
         def->key = twl_text_field(L, node, "key");
+        def->stickiness = twl_operand_field(c, node, node, "stickiness", false);
     }
     if (def->key) read_assignment(c, node, def);
     if (def->kind == TW_SCOPE) read_scope(c, node, def);
     read_options(L, node, def);
 }
 
-/* By tw_modifier. */
-static const char *const modifier_names[] = {"When",       "Chance", "While",
-                                             "PauseWhile", "Weight", "Priority"};
-enum { MODIFIER_COUNT = sizeof modifier_names / sizeof *modifier_names };
+/* By tw_modifier; and last, the one that the engine has as a node around this. */
+static const char *const modifier_names[] = {"When",   "Chance",   "While",           "PauseWhile",
+                                             "Weight", "Priority", "Uninterruptible", "OnHalt"};
+enum {
+    MODIFIER_COUNT = sizeof modifier_names / sizeof *modifier_names,
+    ON_HALT = MODIFIER_COUNT - 1
+};
 
 int twl_kinds(lua_State *L) {
     lua_createtable(L, TW_KIND_COUNT, 0);
@@ -156,9 +172,11 @@ static void add_modifiers(twl_compilation *c, int node, tw_node made) {
         bool is_test = twl_flag_field(L, item, "is_test", false);
         tw_operand operand = twl_operand_field(c, node, item, "operand", is_test);
         tw_operand seconds = twl_operand_field(c, node, item, "seconds", false);
+        if (kind == TW_PRIORITY && operand.type == TW_OPERAND_NUMBER_FN)
+            operand.number = twl_call_priority;
         if (kind == TW_CHANCE && seconds.type != TW_OPERAND_NONE) {
             tw_chance_held(c->tree->builder, made, operand, seconds);
-        } else {
+        } else if (kind != ON_HALT) {
             tw_modify(c->tree->builder, made, (tw_modifier)kind, operand);
         }
         lua_settop(L, list);
@@ -242,6 +260,47 @@ static tw_node define_alone(twl_compilation *c, int node) {
     return made;
 }
 
+static tw_node define_description(twl_compilation *c, int depth);
+
+/* Pushes a description for an OnHalt node, as the tools have one for every node. */
+static void describe_on_halt(lua_State *L, int node, int inside, int cleanup) {
+    lua_createtable(L, 0, 4);
+    lua_pushliteral(L, "OnHalt");
+    lua_setfield(L, -2, "kind");
+    lua_pushliteral(L, "any");
+    lua_setfield(L, -2, "arity");
+    if (!twl_push_where(L, node)) lua_pushnil(L);
+    lua_setfield(L, -2, "where");
+    lua_createtable(L, 2, 0);
+    lua_pushvalue(L, inside);
+    lua_rawseti(L, -2, 1);
+    lua_pushvalue(L, cleanup);
+    lua_rawseti(L, -2, 2);
+    lua_setfield(L, -2, "children");
+    if (lua_getmetatable(L, node)) lua_setmetatable(L, -2);
+}
+
+/* Returns what stands for the node: itself, or the outermost of its OnHalts. */
+static tw_node add_cleanups(twl_compilation *c, int node, tw_node made, int depth) {
+    lua_State *L = c->L;
+    int count = twl_list_field(L, node, "modifiers"), list = lua_gettop(L);
+    for (int i = 1; i <= count; i++, lua_settop(L, list)) {
+        int item = twl_push_item(L, node, list, i);
+        if (!twl_field_is(L, item, "kind", "OnHalt")) continue;
+        if (twl_raw_field(L, item, "cleanup") != LUA_TTABLE) {
+            twl_refuse_node(L, node, "OnHalt needs a node for its clean-up");
+        }
+        lua_pushvalue(L, item + 1);
+        tw_node cleanup = define_description(c, depth + 1);
+        twl_rawgeti(L, TWL_AT_SOURCES, (lua_Integer)made + 1);
+        made = tw_on_halt(c->tree->builder, made, cleanup);
+        check_builder(c, node);
+        describe_on_halt(L, node, item + 2, item + 1);
+        lua_rawseti(L, TWL_AT_SOURCES, (int)made + 1);
+    }
+    return made;
+}
+
 /* Defines the description on top, unless it has been already, and pops it. */
 static tw_node define_description(twl_compilation *c, int depth) {
     lua_State *L = c->L;
@@ -251,6 +310,7 @@ static tw_node define_description(twl_compilation *c, int depth) {
     if (depth <= TW_MAX_DEPTH && !has_field(L, node, "children") && has_field(L, node, "model")) {
         tw_node leaf = define_alone(c, node);
         check_builder(c, node);
+        leaf = add_cleanups(c, node, leaf, depth);
         lua_settop(L, node - 1);
         return leaf;
     }
@@ -284,6 +344,7 @@ static tw_node define_description(twl_compilation *c, int depth) {
         }
         if (is_machine) add_transitions(c, node, made);
         check_builder(c, node);
+        made = add_cleanups(c, node, made, depth);
         lua_pushvalue(L, node);
         lua_pushinteger(L, made);
         lua_rawset(L, TWL_AT_SEEN);

@@ -1,7 +1,7 @@
 /* Error messages. The engine carries a few hundred bytes of one; the rest waits in the runtime. */
 #include "faults.h"
 #include "generated.h"
-#include "program.h"
+#include "outline.h"
 
 enum { LONGEST_SHOWN = 40, FAULT_OPENING = 32 };
 
@@ -58,12 +58,13 @@ bool twl_push_where(lua_State *L, int node) {
 }
 
 /* Pushes "file:line: " for the place that built a node, or "" if that is not known. */
-static void push_where(lua_State *L, int program, const tw_tree *tree, uint32_t node) {
+static void push_where(lua_State *L, int program, const twl_tree *tree, uint32_t node) {
     int top = lua_gettop(L);
     tw_node_info info;
-    if (tw_tree_node(tree, node, &info) &&
+    if (tw_tree_node(tree->tree, node, &info) &&
         twl_rawgeti(L, program, TWL_PROGRAM_SOURCES) == LUA_TTABLE &&
-        twl_rawgeti(L, -1, (lua_Integer)info.source + 1) == LUA_TTABLE && twl_push_where(L, -1)) {
+        twl_rawgeti(L, -1, twl_source_place(tree, node, &info)) == LUA_TTABLE &&
+        twl_push_where(L, -1)) {
         lua_pushfstring(L, "%s: ", lua_tostring(L, -1));
     } else {
         lua_pushliteral(L, "");
@@ -88,11 +89,21 @@ typedef struct leaf_fault {
 static int word_fault(lua_State *L, void *context) {
     const leaf_fault *fault = context;
     const twl_runtime *rt = fault->hooks->rt;
-    twl_lookup(L, rt, TWL_OBJECTS, fault->hooks->program);
-    const tw_tree *tree = twl_check_program(L, rt, 2)->tree;
-    push_where(L, 2, tree, fault->call->node);
+    tw_agent *agent = fault->call->agent;
+    uint32_t node = fault->call->node;
+    if (tw_agent_size(agent) > tw_tree_size(tw_agent_tree(agent)) &&
+        twl_push_agent(L, rt, fault->call->actor)) {
+        twl_push_outline(L, rt, 2);
+        lua_replace(L, 2);
+        node = tw_call_node(fault->call);
+    } else {
+        lua_settop(L, 1);
+        twl_lookup(L, rt, TWL_OBJECTS, fault->hooks->program);
+    }
+    const twl_tree *tree = twl_check_program(L, rt, 2);
+    push_where(L, 2, tree, node);
     const char *where = lua_tostring(L, -1);
-    const char *path = twl_push_path(L, tree, fault->call->node);
+    const char *path = twl_push_path(L, tree->tree, node);
     if (fault->remedy) {
         const char *shown = twl_push_shown(L, 1);
         lua_pushfstring(L, "%s%s returned %s; %s", where, path, shown, fault->remedy);
@@ -110,7 +121,8 @@ tw_status twl_reject(tw_call *call, const twl_hooks *hooks, const char *remedy) 
     (void)twl_protect(L, hooks->rt, word_fault, &fault, 1, 1);
     const tw_error *earlier = tw_call_error(call);
     tw_node_info info;
-    bool reported = !earlier || (tw_tree_node(tw_agent_tree(call->agent), call->node, &info) &&
+    const tw_tree *outline = tw_agent_outline(call->agent);
+    bool reported = !earlier || (outline && tw_tree_node(outline, tw_call_node(call), &info) &&
                                  info.kind == TW_CATCH);
     bool is_text = lua_type(L, -1) == LUA_TSTRING;
     tw_raise(call, is_text ? lua_tostring(L, -1) : "an error with no message");
@@ -166,7 +178,7 @@ void twl_push_error(lua_State *L, const twl_runtime *rt, int program, const tw_e
 
     int text_at = lua_gettop(L);
     const char *text = lua_tostring(L, text_at);
-    push_where(L, program, tree, error->node);
+    push_where(L, program, twl_check_program(L, rt, program), error->node);
     const char *where = lua_tostring(L, -1);
     const char *path = twl_push_path(L, tree, error->node);
     const char *rest = strncmp(text, where, strlen(where)) == 0 ? text + strlen(where) : text;

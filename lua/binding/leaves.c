@@ -4,6 +4,7 @@
 #include "anchors.h"
 #include "callbacks.h"
 #include "faults.h"
+#include "outline.h"
 #include "program.h"
 
 #define ACTION_REMEDY "return true, false or bt.RUNNING, or wrap it in bt.Do or bt.Condition"
@@ -254,9 +255,13 @@ tw_status twl_call_test(tw_call *call, void *data) {
     return call_plain_leaf(call, data, TW_CONDITION);
 }
 
-double twl_call_number(tw_call *call, void *data) {
+static double call_for_number(tw_call *call, void *data, bool is_priority) {
     twl_frame *frame = call_plainly(call, data, 1);
     if (!frame) return 0;
+    if (is_priority && !lua_toboolean(frame->L, -1)) {
+        discard_result(frame);
+        return tw_ineligible(call);
+    }
     if (lua_type(frame->L, -1) != LUA_TNUMBER) {
         twl_reject(call, data,
                    "the function for a time, count, chance or score must give a number");
@@ -266,6 +271,9 @@ double twl_call_number(tw_call *call, void *data) {
     discard_result(frame);
     return number;
 }
+
+double twl_call_number(tw_call *call, void *data) { return call_for_number(call, data, false); }
+double twl_call_priority(tw_call *call, void *data) { return call_for_number(call, data, true); }
 
 /* Calls a hook with (actor, bb), then `third` if that is not 0, then the run's state. `third` is
  * a shared value, or -1 for dt. */
@@ -331,7 +339,7 @@ typedef struct caught_error {
 static int word_caught_error(lua_State *L, void *context) {
     const caught_error *caught = context;
     if (caught->error) {
-        twl_push_error(L, caught->rt, 1, caught->error);
+        twl_push_agent_error(L, caught->rt, 1, 0, caught->error);
     } else {
         lua_pushliteral(L, "a node answered bt.ERROR");
     }
@@ -343,7 +351,7 @@ static tw_status call_catcher(tw_call *call, void *data) {
     twl_frame *frame = begin_call(call, hooks);
     if (!frame || !push_call(frame, call, hooks, hooks->tick.index, false, 2)) return TW_ERROR;
     caught_error caught = {hooks->rt, tw_call_error(call)};
-    lua_pushvalue(frame->L, frame->program_at);
+    lua_pushvalue(frame->L, frame->agent_at);
     /* If this runs out of memory, that is the message. */
     (void)twl_protect(frame->L, hooks->rt, word_caught_error, &caught, 1, 1);
     return finish_call(frame, call, hooks, 3, 0) ? TW_SUCCESS : TW_ERROR;

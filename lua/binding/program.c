@@ -35,7 +35,8 @@ const char *twl_push_path(lua_State *L, const tw_tree *tree, uint32_t node) {
 }
 
 static int program_outline(lua_State *L) {
-    const tw_tree *tree = twl_check_program(L, twl_runtime_of(L), 1)->tree;
+    const twl_tree *program = twl_check_program(L, twl_runtime_of(L), 1);
+    const tw_tree *tree = program->tree;
     int size = (int)tw_tree_size(tree);
     lua_settop(L, 1);
     lua_rawgeti(L, 1, TWL_PROGRAM_SOURCES);
@@ -44,7 +45,7 @@ static int program_outline(lua_State *L) {
     lua_createtable(L, size, 0);
     tw_node_info info;
     for (int node = 0; tw_tree_node(tree, (uint32_t)node, &info); node++) {
-        lua_rawgeti(L, 2, (int)info.source + 1);
+        lua_rawgeti(L, 2, twl_source_place(program, (uint32_t)node, &info));
         lua_rawseti(L, 3, node + 1);
         twl_pushinteger(L, info.parent == TW_NO_NODE ? 0 : info.parent + 1);
         lua_rawseti(L, 4, node + 1);

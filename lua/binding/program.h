@@ -32,6 +32,7 @@ typedef struct twl_tree {
     tw_builder *builder; /* only while it is being compiled */
     bool moves_objects;  /* the engine itself may write a Lua value to an agent's board */
     bool has_scopes;
+    bool is_outline; /* its descriptions are by node, as they come from several builders */
 
     /* For generated code: see generated.h. */
     tw_plan *plan;
@@ -42,6 +43,11 @@ typedef struct twl_tree {
 } twl_tree;
 
 const twl_tree *twl_check_program(lua_State *L, const twl_runtime *rt, int index);
+
+/* Where a node's description is in its program's list. */
+static inline int twl_source_place(const twl_tree *tree, uint32_t node, const tw_node_info *info) {
+    return (int)(tree->is_outline ? node : info->source) + 1;
+}
 
 /* Turns a node's number in Lua, from 1, into the engine's. */
 uint32_t twl_check_node(lua_State *L, const tw_tree *tree, int index);

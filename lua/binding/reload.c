@@ -36,7 +36,7 @@ int twl_report(lua_State *L, const twl_runtime *rt, int on_error, const tw_error
 /* Pushes the set of the Blackboards of an agent's Scopes. */
 static void push_scope_boards(lua_State *L, const twl_runtime *rt, const tw_agent *agent) {
     lua_newtable(L);
-    for (uint32_t node = 0; node < tw_tree_size(tw_agent_tree(agent)); node++) {
+    for (uint32_t node = 0; node < tw_agent_size(agent); node++) {
         const tw_board *scope = tw_agent_scope(agent, node);
         if (!scope) continue;
         twl_lookup(L, rt, TWL_OWNERS, scope);
@@ -92,6 +92,17 @@ void twl_reloaded(void *context, tw_agent *agent) {
         }
         /* If this runs out of memory, twl_retain pins what the boards come to hold. */
         lua_pushvalue(L, at);
+        (void)twl_protect(L, rt, refit_boards, rt, 1, 0);
+    }
+    lua_settop(L, top);
+}
+
+void twl_outline_changed(void *context, tw_agent *agent) {
+    twl_runtime *rt = context;
+    lua_State *L = rt->frame->L;
+    int top = lua_gettop(L);
+    if (rt->has_inner_scopes && lua_checkstack(L, 4) &&
+        twl_push_agent(L, rt, tw_agent_actor(agent))) {
         (void)twl_protect(L, rt, refit_boards, rt, 1, 0);
     }
     lua_settop(L, top);

@@ -11,6 +11,7 @@ void twl_check_not_holding(lua_State *L, const twl_runtime *rt, const char *meth
  * if no callback caused it. */
 int twl_report(lua_State *L, const twl_runtime *rt, int on_error, const tw_error *error);
 void twl_reloaded(void *context, tw_agent *agent);
+void twl_outline_changed(void *context, tw_agent *agent);
 void twl_open_reloads(lua_State *L, int runtime);
 void twl_open_saves(lua_State *L, int runtime);
 

@@ -89,6 +89,7 @@ static void make_runtime(lua_State *L) {
                          .release = twl_release,
                          .forget = twl_forget,
                          .reloaded = twl_reloaded,
+                         .outline_changed = twl_outline_changed,
                          .narrow_numbers = TWL_NARROW_NUMBERS};
     share_metatables(L, rt);
     share_names(L, rt);

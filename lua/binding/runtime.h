@@ -109,6 +109,7 @@ typedef struct twl_runtime {
     uint64_t spawned;
     uint32_t agents, slots, last_slot;
     unsigned faults;
+    bool has_inner_scopes;    /* some Subtree has chosen a tree with a Scope */
     unsigned holding;         /* how many calls of twl_retain are under way */
     const twl_agent *mourned; /* a destroyed agent whose on_error is running */
     twl_handed handed;

@@ -152,7 +152,8 @@ static void publish_own_board(lua_State *L, const twl_runtime *rt, int agent) {
 void twl_adopt_boards(lua_State *L, const twl_runtime *rt, int agent, const twl_tree *tree) {
     const twl_agent *self = lua_touserdata(L, agent);
     if (tree->moves_objects) publish_own_board(L, rt, agent);
-    uint32_t size = tree->has_scopes ? tw_tree_size(tree->tree) : 0;
+    bool has_scopes = tree->has_scopes || rt->has_inner_scopes;
+    uint32_t size = has_scopes && self->agent ? tw_agent_size(self->agent) : 0;
     for (uint32_t node = 0; node < size && self->agent; node++) {
         tw_board *scope = tw_agent_scope(self->agent, node);
         if (!scope) continue;

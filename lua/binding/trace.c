@@ -2,7 +2,7 @@
 #include "agent.h"
 #include "anchors.h"
 #include "faults.h"
-#include "program.h"
+#include "outline.h"
 
 static tw_agent *traced_agent(lua_State *L) {
     return twl_check_agent(L, twl_runtime_of(L), 1)->agent;
@@ -35,8 +35,9 @@ static int trace_is_on(lua_State *L) {
 }
 
 static int trace_node_profile(lua_State *L) {
-    const tw_agent *agent = traced_agent(L);
-    tw_node_profile profile = tw_trace_profile(agent, twl_check_node(L, tw_agent_tree(agent), 2));
+    tw_agent *agent = traced_agent(L);
+    tw_node_profile profile =
+        tw_trace_profile(agent, twl_check_node(L, twl_check_outline(L, agent), 2));
     twl_pushinteger(L, (int64_t)profile.calls);
     lua_pushnumber(L, profile.seconds);
     return 2;

@@ -6,6 +6,7 @@
 #include "callbacks.h"
 #include "faults.h"
 #include "generated.h"
+#include "outline.h"
 
 #include <float.h>
 
@@ -60,7 +61,7 @@ static int tell_on_error(lua_State *L, void *context) {
         twl_getuservalue(L, 1, TWL_WORLD_ON_ERROR);
     }
     lua_pushvalue(L, 2);
-    twl_push_error(L, report->rt, 3, report->error);
+    twl_push_agent_error(L, report->rt, 2, 3, report->error);
     if (lua_isnil(L, 4)) return lua_error(L);
     if (!report->agent->destroyed) {
         lua_call(L, 2, 0);

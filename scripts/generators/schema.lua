@@ -188,7 +188,7 @@ local definitions = {
   },
 }
 for name, value_type in pairs(value_types.all) do
-  definitions[name] = value_type.json
+  definitions[name] = value_type.json or definitions[name]
 end
 
 local WITH_PARAMETERS = record({

@@ -21,7 +21,8 @@ local NAME = { description = "A name in the leaves given to bt.Load.", type = "s
 local FROM_ZERO = { type = "number", minimum = 0 }
 local RANGE = { type = "array", items = literal(FROM_ZERO), minItems = 2, maxItems = 2 }
 
----@type table<string, {lua: string, json: table}>
+-- A type without a schema has a definition of its own there.
+---@type table<string, {lua: string, json: table?}>
 value_types.all = {
   action = { lua = "tickwood.ActionFn|tickwood.Hooks", json = NAME },
   after = choice("success", "any"),
@@ -34,23 +35,30 @@ value_types.all = {
   },
   count = { lua = "tickwood.Number", json = computed({ type = "integer", minimum = 0 }) },
   expression = { lua = "string", json = { type = "string" } },
+  ["function"] = { lua = "function", json = NAME },
   mapping = {
     lua = "table<string, string>",
     json = literal({ type = "object", additionalProperties = { type = "string" } }),
   },
+  node = { lua = "tickwood.Child" },
   priority = { lua = "tickwood.Number", json = computed({ type = "number" }) },
   seconds = { lua = "tickwood.Seconds", json = { anyOf = { FROM_ZERO, RANGE, ref("computed") } } },
   test = { lua = "tickwood.Test", json = { anyOf = { { type = "string" }, ref("test_node") } } },
   text = { lua = "string", json = { type = "string" } },
   threshold = { lua = 'tickwood.Number|"all"', json = computed({ type = "integer", minimum = 1 }) },
+  trees = {
+    lua = "table<string, tickwood.Node>",
+    json = { type = "object", additionalProperties = ref("node") },
+  },
   unmapped = choice("private", "inherit", "share"),
   weight = { lua = "tickwood.Number", json = computed(FROM_ZERO) },
+  which = { lua = "string|fun(actor: any, bb: tickwood.Blackboard): any", json = ref("computed") },
 }
 
 value_types.ref = ref
 
 ---@param parameter tickwood.Parameter
----@return {lua: string, json: table}
+---@return {lua: string, json: table?}
 function value_types.of(parameter)
   local remedy = "give the type %q a row in scripts/generators/value_types.lua"
   return value_types.all[parameter.type] or error(remedy:format(parameter.type), 0)

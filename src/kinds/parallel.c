@@ -57,7 +57,9 @@ static twi_answer parallel_tick(twi_run *run, const twi_node *node, bool fresh) 
     if (status != TW_RUNNING) {
         twi_halt_children(run, node, NULL);
         /* The run is decided, so the cells are free to say who has had this tick. */
-        while (run->call.agent->unusual & TWI_CUT_SHORT && i--) results[i].integer = TW_RUNNING;
+        while (run->call.agent->unusual & TWI_CUT_SHORT && i--) {
+            if (twi_running(run, node + node->detail->children[i])) results[i].integer = TW_RUNNING;
+        }
     }
     /* The way back from a leaf would have to go through its siblings, so take no shortcut. */
     if (run->leaf) run->must_walk_again = true;
@@ -65,7 +67,10 @@ static twi_answer parallel_tick(twi_run *run, const twi_node *node, bool fresh) 
 }
 
 static bool parallel_had_turn(const twi_run *run, const twi_node *node, uint32_t place) {
-    return twi_cells(run, node)[PARALLEL_CHILDREN + place].integer == TW_RUNNING;
+    int64_t *result = &twi_cells(run, node)[PARALLEL_CHILDREN + place].integer;
+    if (*result != TW_RUNNING) return false;
+    *result = TW_WAITING;
+    return true;
 }
 
 static void forget_unfinished(const twi_moved *moved) {

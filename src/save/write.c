@@ -36,6 +36,7 @@ typedef struct saver {
     uint32_t counts[LIST_COUNT];
     twi_layout *strings; /* a string's number is its slot plus 1 */
     twi_layout *paths;   /* of the nodes that hold objects */
+    twi_layout *shapes;  /* the bytes of each tree; its number is its slot */
     twi_map numbers;     /* of trees, boards and objects */
     met_object *objects;
     board_item *items;
@@ -142,6 +143,7 @@ static uint32_t tree_number(saver *self, const tw_tree *tree) {
     uint32_t number = twi_map_get(&self->numbers, tree, A_TREE);
     if (number != TWI_UNMAPPED) return number;
     twi_writer *out = &self->lists[LIST_TREES];
+    uint32_t start = out->size;
     twi_put_count(out, tree->size);
     for (uint32_t index = 0; index < tree->size; index++) {
         const twi_node *node = &tree->nodes[index];
@@ -158,7 +160,18 @@ static uint32_t tree_number(saver *self, const tw_tree *tree) {
             twi_put_count(out, gate->type + (gate->cell ? TWI_SAVED_HELD : 0));
         }
     }
-    return enter_in_list(self, LIST_TREES, tree, A_TREE);
+    self->failed |= out->failed;
+    if (self->failed) return 0;
+    /* Trees of one shape are written once, so a save is the same with a stand-in as without. */
+    tw_key shape = tw_key_of_bytes((const char *)out->bytes + start, out->size - start);
+    number = intern_text(self, self->shapes, shape) - 1;
+    if (number < self->counts[LIST_TREES]) {
+        out->size = start;
+    } else {
+        self->counts[LIST_TREES]++;
+    }
+    self->failed |= !twi_map_add(&self->numbers, tree, A_TREE, number);
+    return number;
 }
 
 /* The path is worked out only for a value that may need to be named. */
@@ -379,7 +392,8 @@ static tw_result make_save(const tw_host *host, tw_world *world, tw_agent *agent
     for (int list = 0; list < LIST_COUNT; list++) self.lists[list].host = host;
     self.strings = twi_layout_create(host);
     self.paths = twi_layout_create(host);
-    self.failed = !self.strings || !self.paths;
+    self.shapes = twi_layout_create(host);
+    self.failed = !self.strings || !self.paths || !self.shapes;
     if (!self.failed && world) save_world(&self, world);
     if (!self.failed && agent) save_agent(&self, agent);
 
@@ -393,6 +407,7 @@ static tw_result make_save(const tw_host *host, tw_world *world, tw_agent *agent
     twi_writer_free(&self.ending);
     twi_layout_release(self.strings);
     twi_layout_release(self.paths);
+    twi_layout_release(self.shapes);
     twi_map_free(&self.numbers);
     twi_free(host, self.objects, self.object_capacity * sizeof *self.objects);
     twi_free(host, self.items, self.item_capacity * sizeof *self.items);

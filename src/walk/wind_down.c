@@ -190,7 +190,12 @@ static bool wind(twi_run *run, const twi_node *node, winding from) {
     bool busy_below = wind_children(run, node, from);
     run->call.board = twi_walked_board(agent, node->scope);
     if (leaving && !twi_stopping(run)) take_leave(run, node, from, busy_below);
-    agent->unusual &= ~TWI_CUT_SHORT;
+    /* What it has just halted inside itself loses no tick either. */
+    if (agent->unusual & TWI_CUT_SHORT) {
+        agent->unusual &= ~TWI_CUT_SHORT;
+        wind_children(run, node, (winding){.cause = node, .first = true});
+        run->call.board = twi_walked_board(agent, node->scope);
+    }
     if (has_failed(run)) meet_error(run, node, from);
     if (fails_after && !twi_is_running(*byte) && !has_failed(run)) {
         *byte = TW_RUNNING | TWI_DECIDED_FAILURE;

@@ -22,17 +22,23 @@ local function run(tree, seed)
 end
 
 -- The generator names its leaves, but not the functions that stand as tests and numbers.
-local function name_operands(tree, leaves)
+local function name_operands(tree, leaves, prefix)
   local count = 0
+  prefix = prefix or "operand "
   local function name(value)
     if type(value) == "function" then
       count = count + 1
-      leaves["operand " .. count] = value
+      leaves[prefix .. count] = value
     end
   end
   description.search(tree, function(node)
     name(node.operand)
     name(node.fail)
+    name(node.stickiness)
+    if node.trees then
+      count = count + 1
+      name_operands(node.trees.inner, leaves, prefix .. count .. ".")
+    end
     for _, modifier in ipairs(node.modifiers) do
       name(modifier.operand)
       name(modifier.seconds)

@@ -4,6 +4,7 @@ foreach name : [
   'composites',
   'decorators',
   'docs',
+  'duties',
   'edits',
   'examples',
   'keys',
@@ -13,8 +14,10 @@ foreach name : [
   'properties',
   'replace',
   'rows',
+  'subtree',
   'time_and_chance',
   'types',
+  'wind_down',
   'worlds',
 ]
   test(

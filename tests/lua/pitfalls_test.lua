@@ -30,6 +30,7 @@ test("a halt passes through every decorator and composite", function()
     Delay = { 0 },
     Cooldown = { 9 },
     Limiter = { 1 },
+    Hold = { tostring, function() end },
     Service = { 1, function() end },
   }
   local body = Seq({ A("a", "R") })
@@ -40,7 +41,7 @@ test("a halt passes through every decorator and composite", function()
       wrapped[#wrapped + 1] = bt[kind.name](given[1], given[2]):Add(body)
     end
   end
-  equal(#wrapped, 27)
+  equal(#wrapped, 28)
   for _, node in ipairs(wrapped) do
     play(RSeq({ C("c", "SF"), node }), {
       blackboard = { list = { 1 } },

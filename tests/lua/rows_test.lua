@@ -23,7 +23,8 @@ local function sorted_names(rows, ...)
 end
 
 local SAMPLES = { callback = yes, action = yes, mapping = {}, text = "a", expression = "a" }
-SAMPLES.test = "a"
+SAMPLES.test, SAMPLES.which, SAMPLES.trees, SAMPLES["function"] = "a", "a", {}, yes
+SAMPLES.node = bt.Idle()
 
 -- The arguments of a right call, or of one in which `changed` has `value`.
 local function arguments_of(kind, changed, value)
@@ -62,7 +63,7 @@ end
 
 test("the engine and Lua have the same kinds and modifiers", function()
   local engine_kinds, engine_modifiers = core.kinds()
-  equal(sorted_names(kinds.list, "Custom", "OnHalt", "Hold", "Async", "Subtree"), sorted_names(engine_kinds))
+  equal(sorted_names(kinds.list, "Custom", "OnHalt"), sorted_names(engine_kinds))
   equal(sorted_names(kinds.modifier_list), sorted_names(engine_modifiers))
 end)
 
@@ -106,7 +107,7 @@ test("the engine and each row agree on which settings are needed, and on their v
           end
         end
       end
-      if not has_operand and list == kinds.list and kind.name ~= "PrioritySelector" then
+      if not has_operand and list == kinds.list then
         local node = build(kind, arguments_of(kind))
         node.operand = "a"
         equal(compiles(node), false, kind.name .. " with an operand that its row lacks")

@@ -159,6 +159,38 @@ function values.callback(self, _, name)
   return self:callback("tick", name, { true, true, false })
 end
 
+-- It gives one answer for good, since a reload or a restore asks again.
+function values.which(self)
+  if self:wants_function() then
+    return function()
+      return "inner"
+    end
+  end
+  return self.random:percent(85) and "'inner'" or "nil"
+end
+function values.node(self)
+  return self:node(self.random:between(0, 1))
+end
+function values.trees(self)
+  return { inner = values.node(self) }
+end
+
+values["function"] = function(self, parameter, name)
+  if parameter.name ~= "fn" then
+    return self:callback(parameter.name, name, { "claim", "claim", false })
+  end
+  local ask = self:callback("ask", name, { 1, 2, 3 })
+  return function(actor, bb, done)
+    local choice = ask(actor, bb)
+    if choice < 3 then
+      done(choice == 1, choice)
+    end
+    return function()
+      note(actor, "cancel", name)
+    end
+  end
+end
+
 function values.action(self, _, name)
   local tick = self:callback("tick", name, RUN_ANSWERS)
   if self.options.hooks == false or self.random:percent(30) then
@@ -177,7 +209,7 @@ end
 function Builder:arguments(parameters, name)
   local given = {}
   for index, parameter in ipairs(parameters) do
-    if not parameter.optional or self.random:percent(70) then
+    if not parameter.optional or parameter.type == "trees" or self.random:percent(70) then
       given[index] = values[parameter.type](self, parameter, name)
     end
   end
@@ -243,7 +275,9 @@ function Builder:make(kind_name)
   if kind.options then
     local options = {}
     for _, option in ipairs(suggest.names(kind.options)) do
-      options[option] = self.random:percent(50) and values[kind.options[option].type](self) or nil
+      options[option] = self.random:percent(50)
+          and values[kind.options[option].type](self, kind.options[option])
+        or nil
       if kind.options[option].type == "boolean" and self.random:percent(20) then
         options[option] = false
       end
@@ -254,6 +288,7 @@ function Builder:make(kind_name)
   if node.tick or node.start then
     node = node:Name(name)
     self.leaves[name] = node.start and node or node.tick
+    self.leaves[name .. " release"] = kind_name == "Hold" and node.stop or nil
   end
   return (node.name or self.random:percent(50)) and node or node:Name(name)
 end
@@ -262,7 +297,9 @@ end
 function Builder:choose(names)
   for _ = 1, 50 do
     local name = self.random:pick(names)
-    if not (self.options.without or {})[name] then
+    local without = self.options.without or {}
+    -- Like a Coroutine, an Async starts afresh after a restore.
+    if not (without[name] or name == "Async" and without.Coroutine) then
       return name
     end
   end
@@ -425,8 +462,14 @@ function random_tree.observe(agent)
     parts[#parts + 1] = (" %s=%s"):format(key, tostring(agent.blackboard:Get(key)))
   end
   parts[#parts + 1] = " "
-  for number = 1, #core.outline(core.program(agent)) do
-    parts[#parts + 1] = core.status(agent, number):sub(1, 1)
+  local nodes, parents = core.outline(core.program(agent))
+  -- A restore does not know the tree of a Subtree that is at rest.
+  local hidden = {}
+  for number = 1, #nodes do
+    local status, parent = core.status(agent, number), parents[number]
+    hidden[number] = hidden[parent]
+      or parent > 0 and nodes[parent].kind == "Subtree" and status ~= "running"
+    parts[#parts + 1] = not hidden[number] and status:sub(1, 1) or nil
   end
   return table.concat(parts)
 end

@@ -155,6 +155,18 @@ declare("node", "a node or a function", function(value)
   end
   return description.is_node(value)
 end)
+declare("which", "an expression or a function", is_computed)
+declare("trees", "a table of nodes by name", function(value)
+  if not arguments.is_table(value) then
+    return false
+  end
+  for name, tree in pairs(value) do
+    if not (is_text(name) and description.is_node(tree)) then
+      return false
+    end
+  end
+  return true
+end)
 declare("action", "a function, or a table of start, tick, stop and resume", function(value)
   return description.is_callback(value) or arguments.is_table(value)
 end)

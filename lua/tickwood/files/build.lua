@@ -102,10 +102,17 @@ function Builder:operand(place, value)
   return node or "true"
 end
 
+---A node that stands as a setting, such as a clean-up.
+function Builder:held(place, entry)
+  return control.settle(self:node(entry, place))
+end
+
 function Builder:apply(place, node, modifier, entry)
   local parameters, given = modifier.parameters, {}
   for index, parameter in ipairs(parameters) do
-    given[index] = self:operand(place, entry[parameter.file_field])
+    local value = entry[parameter.file_field]
+    given[index] = kinds.form(parameter) == "node" and self:held(place, value)
+      or self:operand(place, value)
   end
   local value = entry[modifier.file_field]
   if not parameters[1] and value ~= true then

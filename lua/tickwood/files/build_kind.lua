@@ -52,6 +52,12 @@ local function argument(builder, place, spec, parameter)
     return leaves.callback(builder.load, place, value)
   elseif parameter.type == "any" or parameter.type == "mapping" then
     return (builder:try(place, values.copy, value))
+  elseif form == "nodes" and values.is_object(value) then
+    local nodes = {}
+    for _, name in ipairs(values.keys(value)) do
+      nodes[name] = builder:held(place, value[name])
+    end
+    return nodes
   elseif form == "operand" then
     return builder:operand(place, value)
   end

@@ -11,6 +11,7 @@ local values = require("tickwood.files.values")
 blame.exempt()
 
 local block = json_text.block
+local DEEPEST = 32
 local FOR_EACH = bt.ForEach("list", "item").tick
 local REMEMBERED = { "type", "leaf", "title", "args", "ports", "input", "output" }
 -- Expressions for the two numbers that JSON lacks.
@@ -28,6 +29,8 @@ end
 ---@field shared table<tickwood.Node, string> the names of the nodes written under "trees"
 ---@field taken table<string, integer>
 ---@field trees tickwood.Block
+---@field holding table<tickwood.Node, boolean> the clean-ups and Subtrees' trees being written
+---@field depth integer how many those are
 local Writer = {}
 Writer.__index = Writer
 
@@ -61,6 +64,14 @@ function Writer:count_uses(node)
   if self.uses[node] == 1 then
     for _, child in ipairs(self:children_of(node)) do
       self:count_uses(unwrap(child))
+    end
+    for _, modifier in ipairs(node.modifiers) do
+      if modifier.cleanup then
+        self:count_uses(unwrap(modifier.cleanup))
+      end
+    end
+    for _, name in ipairs(node.trees and values.keys(node.trees) or {}) do
+      self:count_uses(unwrap(node.trees[name]))
     end
   end
 end
@@ -98,6 +109,40 @@ function Writer:operand(place, value)
   return self:data(place, INFINITE[value] or value)
 end
 
+---A node that is held as a setting may hold its holder, which no file can say.
+function Writer:held_node(place, node)
+  if self.holding[node] or self.depth >= DEEPEST then
+    self.problems:add(
+      place,
+      "it holds itself, or is nested too deep; bind it by name in the leaves"
+    )
+    return nil
+  end
+  self.holding[node], self.depth = true, self.depth + 1
+  local entry = self:node(node, place)
+  self.holding[node], self.depth = nil, self.depth - 1
+  return entry
+end
+
+function Writer:setting(place, holder, parameter)
+  local value, form = holder[parameter.field], kinds.form(parameter)
+  if type(value) == "nil" or form == "data" then
+    return self:data(place, value)
+  elseif form == "function" then
+    return self:data(place, self:name_of(place, value))
+  elseif form == "node" then
+    return self:held_node(place, value)
+  elseif form == "operand" then
+    return self:operand(place, value)
+  end
+  local nodes = block("{}")
+  nodes.is_tall = true
+  for _, name in ipairs(values.keys(value)) do
+    nodes:put(self:data(place, name) and name, self:held_node(place, value[name]))
+  end
+  return nodes
+end
+
 function Writer:modifiers(place, entry, node, skipped)
   local in_order, rank = true, 0
   for index = skipped + 1, #node.modifiers do
@@ -110,7 +155,8 @@ function Writer:modifiers(place, entry, node, skipped)
     local kind = kinds.modifier_list[RANKS[modifier.kind]]
     target:put(kind.file_field, not kind.parameters[1] and "true" or nil)
     for _, parameter in ipairs(kind.parameters) do
-      target:put(parameter.file_field, self:operand(place, modifier[parameter.field]))
+      target:put(parameter.file_field, self:setting(place, modifier, parameter))
+      target.is_tall = target.is_tall or kinds.form(parameter) == "node"
     end
     if list then
       list:put(nil, target)
@@ -150,13 +196,11 @@ function Writer:settings(place, entry, node)
   local leaf = (fn or is_leaf) and self:name_of(place, fn, own_name)
   entry:put("type", node.kind ~= "Action" and self:data(place, node.kind) or nil)
   for _, parameter in ipairs(kind.parameters) do
-    local value = node[parameter.field]
     if parameter.field == "tick" then
-      entry:put("leaf", self:data(place, leaf or nil))
-    elseif kinds.form(parameter) ~= "data" then
-      entry:put(parameter.file_field, self:operand(place, value))
+      entry:put(parameter.file_field, self:data(place, leaf or nil))
     else
-      entry:put(parameter.file_field, self:data(place, value))
+      entry:put(parameter.file_field, self:setting(place, node, parameter))
+      entry.is_tall = entry.is_tall or node.trees ~= nil
     end
   end
   for _, name in ipairs(values.keys(kind.options or {})) do
@@ -250,7 +294,7 @@ end
 ---@return string
 return function(root, bound, where)
   local writer = { problems = problems.new(), names = {}, uses = {}, shared = {}, taken = {} }
-  writer.trees = block("{}")
+  writer.trees, writer.holding, writer.depth = block("{}"), {}, 0
   setmetatable(writer, Writer)
   for _, name in ipairs(values.keys(bound)) do
     local value = bound[name]

@@ -28,6 +28,22 @@ function limits.children(spec)
   return spec.child ~= nil and { spec.child } or spec
 end
 
+local function may_hold(spec)
+  return spec.on_halt or spec.trees or spec.modifiers
+end
+
+---The entries of a node's clean-ups, and of a Subtree's trees.
+local function held_entries(spec)
+  local entries = { spec.on_halt }
+  for _, modifier in ipairs(values.is_list(spec.modifiers) and spec.modifiers or NONE) do
+    entries[#entries + 1] = type(modifier) == "table" and modifier.on_halt or nil
+  end
+  for _, name in ipairs(values.is_object(spec.trees) and values.keys(spec.trees) or NONE) do
+    entries[#entries + 1] = spec.trees[name]
+  end
+  return entries
+end
+
 ---Raises if the tree is too deep or too large, or uses itself. It stops at the first node past a
 ---limit, so the rest of a large file is never read. An entry with children is visited once, so a
 ---tree that doubles at each level costs no more than its text.
@@ -74,7 +90,14 @@ function limits.check(load, root, root_place)
       -- Most nodes are leaves, which need no place.
       if
         type(child) == "table"
-        and (child.children or child.child or child.tree or child.states or child[1])
+        and (
+          child.children
+          or child.child
+          or child.tree
+          or child.states
+          or child[1]
+          or may_hold(child)
+        )
       then
         tall = measure(child, problems.step(load, place, child, index), depth + 1)
       else
@@ -98,6 +121,10 @@ function limits.check(load, root, root_place)
       local size_before, used_before = size, used
       heights[spec] = trees[spec.tree] and measure_tree(spec.tree, place, depth)
         or measure_children(spec, place, depth)
+      for _, held in ipairs(may_hold(spec) and held_entries(spec) or NONE) do
+        local tall = measure(held, problems.step(load, place, held), depth + 1)
+        heights[spec] = math.max(heights[spec], tall + 1)
+      end
       sizes[spec], uses[spec] = size - size_before, used - used_before
     end
     check_room(place, 0)

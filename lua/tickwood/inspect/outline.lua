@@ -74,7 +74,12 @@ local function add_settings(parts, holder, parameters, are_named)
     local value, form = holder[parameter.field], kinds.form(parameter)
     local is_empty = type(value) == "nil" or parameter.type == "mapping" and not next(value)
     -- To store nil is to clear a key, which is worth showing.
-    if form ~= "function" and (not is_empty or parameter.type == "any") then
+    if form == "node" then
+      parts[#parts + 1] = printable.line(value.name or value.label or value.kind)
+    elseif form == "nodes" then
+      local names = value and table.concat(suggest.names(value), ", ")
+      parts[#parts + 1] = names and "{" .. printable.line(names) .. "}"
+    elseif form ~= "function" and (not is_empty or parameter.type == "any") then
       local text = form == "operand" and operand_text(value) or printable.value(value)
       parts[#parts + 1] = are_named and parameter.name .. " = " .. text or text
     end

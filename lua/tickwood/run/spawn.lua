@@ -98,7 +98,7 @@ local function kept_agent(node, actor)
   if not agent or not agent:Alive() then
     -- There is none yet, or the user has destroyed it.
     agent = spawn.agent(node, actor)
-  elseif core.program(agent) ~= program then
+  elseif core.own_program(agent) ~= program then
     agent:Reload(node)
   end
   node.kept = agent

@@ -12,8 +12,9 @@ blame.exempt()
 ---@field blackboard tickwood.Blackboard
 ---@field package dt number
 ---@field package cursor? integer
----@field package entries {node: integer, what: string}[]
----@field package program table
+---@field package entries {node: integer?, identity: string?, name: string?, what: string}[]
+---@field package program table as the tools see it, with what its Subtrees have chosen
+---@field package own table the program that it runs
 local Run = {}
 Run.__index = Run
 
@@ -23,7 +24,7 @@ local MOST_TICKS = 10000
 local NANOSECOND = 1e-9
 
 local CHANGES = { start = "started", halt = "halted" }
-local REFUSALS = { blocked = true, cooling = true, spent = true }
+local REFUSALS = { blocked = true, cooling = true, spent = true, refused = true }
 local STOPS = { success = "succeeded", failure = "failed", error = "raised" }
 
 ---@param agent tickwood.Agent
@@ -33,7 +34,32 @@ function Run.new(agent, dt)
   history.Trace(agent, true)
   local self = { agent = agent, blackboard = agent.blackboard, dt = dt, entries = {} }
   self.program, self.cursor = core.program(agent), select(2, core.records(agent))
+  self.own = core.own_program(agent)
   return setmetatable(self, Run)
+end
+
+-- What tells each node from the others, whichever trees the Subtrees have chosen.
+local function identities(program)
+  local nodes, parents = core.outline(program)
+  local list, children = {}, {}
+  for number, node in ipairs(nodes) do
+    local parent = parents[number]
+    children[parent] = (children[parent] or 0) + 1
+    list[number] = ("%s/%d%s"):format(list[parent] or "", children[parent], node.name or node.kind)
+  end
+  return list
+end
+
+local function renumber(self, program)
+  local before, numbers = identities(self.program), {}
+  for number, identity in ipairs(identities(program)) do
+    numbers[identity] = number
+  end
+  for _, entry in ipairs(self.entries) do
+    entry.identity = entry.identity or before[entry.node]
+    entry.node = numbers[entry.identity]
+  end
+  self.program = program
 end
 
 -- Moves the trace's new records into the log.
@@ -44,15 +70,18 @@ local function catch_up(self, method)
     blame.raise("%s: the agent's trace has been turned off, and the run needs it", method)
   end
   local records, cursor = core.records(self.agent, self.cursor)
-  if core.program(self.agent) ~= self.program then
+  if core.own_program(self.agent) ~= self.own then
     -- After a reload, the old numbers mean other nodes.
     self.program, self.entries = core.program(self.agent), {}
+    self.own = core.own_program(self.agent)
     records, cursor = core.records(self.agent)
+  elseif core.program(self.agent) ~= self.program then
+    renumber(self, core.program(self.agent))
   elseif cursor - self.cursor > #records then
     blame.raise("%s: some ticks have left the trace unread; tick through run:Tick()", method)
   end
   self.cursor = cursor
-  local refused = {}
+  local refused, nodes = {}, outline.shared(self.agent)
   for _, record in ipairs(records) do
     local node, what = record.node, CHANGES[record.type]
     if REFUSALS[record.type] then
@@ -61,7 +90,7 @@ local function catch_up(self, method)
       what, refused[node] = not refused[node] and STOPS[record.detail], nil
     end
     if what then
-      self.entries[#self.entries + 1] = { node = node, what = what }
+      self.entries[#self.entries + 1] = { node = node, name = nodes[node].name, what = what }
     end
   end
 end
@@ -70,6 +99,16 @@ local function find(self, method, name)
   catch_up(self, method)
   local number, message = core.find(self.program, arguments.check(method, "the name", "text", name))
   return number or blame.raise("%s: %s", method, message)
+end
+
+-- A name may be in a tree that a Subtree has yet to choose.
+local function may_come_later(self, name)
+  for _, node in ipairs(type(name) == "string" and outline.shared(self.agent) or {}) do
+    if node.kind == "Subtree" then
+      return true
+    end
+  end
+  return false
 end
 
 local function count(self, number, what)
@@ -122,10 +161,12 @@ end
 ---@return tickwood.Run
 function Run:Until(goal, limit)
   limit = arguments.check("Until", "the limit", "integer", limit == nil and MOST_TICKS or limit)
-  local number = goal ~= nil and type(goal) ~= "function" and find(self, "Until", goal)
+  local is_name = goal ~= nil and type(goal) ~= "function"
+  local number = is_name and not may_come_later(self, goal) and find(self, "Until", goal)
   for _ = 1, limit do
     local first = #self.entries + 1
     self:Tick()
+    number = is_name and core.find(self.program, goal)
     for index = first, number and #self.entries or 0 do
       if self.entries[index].node == number and self.entries[index].what == "started" then
         return self
@@ -135,6 +176,7 @@ function Run:Until(goal, limit)
       return self
     end
   end
+  number = is_name and find(self, "Until", goal)
   local awaited = number and ("`%s` to start"):format(goal)
     or goal and "the function to answer true"
     or "the tree to end"
@@ -165,10 +207,9 @@ end
 ---@return string[]
 function Run:Log()
   catch_up(self, "Log")
-  local nodes, lines = outline.shared(self.agent), {}
+  local lines = {}
   for _, entry in ipairs(self.entries) do
-    local name = nodes[entry.node].name
-    lines[#lines + 1] = name and name .. " " .. entry.what or nil
+    lines[#lines + 1] = entry.name and entry.name .. " " .. entry.what or nil
   end
   return lines
 end

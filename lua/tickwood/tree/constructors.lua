@@ -6,6 +6,7 @@ local description = require("tickwood.tree.description")
 local expressions = require("tickwood.tree.expressions")
 local kinds = require("tickwood.tree.kinds")
 local add_list = require("tickwood.tree.node").add_list
+require("tickwood.tree.subtrees")
 blame.exempt()
 
 local constructors = {}
@@ -96,6 +97,16 @@ local function set_options(node, kind, options)
   end
 end
 
+-- Where the first parameter may be a string too, only a second of its sort makes the first a name.
+local function begins_with_name(kind, ...)
+  local first, second = ...
+  first, second = type(first), type(second)
+  if kind.parameters[1] and kinds.form(kind.parameters[1]) == "operand" then
+    return second == "string" or second == "function"
+  end
+  return first == "string" or first == "nil" and select("#", ...) > 1
+end
+
 local function build(kind, usage, ...)
   local node, position, first = description.new(kind.name, 3), 1, ...
   if kind.children == "states" then
@@ -104,7 +115,7 @@ local function build(kind, usage, ...)
     node.mapping = {}
   end
 
-  if kind.named and (type(first) == "string" or type(first) == "nil" and select("#", ...) > 1) then
+  if kind.named and begins_with_name(kind, ...) then
     node.name, position = first and arguments.check(kind.name, "the name", "text", first), 2
   end
   for _, parameter in ipairs(kind.parameters) do

@@ -109,6 +109,25 @@ function description.title(node)
   return node.name and kind .. ' "' .. node.name .. '"' or kind
 end
 
+---A node's children, and then its clean-ups. The list is not the caller's to change.
+---@param node tickwood.Node
+---@return tickwood.Node[]
+function description.below(node)
+  local below = node.children
+  for _, modifier in ipairs(node.modifiers) do
+    if modifier.cleanup then
+      if rawequal(below, node.children) then
+        below = {}
+        for index, child in ipairs(node.children) do
+          below[index] = child
+        end
+      end
+      below[#below + 1] = modifier.cleanup
+    end
+  end
+  return below
+end
+
 ---Offers each distinct node under `root`, itself included, to `accept` until that returns a true
 ---value. It does not recurse, since the depth has not been checked yet.
 ---@param root tickwood.Node
@@ -130,8 +149,9 @@ function description.search(root, accept)
       end
       return result, path
     end
-    for index = #node.children, 1, -1 do
-      local child = node.children[index]
+    local below = description.below(node)
+    for index = #below, 1, -1 do
+      local child = below[index]
       if parents[child] == nil then
         pending[#pending + 1], parents[child] = child, node
       end

@@ -138,6 +138,14 @@ local expression = required("expression", "expression")
 local fallback = flag("fallback", "With false, the first eligible child is final.")
 local step = flag("step", "One child a tick.")
 local catcher = optional("fn", "callback", "tick")
+local request = required("fn", "function", "tick")
+request.annotation =
+  "fun(actor: any, bb: tickwood.Blackboard, done: fun(ok: any, value?: any)): any"
+local acquire, release =
+  required("acquire", "function", "tick"), required("release", "function", "stop")
+acquire.annotation = "fun(actor: any, bb: tickwood.Blackboard): any"
+release.annotation =
+  "fun(actor: any, bb: tickwood.Blackboard, claim: any, outcome: tickwood.Outcome)"
 catcher.annotation = "userdata|fun(actor: any, bb: tickwood.Blackboard, message: string)"
 
 leaf("Action", "Answers true, false or a status; or has `start`, `tick` and `stop` hooks.", {
@@ -157,6 +165,16 @@ leaf("Received", "Succeeds if the event is visible in this tick.", {
   payload_key,
   is_test = true,
 })
+leaf("Async", "Calls the function, and sleeps until that calls `done`.", {
+  request,
+  named = true,
+  options = { option("key", "text", "Stores the value that `done` is given.") },
+})
+leaf("Subtree", "Runs the tree that `which` gives when it starts.", {
+  required("which", "which"),
+  optional("trees", "trees", "trees"),
+  named = true,
+})
 leaf("Succeed", "Always succeeds.")
 leaf("Fail", "Always fails.")
 leaf("Idle", "Runs until it is halted.")
@@ -174,7 +192,17 @@ composite("ReactiveSelector", "Lets an earlier child take over on any tick.", {
   options = { fallback },
 })
 composite("PrioritySelector", "A Selector ordered by Priority.", {
-  options = { fallback, flag("reactive", "Scores on every tick, and pre-empts.") },
+  options = {
+    fallback,
+    flag("reactive", "Scores on every tick, and pre-empts."),
+    option("stickiness", "weight", "Is added to the running child's score."),
+    option(
+      "min_time",
+      "seconds",
+      "For this long, a child that has started is not outscored.",
+      "operand"
+    ),
+  },
 })
 composite("RandomSelector", "A Selector in an order drawn by Weight.", { options = { fallback } })
 composite("RandomSequencer", "A Sequencer in an order drawn by Weight.")
@@ -211,7 +239,16 @@ decorator("Cooldown", "Fails for a time after the child succeeds.", {
 decorator("Limiter", "Lets the child succeed `n` times in the agent's life.", {
   required("n", "count"),
 })
-decorator("Service", "Calls the function at intervals, before the child.", { seconds, fn })
+decorator("Service", "Calls the function at intervals, before the child.", {
+  seconds,
+  fn,
+  options = { flag("spread", "The first call comes at a drawn time within the first period.") },
+})
+decorator(
+  "Hold",
+  "Acquires a claim before the child starts, and releases it afterwards.",
+  { acquire, release }
+)
 decorator("Catch", "Turns an error below it into failure.", { catcher })
 decorator("Scope", "Gives the child a private blackboard.", {
   optional("mapping", "mapping", "mapping"),
@@ -247,15 +284,21 @@ modifier("Priority", "Returns a copy with this score in a PrioritySelector.", {
   required("v", "priority"),
 })
 
-local FORMS = { callback = "function", action = "function" }
+modifier("Uninterruptible", "Returns a copy that runs on to its end when the tree halts it.")
+modifier("OnHalt", "Returns a copy that runs `cleanup` to its end when the tree halts it.", {
+  required("cleanup", "node", "cleanup"),
+})
+
+local FORMS = { callback = "function", action = "function", ["function"] = "function" }
+FORMS.node, FORMS.trees = "node", "nodes"
 for name in ("any boolean text mapping after unmapped"):gmatch("%S+") do
   FORMS[name] = "data"
 end
 
----What a parameter holds: the game's function, plain data, or an operand, which the engine works
----out when it needs it.
+---What a parameter holds: the game's function, plain data, a node, nodes by name, or an
+---operand, which the engine works out when it needs it.
 ---@param parameter tickwood.Parameter
----@return "function"|"data"|"operand"
+---@return "function"|"data"|"node"|"nodes"|"operand"
 function kinds.form(parameter)
   return FORMS[parameter.type] or "operand"
 end

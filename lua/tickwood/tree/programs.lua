@@ -73,13 +73,13 @@ local function stamp_all(root, stamp)
   local pending, count, seen, is_faulty = { root }, 1, {}, false
   while count > 0 do
     local node = pending[count]
-    local children = node.children
+    local children = node.modifiers[1] and description.below(node) or node.children
     count = count - 1
     if not seen[node] and (children[1] or kinds.children(node) ~= "none") then
       seen[node], is_faulty = true, is_faulty or fault(node) ~= nil
       put_stamp(node, stamp)
       for index = 1, #children do
-        if rawget(children[index], "children") then
+        if rawget(children[index], "children") or rawget(children[index], "modifiers") then
           count = count + 1
           pending[count] = children[index]
         end

@@ -21,6 +21,7 @@ local BY_LABEL, BY_END, BY_WHOLE = 1, 2, 3
 ---@field names table<string, boolean> for near matches
 ---@field done table<string, table<tickwood.Node, tickwood.Replaced>> by the ancestors that matter
 ---@field latest table<tickwood.Node, tickwood.Replaced>
+---@field open table<table, boolean> the tables of trees that are being visited
 ---@field swaps? boolean false while it is only finding the best matches
 local Replacer = {}
 Replacer.__index = Replacer
@@ -149,6 +150,25 @@ function Replacer:below(node, trail, depth)
       end
     end
   end
+  for index, modifier in ipairs(node.modifiers) do
+    local result = modifier.cleanup and visit(modifier.cleanup)
+    if copy and result then
+      copy.modifiers[index] = shallow_copy(modifier)
+      copy.modifiers[index].cleanup = result
+    end
+  end
+  -- One of a Subtree's trees may hold that Subtree, which is then left as it is.
+  for _, name in
+    ipairs(node.trees and not self.open[node.trees] and suggest.names(node.trees) or {})
+  do
+    self.open[node.trees] = true
+    local result = visit(node.trees[name])
+    self.open[node.trees] = nil
+    if copy and result then
+      copy.trees = shallow_copy(copy.trees)
+      copy.trees[name] = result
+    end
+  end
   local test = description.is_node(node.operand) and visit(node.operand, nil, node.is_test)
   if copy and test then
     copy.operand = test
@@ -192,7 +212,7 @@ end
 ---@param convert? fun(kind: string, name: string, value: any): tickwood.Node for other values
 ---@return tickwood.Node
 return function(place, root, wanted, convert)
-  local self = { place = place, wanted = wanted, convert = convert, openings = {} }
+  local self = { place = place, wanted = wanted, convert = convert, openings = {}, open = {} }
   self.best, self.names, self.done, self.latest = {}, {}, {}, {}
   setmetatable(self, Replacer)
   for path in pairs(wanted) do

@@ -66,6 +66,25 @@
 ---| {Create: fun(event: string, key?: string): tickwood.Node}
 ---| {Create: fun(self: table, event: string, key?: string): tickwood.Node}
 
+---@class tickwood.AsyncOptions
+---@field key? string Stores the value that `done` is given.
+
+---@alias tickwood.new.Async
+---| fun(name: string?, fn: fun(actor: any, bb: tickwood.Blackboard, done: fun(ok: any, value?: any)): any, options?: tickwood.AsyncOptions): tickwood.Node
+---| fun(fn: fun(actor: any, bb: tickwood.Blackboard, done: fun(ok: any, value?: any)): any, options?: tickwood.AsyncOptions): tickwood.Node
+---| {Create: fun(name: string?, fn: fun(actor: any, bb: tickwood.Blackboard, done: fun(ok: any, value?: any)): any, options?: tickwood.AsyncOptions): tickwood.Node}
+---| {Create: fun(fn: fun(actor: any, bb: tickwood.Blackboard, done: fun(ok: any, value?: any)): any, options?: tickwood.AsyncOptions): tickwood.Node}
+---| {Create: fun(self: table, name: string?, fn: fun(actor: any, bb: tickwood.Blackboard, done: fun(ok: any, value?: any)): any, options?: tickwood.AsyncOptions): tickwood.Node}
+---| {Create: fun(self: table, fn: fun(actor: any, bb: tickwood.Blackboard, done: fun(ok: any, value?: any)): any, options?: tickwood.AsyncOptions): tickwood.Node}
+
+---@alias tickwood.new.Subtree
+---| fun(name: string?, which: string|fun(actor: any, bb: tickwood.Blackboard): any, trees?: table<string, tickwood.Node>): tickwood.Node
+---| fun(which: string|fun(actor: any, bb: tickwood.Blackboard): any, trees?: table<string, tickwood.Node>): tickwood.Node
+---| {Create: fun(name: string?, which: string|fun(actor: any, bb: tickwood.Blackboard): any, trees?: table<string, tickwood.Node>): tickwood.Node}
+---| {Create: fun(which: string|fun(actor: any, bb: tickwood.Blackboard): any, trees?: table<string, tickwood.Node>): tickwood.Node}
+---| {Create: fun(self: table, name: string?, which: string|fun(actor: any, bb: tickwood.Blackboard): any, trees?: table<string, tickwood.Node>): tickwood.Node}
+---| {Create: fun(self: table, which: string|fun(actor: any, bb: tickwood.Blackboard): any, trees?: table<string, tickwood.Node>): tickwood.Node}
+
 ---@alias tickwood.new.Succeed
 ---| fun(): tickwood.Node
 ---| {Create: fun(): tickwood.Node}
@@ -127,6 +146,8 @@
 ---@class tickwood.PrioritySelectorOptions: tickwood.CompositeOptions
 ---@field fallback? boolean With false, the first eligible child is final.
 ---@field reactive? boolean Scores on every tick, and pre-empts.
+---@field stickiness? tickwood.Number Is added to the running child's score.
+---@field min_time? tickwood.Seconds For this long, a child that has started is not outscored.
 
 ---@alias tickwood.new.PrioritySelector
 ---| fun(name?: string, options?: tickwood.PrioritySelectorOptions): tickwood.Node
@@ -269,10 +290,18 @@
 ---| {Create: fun(n: tickwood.Number): tickwood.Node}
 ---| {Create: fun(self: table, n: tickwood.Number): tickwood.Node}
 
+---@class tickwood.ServiceOptions: tickwood.CompositeOptions
+---@field spread? boolean The first call comes at a drawn time within the first period.
+
 ---@alias tickwood.new.Service
----| fun(seconds: tickwood.Seconds, fn: tickwood.Callback): tickwood.Node
----| {Create: fun(seconds: tickwood.Seconds, fn: tickwood.Callback): tickwood.Node}
----| {Create: fun(self: table, seconds: tickwood.Seconds, fn: tickwood.Callback): tickwood.Node}
+---| fun(seconds: tickwood.Seconds, fn: tickwood.Callback, options?: tickwood.ServiceOptions): tickwood.Node
+---| {Create: fun(seconds: tickwood.Seconds, fn: tickwood.Callback, options?: tickwood.ServiceOptions): tickwood.Node}
+---| {Create: fun(self: table, seconds: tickwood.Seconds, fn: tickwood.Callback, options?: tickwood.ServiceOptions): tickwood.Node}
+
+---@alias tickwood.new.Hold
+---| fun(acquire: fun(actor: any, bb: tickwood.Blackboard): any, release: fun(actor: any, bb: tickwood.Blackboard, claim: any, outcome: tickwood.Outcome)): tickwood.Node
+---| {Create: fun(acquire: fun(actor: any, bb: tickwood.Blackboard): any, release: fun(actor: any, bb: tickwood.Blackboard, claim: any, outcome: tickwood.Outcome)): tickwood.Node}
+---| {Create: fun(self: table, acquire: fun(actor: any, bb: tickwood.Blackboard): any, release: fun(actor: any, bb: tickwood.Blackboard, claim: any, outcome: tickwood.Outcome)): tickwood.Node}
 
 ---@alias tickwood.new.Catch
 ---| fun(fn?: userdata|fun(actor: any, bb: tickwood.Blackboard, message: string)): tickwood.Node
@@ -311,6 +340,8 @@
 ---@field Wait tickwood.new.Wait Succeeds once the time has passed.
 ---@field WaitFor tickwood.new.WaitFor Runs until the event is seen.
 ---@field Received tickwood.new.Received Succeeds if the event is visible in this tick.
+---@field Async tickwood.new.Async Calls the function, and sleeps until that calls `done`.
+---@field Subtree tickwood.new.Subtree Runs the tree that `which` gives when it starts.
 ---@field Succeed tickwood.new.Succeed Always succeeds.
 ---@field Fail tickwood.new.Fail Always fails.
 ---@field Idle tickwood.new.Idle Runs until it is halted.
@@ -338,6 +369,7 @@
 ---@field Cooldown tickwood.new.Cooldown Fails for a time after the child succeeds.
 ---@field Limiter tickwood.new.Limiter Lets the child succeed `n` times in the agent's life.
 ---@field Service tickwood.new.Service Calls the function at intervals, before the child.
+---@field Hold tickwood.new.Hold Acquires a claim before the child starts, and releases it afterwards.
 ---@field Catch tickwood.new.Catch Turns an error below it into failure.
 ---@field Scope tickwood.new.Scope Gives the child a private blackboard.
 ---@field ForEach tickwood.new.ForEach Runs the child for each item of a list.

@@ -34,3 +34,12 @@ function Node:Weight(w) end
 ---@param v tickwood.Number
 ---@return tickwood.Node
 function Node:Priority(v) end
+
+---Returns a copy that runs on to its end when the tree halts it.
+---@return tickwood.Node
+function Node:Uninterruptible() end
+
+---Returns a copy that runs `cleanup` to its end when the tree halts it.
+---@param cleanup tickwood.Child
+---@return tickwood.Node
+function Node:OnHalt(cleanup) end

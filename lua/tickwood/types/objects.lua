@@ -46,8 +46,9 @@ function Agent:Interval() end
 ---Gives it a turn in its world's next frame, whatever its interval.
 function Agent:Wake() end
 
----Stops whatever is running.
-function Agent:Halt() end
+---Stops whatever is running: at once, or `gently`, as the tree would.
+---@param options? {gently: boolean?}
+function Agent:Halt(options) end
 
 ---Halts, and clears cooldowns, limits, marks and statuses. Keeps the blackboard.
 function Agent:Reset() end

@@ -4,6 +4,7 @@ local core = require("tickwood.core")
 local history = require("tickwood.inspect.history")
 local outline = require("tickwood.inspect.outline")
 local printable = require("tickwood.base.printable")
+local suggest = require("tickwood.base.suggest")
 blame.exempt()
 
 local rows = {}
@@ -33,9 +34,28 @@ local function add_entry(list, parent, entry)
   return place
 end
 
+-- What is drawn below a node, and the words before those that are not its children.
+local function nodes_below(node)
+  local below, openings = {}, {}
+  for index, child in ipairs(node.children or {}) do
+    below[index] = child
+  end
+  for _, name in ipairs(suggest.names(node.trees or {})) do
+    below[#below + 1] = node.trees[name]
+    openings[#below] = ("tree %s: "):format(printable.line(name))
+  end
+  for _, modifier in ipairs(node.modifiers or {}) do
+    if modifier.cleanup then
+      below[#below + 1] = modifier.cleanup
+      openings[#below] = "on halt: "
+    end
+  end
+  return below, openings
+end
+
 -- Without `drawn`, the set of nodes opened so far, it gives up once the list is too long.
 local function add_node(list, parent, node, state, depth, drawn)
-  local children, entry = node.children or {}, outline.describe(node, state)
+  local entry, children, openings = outline.describe(node, state), nodes_below(node)
   local repeated = drawn and drawn[node] and #children > 0
   if repeated then
     entry.text, entry.transitions = entry.text .. " (as above)", nil
@@ -52,9 +72,11 @@ local function add_node(list, parent, node, state, depth, drawn)
     return false
   end
   for index, child in ipairs(children) do
+    local first = #list + 1
     if not add_node(list, place, child, node.states and node.states[index], depth + 1, drawn) then
       return false
     end
+    list[first].text = (openings[index] or "") .. list[first].text
   end
   return true
 end

@@ -45,6 +45,14 @@ function add.halt(own, record, _, by_node)
   own.ended_by_halt, own.halted_for = true, visits[#visits]
 end
 
+-- Only the first such record of a tick can come from the walk, while its cause is being visited.
+function add.leaving(own, record, _, by_node)
+  local cause = by_node[record.detail] or NOTHING
+  if cause.visit and not cause.result then
+    own.left_in_walk, own.halted_for = true, cause.visits[#cause.visits]
+  end
+end
+
 function add.result(own)
   own.ended_by_halt = false
 end

@@ -2,6 +2,7 @@
 local picked = require("tickwood.inspect.explain.picks")
 local printable = require("tickwood.base.printable")
 local values = require("tickwood.inspect.explain.values")
+local wind_down = require("tickwood.inspect.explain.wind_down")
 
 local reasons = {}
 
@@ -27,7 +28,7 @@ end
 
 local function score(facts, number)
   local record = facts:of(number).score
-  return record and printable.number(record.number)
+  return record and (record.number ~= record.number and "nil" or printable.number(record.number))
 end
 
 -- Why the node's own modifier, cooldown or limit held it back, and whether that only pauses it.
@@ -37,6 +38,11 @@ local function refusal(facts, number)
     return ("its cooldown has %s left"):format(printable.seconds(own.cooling.number))
   elseif own.spent then
     return ("its limit of %s is used up"):format(printable.number(own.spent.number))
+  elseif own.refused and facts.nodes[number].kind == "Hold" then
+    return "it could not acquire its claim"
+  elseif own.refused then
+    local node = facts.nodes[number]
+    return ("`%s` gave no tree%s"):format(node.operand, facts:with(number, node))
   elseif not own.blocked then
     return nil
   end
@@ -134,6 +140,8 @@ local function leaf_cause(facts, number)
       or status == "running" and ", and waits for the event `%s`"
       or ", because there was no event `%s`"
     return form:format(node.event) .. written
+  elseif node.kind == "Async" then
+    return (status == "running" and ", and waits for `done`" or ", as `done` said") .. written
   elseif node.kind == "Wait" and status == "success" then
     return ", because its time had passed"
   end
@@ -178,7 +186,9 @@ local function visited(facts, number)
     return form .. ", because " .. refused
   elseif own.timed_out then
     return "failed, because " .. timed_out(facts, number)
-  elseif own.timer and status == "running" then
+  elseif own.decided then
+    return opening .. ", as it had decided before the wind-down"
+  elseif own.timer and status == "running" and #own.visits == 0 then
     local node = facts.nodes[number]
     local seen = facts:seen(number, node)
     seen = seen == "" and "" or ("; its time was `%s`%s"):format(node.operand, seen)
@@ -241,8 +251,18 @@ local function passed_over(facts, parent, branch)
     return in_other_state(facts, parent, branch), parent
   elseif node.kind:find("^Random") and score(facts, branch) == "0" then
     return ("the weight of %s was 0%s"):format(facts:name(branch), facts:rank_seen(branch))
+  elseif node.kind == "PrioritySelector" and score(facts, branch) == "nil" then
+    return ("the priority of %s was nil or false%s"):format(
+      facts:name(branch),
+      facts:rank_seen(branch)
+    )
   elseif not last then
     return did(facts, parent) .. " without it", parent
+  elseif node.kind == "OnHalt" then
+    return ("it is the clean-up of %s, which was not halted"):format(facts:name(last))
+  elseif node.kind == "PrioritySelector" and own.timer then
+    local form = "%s cannot be outscored for another %s"
+    return form:format(facts:name(last), printable.seconds(own.timer.number)), last
   elseif node.kind == "PrioritySelector" and score(facts, last) and score(facts, branch) then
     local form = "%s came first, with priority %s against %s, and %s%s"
     local ours, theirs = score(facts, branch), score(facts, last)
@@ -285,7 +305,7 @@ local function unvisited(facts, number)
     return form .. ", because " .. refused
   elseif refused then
     return ("was never reached, because %s %s: %s"):format(facts:name(parent), form, refused)
-  elseif facts:of(parent).timer then
+  elseif facts:of(parent).timer and not facts:last_visit(parent) then
     local left = printable.seconds(facts:of(parent).timer.number)
     return ("has not started, because %s has %s left"):format(facts:name(parent), left)
   end
@@ -301,12 +321,20 @@ end
 ---@return string, integer[]
 function reasons.sentence(facts, number)
   local own = facts:of(number)
-  local text, more
-  if own.ended_by_halt then
+  local text, more = wind_down.waiting(facts, number)
+  if own.leaving and not own.halt then
+    text, more = wind_down.leaving(
+      facts,
+      number,
+      own.left_in_walk and halted(facts, number, own.leaving) or nil
+    )
+  elseif own.leaving and not own.left_in_walk then
+    text = "had been halted, and stopped now that the wind-down below it was over"
+  elseif own.ended_by_halt then
     text, more = halted(facts, number, own.halt)
-  elseif own.visit then
+  elseif own.visit and not text then
     text, more = visited(facts, number)
-  else
+  elseif not text then
     text, more = unvisited(facts, number)
   end
   more = type(more) == "table" and more or { more }

@@ -16,7 +16,8 @@ end
 
 local function passes_up(tree, number)
   local kind = kinds.by_name[tree.nodes[number].kind]
-  return (not kind or kind.family == "decorator") and #tree.children[number] == 1
+  local wraps = (not kind or kind.family == "decorator") and #tree.children[number] == 1
+  return wraps or tree.nodes[number].kind == "OnHalt"
 end
 
 -- Why nothing reads the rank in this place, or nil if something does.

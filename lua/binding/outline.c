@@ -1,0 +1,69 @@
+#include "outline.h"
+#include "faults.h"
+
+const tw_tree *twl_check_outline(lua_State *L, tw_agent *agent) {
+    const tw_tree *outline = tw_agent_outline(agent);
+    if (!outline) twl_check_result(L, TW_NO_MEMORY);
+    return outline;
+}
+
+/* Fills the list on top with a description for each node. An inner tree's program is found as a
+ * reloaded one is, and lives on as its keeper. */
+static void list_descriptions(lua_State *L, const twl_runtime *rt, const tw_tree *outline,
+                              int own) {
+    int list = lua_gettop(L);
+    const tw_tree *own_tree = twl_check_program(L, rt, own)->tree;
+    tw_node_info info;
+    for (uint32_t node = 0; tw_tree_node(outline, node, &info); node++) {
+        const tw_tree *origin = tw_tree_origin(outline, node);
+        if (origin == own_tree) {
+            lua_pushvalue(L, own);
+        } else if (twl_lookup(L, rt, TWL_OWNERS, origin) != LUA_TTABLE) {
+            luaL_error(L, "this agent has changed while it was being looked at; try again");
+        }
+        lua_rawgeti(L, -1, TWL_PROGRAM_SOURCES);
+        lua_rawgeti(L, -1, (int)info.source + 1);
+        lua_rawseti(L, list, (int)node + 1);
+        lua_settop(L, list);
+    }
+}
+
+void twl_push_outline(lua_State *L, const twl_runtime *rt, int index) {
+    index = twl_absindex(L, index);
+    const twl_agent *self = lua_touserdata(L, index);
+    luaL_checkstack(L, 10, NULL);
+    twl_push_program(L, self, index);
+    int own = lua_gettop(L);
+    tw_tree *outline = (tw_tree *)twl_check_outline(L, self->agent);
+    if (outline == tw_agent_tree(self->agent)) return;
+    if (twl_lookup(L, rt, TWL_OWNERS, outline) != LUA_TTABLE) {
+        /* Until it is retained, a finalizer that ticks the agent may free the outline. */
+        twl_tree *held = twl_new(L, rt, TWL_TREE, sizeof(twl_tree), 0);
+        if (!self->agent) luaL_error(L, "this agent has been destroyed");
+        tw_tree_retain(held->tree = outline = (tw_tree *)twl_check_outline(L, self->agent));
+        held->is_outline = true;
+        lua_createtable(L, TWL_PROGRAM_SOURCES, 1);
+        lua_insert(L, -2);
+        lua_rawseti(L, -2, TWL_PROGRAM_TREE);
+        lua_createtable(L, (int)tw_tree_size(outline), 0);
+        list_descriptions(L, rt, outline, own);
+        lua_rawseti(L, -2, TWL_PROGRAM_SOURCES);
+        lua_getfield(L, own, "root");
+        lua_setfield(L, -2, "root");
+        if (outline != tw_agent_tree(self->agent)) twl_register(L, rt, TWL_OWNERS, outline, -1);
+    }
+    lua_replace(L, own);
+    lua_settop(L, own);
+}
+
+void twl_push_agent_error(lua_State *L, const twl_runtime *rt, int index, int program,
+                          const tw_error *error) {
+    const twl_agent *self = lua_touserdata(L, index);
+    if (!self->agent || !tw_agent_outline(self->agent)) {
+        twl_push_error(L, rt, self->agent ? 0 : program, error);
+        return;
+    }
+    twl_push_outline(L, rt, index);
+    twl_push_error(L, rt, lua_gettop(L), error);
+    lua_remove(L, -2);
+}
