@@ -86,14 +86,17 @@ test("what is said never to be reached is never ticked, in random trees", functi
     local dead = {}
     for _, warning in ipairs(bt.Lint(tree)) do
       local never = warning.message:find("never reached") or warning.message:find("never entered")
-      dead[#dead + 1] = never and core.find(core.program(agent), warning.path) or nil
+      dead[#dead + 1] = never and core.find(core.program(agent), warning.path) and warning.path
+        or nil
     end
     count = count + #dead
     for _, frame in ipairs(dead[1] and random_tree.inputs(seed, 40) or {}) do
       random_tree.apply(frame, agent)
       agent:Tick(frame.dt)
-      for _, number in ipairs(dead) do
-        equal(core.status(agent, number), "waiting", "seed " .. seed)
+      for _, path in ipairs(dead) do
+        -- A Subtree may bring another node with that path.
+        local number = core.find(core.program(agent), path)
+        equal(number and core.status(agent, number) or "waiting", "waiting", "seed " .. seed)
       end
     end
   end

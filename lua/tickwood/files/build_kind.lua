@@ -58,6 +58,10 @@ local function argument(builder, place, spec, parameter)
       nodes[name] = builder:held(place, value[name])
     end
     return nodes
+  elseif form == "nodes" and values.given(value) ~= nil then
+    local message = "%s must be an object of nodes by name, got %s"
+    builder.load.problems:add(place, message, parameter.file_field, values.show(value))
+    return nil
   elseif form == "operand" then
     return builder:operand(place, value)
   end

@@ -162,11 +162,13 @@ end
 function Run:Until(goal, limit)
   limit = arguments.check("Until", "the limit", "integer", limit == nil and MOST_TICKS or limit)
   local is_name = goal ~= nil and type(goal) ~= "function"
-  local number = is_name and not may_come_later(self, goal) and find(self, "Until", goal)
+  if is_name and not may_come_later(self, goal) then
+    find(self, "Until", goal)
+  end
   for _ = 1, limit do
     local first = #self.entries + 1
     self:Tick()
-    number = is_name and core.find(self.program, goal)
+    local number = is_name and core.find(self.program, goal)
     for index = first, number and #self.entries or 0 do
       if self.entries[index].node == number and self.entries[index].what == "started" then
         return self
@@ -176,7 +178,7 @@ function Run:Until(goal, limit)
       return self
     end
   end
-  number = is_name and find(self, "Until", goal)
+  local number = is_name and find(self, "Until", goal)
   local awaited = number and ("`%s` to start"):format(goal)
     or goal and "the function to answer true"
     or "the tree to end"
