@@ -15,6 +15,8 @@ typedef struct coroutine_step {
     const twl_hooks *hooks;
     tw_status status;
     const char *remedy; /* if the result is a wrong one */
+    lua_State *thread;  /* once it has been resumed */
+    int resumed, results;
 } coroutine_step;
 
 /* Takes the error of a dead thread, with its traceback, and raises it. */
@@ -94,24 +96,47 @@ static void refuse_yielded_values(lua_State *L, lua_State *thread, int count,
     }
 }
 
-static int advance_run(lua_State *L, void *context) {
-    coroutine_step *step = context;
-    bool fresh = lua_gettop(L) > 0;
-    lua_State *thread = fresh ? open_run(L, step) : reopen_run(L, step);
-    if (!thread) return 0;
-
-    twl_frame *frame = step->hooks->rt->frame;
-    int results = 0;
+TWL_INLINE void resume_run(twl_frame *frame, coroutine_step *step, lua_State *thread,
+                           int arguments) {
     frame->call = step->call;
-    frame->coroutine = thread;
-    int status = twl_resume(thread, L, fresh ? step->hooks->tick.arity : 1, &results);
+    frame->coroutine = step->thread = thread;
+    step->resumed = twl_resume(thread, frame->L, arguments, &step->results);
     frame->call = NULL;
     frame->coroutine = NULL;
+}
 
-    if (status == LUA_OK) return judge_return(L, thread, results, step);
-    if (status != LUA_YIELD) return raise_from_thread(L, thread);
-    if (results) refuse_yielded_values(L, thread, results, step->hooks->rt);
-    lua_pop(thread, results);
+/* The usual tick resumes a run that awaits no event, which yields again. None of that can raise, so
+ * it needs no protected call. False if there is more to do. */
+TWL_INLINE bool resume_plainly(twl_frame *frame, coroutine_step *step, const void *run) {
+    lua_State *L = frame->L;
+    twl_push_shared(L, step->hooks->rt, TWL_OBJECTS);
+    if (twl_rawgetp(L, -1, run) != LUA_TTABLE) {
+        lua_pop(L, 2);
+        return false;
+    }
+    lua_rawgeti(L, -1, RUN_THREAD);
+    lua_State *thread = lua_tothread(L, -1);
+    bool awaits = twl_rawgeti(L, -2, RUN_AWAITED) == LUA_TSTRING;
+    lua_pop(L, 4);
+    if (!thread || awaits || lua_status(thread) != LUA_YIELD) return false;
+    lua_pushnumber(thread, step->call->dt);
+    resume_run(frame, step, thread, 1);
+    return step->resumed == LUA_YIELD && !step->results;
+}
+
+static int advance_run(lua_State *L, void *context) {
+    coroutine_step *step = context;
+    if (!step->thread) {
+        bool fresh = lua_gettop(L) > 0;
+        lua_State *opened = fresh ? open_run(L, step) : reopen_run(L, step);
+        if (!opened) return 0;
+        resume_run(step->hooks->rt->frame, step, opened, fresh ? step->hooks->tick.arity : 1);
+    }
+    lua_State *thread = step->thread;
+    if (step->resumed == LUA_OK) return judge_return(L, thread, step->results, step);
+    if (step->resumed != LUA_YIELD) return raise_from_thread(L, thread);
+    if (step->results) refuse_yielded_values(L, thread, step->results, step->hooks->rt);
+    lua_pop(thread, step->results);
     return 0;
 }
 
@@ -119,14 +144,16 @@ static tw_status tick_lua_coroutine(tw_call *call, void *data) {
     const twl_hooks *hooks = data;
     twl_frame *frame = twl_begin(call, hooks);
     if (!frame) return TW_ERROR;
+    coroutine_step step = {.call = call, .hooks = hooks, .status = TW_RUNNING};
+    tw_value run = tw_state(call);
+    if (run.type == TW_OBJECT && resume_plainly(frame, &step, run.as.pointer)) return TW_RUNNING;
     int arguments = 0;
-    if (tw_state(call).type == TW_NIL) {
+    if (run.type == TW_NIL) {
         arguments = 1 + hooks->tick.arity;
         if (!twl_push_call(frame, call, hooks, hooks->tick.index, false, hooks->tick.arity)) {
             return TW_ERROR;
         }
     }
-    coroutine_step step = {call, hooks, TW_RUNNING, NULL};
     if (twl_protect(frame->L, hooks->rt, advance_run, &step, arguments, 1) != LUA_OK) {
         return twl_fail(call, hooks);
     }

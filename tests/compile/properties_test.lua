@@ -199,7 +199,8 @@ local function make_leaf(random, name)
 end
 
 local function make_tree(random, name, depth)
-  local choice, node = random:between(1, 20)
+  local choice = random:between(1, 20)
+  local node
   local function child(index)
     return make_tree(random, name .. index, depth - 1)
   end
