@@ -55,6 +55,7 @@ engine_sources = files(
   'save/wire.c',
   'save/write.c',
   'shortcuts/chain.c',
+  'shortcuts/endings.c',
   'shortcuts/follow.c',
   'shortcuts/foresight.c',
   'shortcuts/jumps.c',

@@ -28,6 +28,12 @@ TW_API tw_value tw_board_get(const tw_board *board, tw_key key);
  * watcher reports a fault the write stands, and the result is TW_RAISED. */
 TW_API tw_result tw_board_set(tw_board *board, tw_key key, tw_value value, tw_error *error);
 
+/* For bindings: the same write, if no watcher, trace or other board would hear of it, and there is
+ * room for it; else false, with nothing changed. It calls neither `retain` nor `release`. So the
+ * caller holds an object that it writes, and lets go of the one in `*displaced`, which may be NULL.
+ * Without `displaced`, a write of an object or over one is refused. */
+TW_API bool tw_board_swap(tw_board *board, const tw_key *key, tw_value value, void **displaced);
+
 /* Steps through the values held here, without those of parents, in no set order. Start with
  * `*cursor` at 0; false marks the end. A Scope's board includes its mapped keys. After a write
  * to the board, start again. */

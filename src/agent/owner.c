@@ -7,6 +7,8 @@ void twi_owner_hear_write(tw_agent *agent, twi_string *key, tw_value value, bool
     if (agent->unusual & TWI_TRACING) twi_trace_write(agent, key, value);
 }
 
+bool twi_owner_is_traced(const tw_agent *agent) { return agent->unusual & TWI_TRACING; }
+
 /* Under a Scope a key may go by any name. */
 static bool tree_reads(const tw_tree *tree, uint8_t *state, tw_key key) {
     if (twi_layout_reads(tree->scopes[0].layout, key)) return true;

@@ -2,31 +2,14 @@
 #include "agent/planned.h"
 #include "agent/tick.h"
 
-uint32_t twi_finish_planned(tw_plan *plan, tw_agent *agent, uint32_t position, int64_t *wake,
-                            bool alone) {
-    uint32_t situation = agent->bookmark.situation;
-    bool timed = false;
-    uint32_t next = twi_plan_follow(plan, agent, position, &timed)->leads_to;
-    plan->tables->situations[situation].handed_back = 0;
-    *wake = TWI_NEVER;
-    /* The same way again would write only what is there now. */
-    if (next == situation && !timed && agent->mode == TWI_PLANNED) {
-        return agent->bookmark.mark = position;
-    }
-    agent->mode = TWI_WALK;
-    return twi_may_follow_plan(agent) ? twi_plan_enter(plan, agent, next, agent->now, wake, alone)
-                                      : 0;
-}
-
 void tw_stretch_interrupt(tw_stretch *shown, uint32_t position) {
     twi_stretch *stretch = (twi_stretch *)shown;
     if (stretch->interrupted) return;
     tw_agent *agent = stretch->agent;
     const tw_tree *tree = agent->tree;
-    bool timed = false;
     memcpy(stretch->plan->tables->saved_state, twi_cells_at(agent->state, tree->cell_count),
            twi_whole_state_size(tree));
-    (void)twi_plan_follow(stretch->plan, agent, position, &timed);
+    (void)twi_plan_follow(stretch->plan, agent, position, NULL);
     stretch->interrupted = agent->busy = true;
     twi_agent_wake(agent);
 }
@@ -85,7 +68,7 @@ tw_status twi_tick_by_plan(twi_run *run, tw_agent *agent) {
     }
     if (stretch.shown.position != agent->bookmark.mark || agent->mode != TWI_PLANNED) {
         int64_t wake = TWI_NEVER;
-        if (twi_finish_planned(plan, agent, stretch.shown.position, &wake, true)) {
+        if (twi_plan_finish(plan, agent, stretch.shown.position, &wake, true)) {
             keep_bookmark(agent, wake);
         }
     }

@@ -12,10 +12,6 @@ typedef struct twi_stretch {
     bool interrupted;
 } twi_stretch;
 
-/* Makes the changes of a tick that has come to its finish, and returns the agent's next mark. */
-uint32_t twi_finish_planned(tw_plan *plan, tw_agent *agent, uint32_t position, int64_t *wake,
-                            bool alone);
-
 /* Finishes the tick of the stretch's agent, whose clock has been advanced, as twi_tick would. */
 tw_status twi_take_back(twi_run *run, const twi_stretch *stretch);
 

@@ -91,8 +91,13 @@ static inline tw_value twi_string_value(const twi_string *string) {
 }
 
 static inline bool twi_string_is(const twi_string *string, tw_key key) {
-    return string->hash == key.hash && string->length == key.length &&
-           (string->bytes == key.name || memcmp(string->bytes, key.name, key.length) == 0);
+    enum { SHORT_NAME = 12 }; /* is compared sooner than memcmp is called */
+    if (string->hash != key.hash || string->length != key.length) return false;
+    if (key.length > SHORT_NAME) return memcmp(string->bytes, key.name, key.length) == 0;
+    for (uint32_t i = 0; i < key.length; i++) {
+        if (string->bytes[i] != key.name[i]) return false;
+    }
+    return true;
 }
 
 static inline bool twi_truthy(tw_value value) {

@@ -92,13 +92,13 @@ void tw_board_release(tw_board *board) {
 }
 
 /* The key's entry, or the empty one where it would go. The table is never full. */
-static twi_entry *probe_entries(twi_entry *entries, uint32_t capacity, tw_key key) {
+TWI_INLINE twi_entry *probe_entries(twi_entry *entries, uint32_t capacity, tw_key key) {
     uint32_t at = key.hash & (capacity - 1);
     while (entries[at].key && !twi_string_is(entries[at].key, key)) at = (at + 1) & (capacity - 1);
     return &entries[at];
 }
 
-static twi_entry *find_entry(const tw_board *board, tw_key key) {
+TWI_INLINE twi_entry *find_entry(const tw_board *board, tw_key key) {
     const twi_board_extra *extra = board->extra;
     if (!extra || !extra->entry_count) return NULL;
     twi_entry *entry = probe_entries(extra->entries, extra->entry_capacity, key);
@@ -188,7 +188,7 @@ static twi_entry *add_entry(tw_board *board, tw_key key) {
     return entry;
 }
 
-static tw_value own_value(const tw_board *board, tw_key key) {
+TWI_INLINE tw_value own_value(const tw_board *board, tw_key key) {
     uint32_t slot = twi_layout_find(board->layout, key);
     if (slot != TWI_NO_SLOT) return twi_slot_value(board, slot);
     const twi_entry *entry = find_entry(board, key);
@@ -213,13 +213,19 @@ tw_board *tw_board_parent(const tw_board *board) {
     return hides_outer ? twi_board_base(board)->parent : board->parent;
 }
 
-tw_value tw_board_get(const tw_board *board, tw_key key) {
+TWI_NOINLINE static tw_value look_further(const tw_board *board, tw_key key) {
     for (; board; board = tw_board_parent(board)) {
         board = twi_board_resolve(board, &key);
         tw_value value = own_value(board, key);
         if (value.type != TW_NIL) return value;
     }
     return tw_nil();
+}
+
+tw_value tw_board_get(const tw_board *board, tw_key key) {
+    if (!board || board->flags & TWI_BOARD_SCOPE) return look_further(board, key);
+    tw_value value = own_value(board, key);
+    return value.type != TW_NIL ? value : look_further(board->parent, key);
 }
 
 /* Follows a change of `key` from `before` to `now`. `wakes` if the owner's tree reads the key. */
@@ -247,6 +253,12 @@ tw_result twi_board_set_slot(tw_board *board, uint32_t slot, tw_value value, tw_
     board->slots[slot] = value.as;
     const twi_slot *place = &board->layout->slots[slot];
     return finish_write(board, place->key, before, value, place->read, error);
+}
+
+TWI_INLINE void store_in_entry(twi_board_extra *extra, twi_entry *entry, tw_value value) {
+    extra->in_use += entry->value.type == TW_NIL;
+    extra->in_use -= value.type == TW_NIL && extra->in_use;
+    entry->value = value;
 }
 
 tw_result tw_board_set(tw_board *board, tw_key key, tw_value value, tw_error *error) {
@@ -277,10 +289,51 @@ tw_result tw_board_set(tw_board *board, tw_key key, tw_value value, tw_error *er
         return twi_no_memory(error);
     }
     tw_value before = entry->value;
-    entry->value = value;
-    board->extra->in_use += before.type == TW_NIL;
-    board->extra->in_use -= value.type == TW_NIL && board->extra->in_use;
+    store_in_entry(board->extra, entry, value);
     return finish_write(board, entry->key, before, value, false, error);
+}
+
+/* Whether anyone but its owner may care for what is written. */
+TWI_INLINE bool has_audience(const tw_board *board) {
+    if (TWI_UNLIKELY(board->flags & TWI_BOARD_SCOPE)) board = twi_board_base(board);
+    return board->extra && (board->extra->family || board->extra->watchers);
+}
+
+bool tw_board_swap(tw_board *board, const tw_key *wanted, tw_value value, void **displaced) {
+    tw_key key = *wanted;
+    if (TWI_UNLIKELY(board->flags & TWI_BOARD_SCOPE)) board = twi_board_resolve(board, &key);
+    tw_agent *owner = twi_board_owner(board);
+    if (has_audience(board) || value.type > TW_OBJECT || (owner && twi_owner_is_traced(owner))) {
+        return false;
+    }
+    uint32_t slot = twi_layout_find(board->layout, key);
+    const twi_slot *place = slot == TWI_NO_SLOT ? NULL : &board->layout->slots[slot];
+    twi_entry *entry = place ? NULL : find_entry(board, key);
+    if (place ? place->refuses >> value.type & 1
+              : !entry || (board->layout && board->layout->closed)) {
+        return false;
+    }
+    tw_value before = place ? twi_slot_value(board, slot) : entry->value;
+    if (!displaced && (value.type == TW_OBJECT || before.type == TW_OBJECT)) return false;
+    /* A table that has grown for keys which are gone is shrunk by tw_board_set. */
+    if (entry && value.type == TW_NIL && is_mostly_unused(board->extra)) return false;
+    if (displaced) *displaced = before.type == TW_OBJECT ? before.as.pointer : NULL;
+    bool numeric = value.type == TW_INTEGER || value.type == TW_FLOAT;
+    if (before.type == value.type &&
+        (numeric ? before.as.integer == value.as.integer : twi_same(before, value))) {
+        return true;
+    }
+    if (value.type == TW_STRING && !hold_value(board, &value)) return false;
+    if (place) {
+        *twi_slot_type(board, slot) = value.type;
+        board->slots[slot] = value.as;
+    } else {
+        store_in_entry(board->extra, entry, value);
+    }
+    if (before.type == TW_STRING) drop_value(board, before);
+    if (owner)
+        twi_owner_hear_write(owner, place ? place->key : entry->key, value, place && place->read);
+    return true;
 }
 
 bool tw_board_next(const tw_board *board, size_t *cursor, tw_key *key, tw_value *value) {

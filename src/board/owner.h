@@ -20,6 +20,9 @@ void twi_owner_hear_write(tw_agent *agent, twi_string *key, tw_value value, bool
 /* The layout that marks the keys which it reads from those above; NULL if it may read any. */
 const twi_layout *twi_owner_layout(const tw_agent *agent);
 
+/* Whether it keeps a record of each write, for which the host may be called. */
+bool twi_owner_is_traced(const tw_agent *agent);
+
 /* A key of a board that it shares or inherits has changed; NULL is every key. It may not hear of
  * that key again until twi_board_list_anew. */
 void twi_owner_hear_change(tw_agent *agent, const tw_key *key);

@@ -1,6 +1,6 @@
 /* An agent's way through a plan: where its tick begins, what it changes, and the walk that catches
  * up with a tick that is handed back. */
-#include "shortcuts/plan.h"
+#include "shortcuts/way.h"
 
 enum {
     CREDIT_FOR_ENTRY = 8,
@@ -78,38 +78,6 @@ tw_value twi_plan_state(const tw_plan *plan, const tw_agent *agent) {
     return twi_cell_value(twi_cells_at(agent->state, plan->tree->nodes[holder].cell));
 }
 
-/* A way from a situation's opening to a position. */
-typedef struct plan_way {
-    const twi_plan_tables *tables;
-    const twi_move *move;
-    uint32_t left; /* of the offsets: first those of the leading asks, then the binding's */
-    uint32_t position;
-} plan_way;
-
-TWI_INLINE plan_way begin_way(const tw_plan *plan, const tw_agent *agent, uint32_t position) {
-    const twi_plan_tables *tables = plan->tables;
-    const twi_situation *situation = &tables->situations[agent->bookmark.situation];
-    return (plan_way){tables, &tables->moves[situation->opening.to], agent->bookmark.lead,
-                      position};
-}
-
-/* The next edge, or NULL at the end. A position that is not in the entry stands for the entry. */
-TWI_INLINE const twi_edge *next_edge(plan_way *way) {
-    const twi_move *move = way->move;
-    if (!way->left && way->position) {
-        const twi_step *entry = &way->tables->steps[move->step];
-        way->left = way->position - entry->position;
-        if (way->left >= entry->size) way->left = 0;
-        way->position = 0;
-    }
-    if (!way->left) return NULL;
-    const twi_edge *edge = &move->edges[move->answer_count - 1];
-    while (edge->offset > way->left) edge--;
-    way->left -= edge->offset;
-    way->move = &way->tables->moves[edge->to];
-    return edge;
-}
-
 /* Tells the agent's log what the walk would have, before the edge's changes are made. */
 TWI_NOINLINE static void log_edge(tw_agent *agent, const twi_change *changes,
                                   const twi_edge *edge) {
@@ -126,13 +94,14 @@ TWI_NOINLINE static void log_edge(tw_agent *agent, const twi_change *changes,
 }
 
 const twi_move *twi_plan_follow(const tw_plan *plan, tw_agent *agent, uint32_t position,
-                                bool *timed) {
-    plan_way way = begin_way(plan, agent, position);
+                                bool *eventful) {
+    twi_way way = twi_begin_way(plan, agent->bookmark, position);
     uint8_t *state = agent->state;
     const twi_change *changes = way.tables->changes;
-    const twi_edge *edge = &way.tables->situations[agent->bookmark.situation].opening;
-    for (; edge; edge = next_edge(&way)) {
-        if (TWI_UNLIKELY(agent->flags & TWI_MONITORED)) log_edge(agent, changes, edge);
+    bool logs = eventful && agent->flags & TWI_MONITORED, any_event = false;
+    for (const twi_edge *edge = way.opening; edge; edge = twi_next_edge(&way)) {
+        if (logs) log_edge(agent, changes, edge);
+        any_event |= edge->first_halt != edge->first_change;
         for (uint32_t i = edge->first_change; i < edge->end_change; i++) {
             twi_change change = changes[i];
             if (change.at >= 0) {
@@ -141,9 +110,10 @@ const twi_move *twi_plan_follow(const tw_plan *plan, tw_agent *agent, uint32_t p
             }
             twi_cells_at(state, 0)[change.at].integer =
                 change.from_now ? twi_deadline(agent->now, change.value) : change.value;
-            *timed |= change.from_now;
+            any_event |= change.from_now;
         }
     }
+    if (eventful) *eventful = any_event;
     return way.move;
 }
 
@@ -187,11 +157,11 @@ twi_answer twi_plan_catch_up(twi_run *run, tw_plan *plan, const tw_stretch *stre
     guide.guide.answer = answer_from_record;
     guide.plan = plan;
     guide.count = guide.given = 0;
-    plan_way way = begin_way(plan, agent, stretch->position);
+    twi_way way = twi_begin_way(plan, agent->bookmark, stretch->position);
     plan->tables->situations[agent->bookmark.situation].handed_back++;
     for (;;) {
         const twi_move *from = way.move;
-        const twi_edge *edge = next_edge(&way);
+        const twi_edge *edge = twi_next_edge(&way);
         if (!edge) break;
         if (from->type == TW_STEP_ASK && !way.tables->steps[from->step].act.operand) continue;
         guide.answers[guide.count++] = (uint8_t)(edge - from->edges);

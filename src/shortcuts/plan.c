@@ -25,6 +25,7 @@ static void free_plan(twi_tree_plan *base) {
         twi_free(host, t->changes, t->change_capacity * sizeof *t->changes);
         twi_free(host, t->steps, t->step_capacity * sizeof *t->steps);
         twi_free(host, t->entries, t->entry_capacity * sizeof *t->entries);
+        twi_free(host, t->endings, t->ending_count * sizeof *t->endings);
         twi_free(host, t, sizeof *t);
     }
     twi_free(host, plan, sizeof *plan);
@@ -159,6 +160,7 @@ void tw_plan_grow(tw_plan *plan) {
         twi_rehearse(plan, i);
         add_entries(plan, &tables->situations[i], first_move);
     }
+    if (tables) twi_plan_forget_endings(plan);
 }
 
 bool tw_plan_entry(const tw_plan *plan, uint32_t number, tw_entry *entry) {

@@ -90,6 +90,20 @@ typedef struct twi_situation {
     bool met, rehearsed;
 } twi_situation;
 
+enum { TWI_ENDING_WORDS = 4 };
+
+/* All that a way to a finish writes, as words from the state's first byte; and what follows it. */
+typedef struct twi_ending {
+    twi_bookmark taken; /* its mark is the way's position, or 0 in a free slot */
+    twi_bookmark next;  /* if no key has changed; its mark is 0 if that is not known */
+    uint32_t leads_to;
+    uint8_t word_count;
+    bool fits; /* else the words are not all */
+    bool halts, suits_alone;
+    int32_t offsets[TWI_ENDING_WORDS];
+    uint64_t masks[TWI_ENDING_WORDS], values[TWI_ENDING_WORDS];
+} twi_ending;
+
 typedef struct twi_plan_tables {
     twi_foresight *nodes;
     uint32_t buckets[TWI_MOST_SITUATIONS / 4];
@@ -99,7 +113,9 @@ typedef struct twi_plan_tables {
     twi_change *changes;
     twi_step *steps;
     uint32_t *entries;
-    uint8_t *saved_state; /* of the agent that has been interrupted */
+    twi_ending *endings;  /* a hash table */
+    uint8_t *saved_state; /* of the agent that has been interrupted; else scratch */
+    uint32_t ending_count;
     uint32_t situation_count, key_count, move_count, change_count, step_count, entry_count;
     uint32_t situation_capacity, key_capacity, move_capacity, change_capacity, step_capacity,
         entry_capacity;
@@ -178,12 +194,21 @@ tw_value twi_plan_state(const tw_plan *plan, const tw_agent *agent);
 /* An ask's answer, or -1 if it cannot be worked out. A deadline that has not come lowers `wake`. */
 int twi_plan_answer(const twi_act *act, tw_agent *agent, int64_t now, int64_t *wake);
 
-/* Makes the changes on the way to a position, and returns the move there. Sets `timed` if one
- * depended on the clock. */
+/* Makes the changes on the way to a position, and returns the move there. `eventful` says whether
+ * it halted a node or read the clock. It is NULL if they will be undone, and so are not logged. */
 const twi_move *twi_plan_follow(const tw_plan *plan, tw_agent *agent, uint32_t position,
-                                bool *timed);
+                                bool *eventful);
 
 /* Walks the tree with the answers that led to the stretch's position, and then on as always. */
 twi_answer twi_plan_catch_up(twi_run *run, tw_plan *plan, const tw_stretch *stretch);
+
+/* endings.c */
+
+/* Makes the changes of a tick that has come to its finish, and returns as twi_plan_enter does. */
+uint32_t twi_plan_finish(tw_plan *plan, tw_agent *agent, uint32_t position, int64_t *wake,
+                         bool alone);
+
+/* For when the plan has grown. */
+void twi_plan_forget_endings(tw_plan *plan);
 
 #endif

@@ -159,7 +159,7 @@ int32_t tw_stretch_finish(tw_stretch *shown, uint32_t member, uint32_t position)
     if (stretch->interrupted || agent->unusual) return -1;
     twi_add_skipped_turns(&world->members[member], world->now);
     int64_t wake = TWI_NEVER;
-    uint32_t mark = twi_finish_planned(stretch->plan, agent, position, &wake, false);
+    uint32_t mark = twi_plan_finish(stretch->plan, agent, position, &wake, false);
     if (mark) {
         set_mark(world, agent, mark, agent->now, wake);
     } else {

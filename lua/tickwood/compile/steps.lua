@@ -45,6 +45,10 @@ local NO, YES, RUNNING = 1, 2, 3
 -- A step that would lie deeper than this begins a block of its own.
 local DEEPEST = 30
 
+-- An interpreter pays for each sum and jump. So if the likely ways have no more steps than this
+-- between them, each is written out by itself, and its positions are constants.
+local MOST_UNFOLDED = 400
+
 ---Whether generated code can take a step. At any other it hands the tick back.
 ---@param step tickwood.Step
 ---@return boolean
@@ -62,7 +66,9 @@ end
 ---@field form tickwood.Form
 ---@field steps tickwood.Step[]
 ---@field takes boolean[] By step.
----@field apart table<integer, boolean> The steps that have blocks of their own.
+---@field shared table<integer, boolean> The steps that several ways lead to.
+---@field apart table<integer, boolean> Those that have blocks of their own.
+---@field unfolds boolean
 local Body = {}
 Body.__index = Body
 
@@ -130,6 +136,11 @@ function write.call(self, step, place)
     otherwise
 end
 
+-- An Action seldom fails.
+local function is_likely(step, answer)
+  return answer ~= NO or #step.next < RUNNING
+end
+
 function Body:step(number, relative, offset)
   local writer, step, form = self.writer, self.steps[number], self.form
   local position, depth = position_source(relative, offset), writer.depth
@@ -150,20 +161,21 @@ function Body:step(number, relative, offset)
     else
       writer:line(index == 1 and "do" or "else")
     end
-    self:go_to(step.next[answer], relative, offset + step.offsets[answer])
+    local unfolds = self.unfolds and not relative and is_likely(step, answer)
+    self:go_to(step.next[answer], relative, offset + step.offsets[answer], unfolds)
   end
   writer:line(otherwise and "else return %s end" or "end", otherwise)
   writer.depth = depth
 end
 
-function Body:go_to(number, relative, offset)
+function Body:go_to(number, relative, offset, unfolds)
   local writer = self.writer
   local is_end = not self.takes[number] or self.steps[number].type == "finish"
-  if is_end or not self.apart[number] and writer.depth < DEEPEST then
+  if is_end or (unfolds or not self.shared[number]) and writer.depth < DEEPEST then
     self:step(number, relative, offset)
     return
   end
-  self.apart[number] = true
+  self.apart[number], self.shared[number] = true, true
   local jump = dialect.has_goto and "at = %s goto step%d" or "at = %s to = %d"
   writer:line(jump, position_source(relative, offset), number)
 end
@@ -171,7 +183,7 @@ end
 -- The mark in `at` lies in the positions of one of the entries.
 function Body:choose_entry(entries, first, last)
   if first == last then
-    self:go_to(entries[first].step, false, entries[first].position)
+    self:go_to(entries[first].step, false, entries[first].position, self.unfolds)
     return
   end
   local middle = math.floor((first + last + 1) / 2)
@@ -200,6 +212,20 @@ local function shared_steps(list, takes, entries)
   return shared
 end
 
+local function unfolded_size(list, takes, entries)
+  local sizes, total = {}, 0
+  for number, step in ipairs(list) do
+    sizes[number] = 1
+    for answer, following in ipairs(takes[number] and step.next or {}) do
+      sizes[number] = sizes[number] + (is_likely(step, answer) and sizes[following] or 0)
+    end
+  end
+  for _, entry in ipairs(entries) do
+    total = total + sizes[entry.step]
+  end
+  return total
+end
+
 ---Writes the tick that begins with the mark in the local `at`. Without `goto` it falls through to
 ---the end of what is written here; with it, the form's finish must jump.
 ---@param writer tickwood.Writer
@@ -208,14 +234,16 @@ end
 ---@param takes boolean[]
 ---@param entries tickwood.Entry[]
 function steps.write(writer, form, list, takes, entries)
-  local apart = shared_steps(list, takes, entries)
+  local apart = {}
   local body = { writer = writer, form = form, steps = list, takes = takes, apart = apart }
+  body.shared = shared_steps(list, takes, entries)
+  body.unfolds = not dialect.is_jit and unfolded_size(list, takes, entries) <= MOST_UNFOLDED
   setmetatable(body, Body)
   writer:line(dialect.has_goto and "do" or "local to do")
   body:choose_entry(entries, 1, #entries)
   writer:line("end")
   for number = #list, 1, -1 do
-    if apart[number] and takes[number] and list[number].type ~= "finish" then
+    if apart[number] then
       writer:line(dialect.has_goto and "::step%d:: do" or "if to == %d then", number)
       body:step(number, true, 0)
       writer:line("end")
