@@ -115,6 +115,8 @@ test("%s in the place of any argument is taken or refused", function(value)
     end
   end
   pcall(bt.Parallel, { succeed = value })
+  pcall(bt.Dump, bt.Set("v", value))
+  pcall(bt.Dump, bt.Set("v", { value, key = value }))
   pcall(agent.Draw, agent, { color = value })
   pcall(bt.Wait, { [value] = 1 })
 end)

@@ -36,7 +36,7 @@ function json_text.inline(value, depth)
     error("a table holds itself, or is nested too deeply", 0)
   end
   local parts = {}
-  if values.is_list(value) and (value[1] ~= nil or getmetatable(value)) then
+  if values.is_list(value) and (type(value[1]) ~= "nil" or getmetatable(value)) then
     for index, item in ipairs(value) do
       parts[index] = json_text.inline(item, depth + 1)
     end

@@ -62,7 +62,7 @@ function values.is_list(value)
   local count = 0
   for _ in pairs(value) do
     count = count + 1
-    if value[count] == nil then
+    if type(value[count]) == "nil" then
       return false
     end
   end
@@ -78,7 +78,7 @@ function values.is_object(value)
   elseif getmetatable(value) and select(2, values.unread(value)) == false then
     open(value)
   end
-  return not getmetatable(value) and value[1] == nil
+  return not getmetatable(value) and type(value[1]) == "nil"
 end
 
 ---Whether a value is a table of data, and not one with a metatable, such as an entity.
@@ -163,7 +163,7 @@ function values.show(value)
   elseif mark_of(value) == UNREAD then
     return "a table"
   end
-  return value == nil and "nothing" or arguments.show(value)
+  return type(value) == "nil" and "nothing" or arguments.show(value)
 end
 
 ---The shortest text that reads back as this number, and as a float if it is one.
