@@ -221,7 +221,18 @@ tw_status twl_take_answer(tw_call *call, const twl_hooks *hooks, const char *rem
     return take_answer(hooks->rt->frame, call, hooks, remedy);
 }
 
+/* An object is noted by its address alone, which cannot fail. */
+TWL_NOINLINE static void trace_answer(lua_State *L, const tw_call *call, const twl_runtime *rt) {
+    if (!tw_trace_active(call->agent)) return;
+    int type = lua_type(L, -1);
+    bool is_plain =
+        type == LUA_TNIL || type == LUA_TBOOLEAN || type == LUA_TNUMBER || type == LUA_TSTRING;
+    tw_trace_answer(call,
+                    is_plain ? twl_to_value(L, rt, -1) : tw_pointer((void *)lua_topointer(L, -1)));
+}
+
 TWL_INLINE tw_status take_truth(twl_frame *frame, tw_call *call, const twl_hooks *hooks) {
+    if (TWL_UNLIKELY(hooks->rt->has_traced)) trace_answer(frame->L, call, hooks->rt);
     tw_status status = TW_FAILURE;
     if (lua_toboolean(frame->L, -1)) {
         bool is_string = lua_type(frame->L, -1) == LUA_TSTRING;

@@ -15,6 +15,8 @@ binding_sources = files(
   'leaves.c',
   'module.c',
   'names.c',
+  'monitor.c',
+  'observe.c',
   'operands.c',
   'plans.c',
   'outline.c',

@@ -5,6 +5,7 @@
 #include "expressions.h"
 #include "generated.h"
 #include "host.h"
+#include "observe.h"
 #include "program.h"
 #include "reload.h"
 #include "world.h"
@@ -63,6 +64,8 @@ int luaopen_tickwood_core(lua_State *L) {
         twl_open_coroutines(L, runtime);
         twl_open_custom(L, runtime);
         twl_open_traces(L, runtime);
+        twl_open_observers(L, runtime);
+        twl_open_monitors(L, runtime);
         twl_open_reloads(L, runtime);
         twl_open_saves(L, runtime);
         twl_open_host(L);

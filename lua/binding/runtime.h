@@ -46,9 +46,10 @@ typedef enum twl_shared {
     TWL_PROGRESS, /* these three are made with the first generated code: see generated.h */
     TWL_READS,
     TWL_CODE_HANDLER,
-    TWL_MODULE, /* the table that `require` gives */
-    TWL_THREAD, /* for callbacks that no call from Lua led to */
-    TWL_STATUS, /* the names, by tw_status */
+    TWL_OBSERVER, /* hears of traced ticks and of errors, once it has been given */
+    TWL_MODULE,   /* the table that `require` gives */
+    TWL_THREAD,   /* for callbacks that no call from Lua led to */
+    TWL_STATUS,   /* the names, by tw_status */
     TWL_OUTCOME = TWL_STATUS + TW_ERROR + 1,
     TWL_SHARED_COUNT = TWL_OUTCOME + TW_OUTCOME_ERROR + 1
 } twl_shared;
@@ -109,6 +110,7 @@ typedef struct twl_runtime {
     uint64_t spawned;
     uint32_t agents, slots, last_slot;
     unsigned faults;
+    bool has_traced;          /* until then, no test need look for a trace */
     bool has_inner_scopes;    /* some Subtree has chosen a tree with a Scope */
     unsigned holding;         /* how many calls of twl_retain are under way */
     const twl_agent *mourned; /* a destroyed agent whose on_error is running */

@@ -25,6 +25,7 @@ static int trace_switch(lua_State *L) {
         }
         if (twl_getfield(L, 2, "profile") != LUA_TNIL) def.profile = lua_toboolean(L, -1);
     }
+    twl_runtime_of(L)->has_traced = true;
     twl_check_result(L, tw_trace_start(traced_agent(L), &def));
     return 0;
 }
@@ -100,28 +101,63 @@ static void fill_record(lua_State *L, const twl_runtime *rt, const tw_record *re
     lua_setfield(L, -2, "number");
 }
 
+/* Pushes the list's table at `place` with its optional fields cleared, or else a new one. */
+static void push_blank_record(lua_State *L, int list, int place) {
+    static const char *const optional[] = {"key", "expression", "value", "node", "detail"};
+    if (twl_rawgeti(L, list, place) != LUA_TTABLE) {
+        lua_pop(L, 1);
+        lua_createtable(L, 0, 4);
+        return;
+    }
+    for (size_t i = 0; i < sizeof optional / sizeof *optional; i++) {
+        lua_pushnil(L);
+        lua_setfield(L, -2, optional[i]);
+    }
+}
+
 static int trace_records(lua_State *L) {
+    enum { LIST = 3 };
     const twl_runtime *rt = twl_runtime_of(L);
     uint64_t cursor = (uint64_t)luaL_optinteger(L, 2, 0);
-    lua_settop(L, 2);
-    lua_newtable(L);
+    lua_settop(L, lua_istable(L, LIST) ? LIST : LIST - 1);
+    if (lua_gettop(L) < LIST) lua_newtable(L);
     tw_record record;
-    for (int count = 1;; count++) {
-        lua_createtable(L, 0, 4);
+    int count = 0;
+    for (;;) {
+        push_blank_record(L, LIST, count + 1);
         if (!tw_trace_next(traced_agent(L), &cursor, &record)) break;
         fill_record(L, rt, &record);
-        lua_rawseti(L, 3, count);
+        lua_rawseti(L, LIST, ++count);
     }
-    lua_settop(L, 3);
+    lua_settop(L, LIST);
     twl_pushinteger(L, (int64_t)cursor);
-    return 2;
+    twl_pushinteger(L, count);
+    return 3;
+}
+
+/* Looks through the records without making a table of each, as a whole crowd may be traced. */
+static int trace_happened(lua_State *L) {
+    static const char *const occasions[] = {"start", "halt", "success", "failure", "error", NULL};
+    static const tw_record_type types[] = {TW_RECORD_START, TW_RECORD_HALT};
+    static const tw_status results[] = {TW_SUCCESS, TW_FAILURE, TW_ERROR};
+    uint64_t cursor = (uint64_t)luaL_checkinteger(L, 2);
+    int occasion = luaL_checkoption(L, 4, NULL, occasions);
+    const tw_agent *agent = traced_agent(L);
+    uint32_t node = (uint32_t)luaL_checkinteger(L, 3) - 1;
+    for (tw_record record; tw_trace_next(agent, &cursor, &record);) {
+        bool fits = occasion < 2
+                        ? record.type == types[occasion]
+                        : record.type == TW_RECORD_RESULT && record.detail == results[occasion - 2];
+        if (!fits || record.node != node) continue;
+        twl_pushinteger(L, (int64_t)cursor);
+        return 1;
+    }
+    return 0;
 }
 
 void twl_open_traces(lua_State *L, int runtime) {
-    static const luaL_Reg functions[] = {{"trace", trace_switch},
-                                         {"tracing", trace_is_on},
-                                         {"profile", trace_node_profile},
-                                         {"records", trace_records},
-                                         {NULL, NULL}};
+    static const luaL_Reg functions[] = {
+        {"trace", trace_switch},    {"tracing", trace_is_on},     {"profile", trace_node_profile},
+        {"records", trace_records}, {"happened", trace_happened}, {NULL, NULL}};
     twl_set_functions(L, runtime, functions);
 }

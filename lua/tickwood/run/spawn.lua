@@ -2,6 +2,7 @@
 local arguments = require("tickwood.base.arguments")
 local blame = require("tickwood.base.blame")
 local core = require("tickwood.core")
+local observers = require("tickwood.run.observers")
 local programs = require("tickwood.tree.programs")
 blame.exempt()
 
@@ -52,7 +53,10 @@ function spawn.agent(node, actor, options, world)
       blame.raise("Spawn: a shared Blackboard has its own parent; drop parent, or use SetParent")
     end
   end
-  return made("Spawn", core.spawn(programs.of(node), actor, options, world))
+  return observers.spawned(
+    made("Spawn", core.spawn(programs.of(node), actor, options, world)),
+    world
+  )
 end
 
 ---`world:Spawn`.
