@@ -8,8 +8,8 @@ check_hashes() {
   mkdir "$folder"
   (
     cd "$folder" || exit
-    local flags=(-I"$work/pair" -I"$root/include" -I"$root/tests/engine" -I"$cmocka/include" -w)
-    "$@" -std=c11 -O2 "${flags[@]}" -DTW_NO_LUA -c "$work/pair/tickwood.c"
+    local flags=(-I"$root/include" -I"$root/src" -I"$root/tests/engine" -I"$cmocka/include" -w)
+    "$@" -std=c11 -O1 "${flags[@]}" -DTW_NO_LUA -c "$work/pair/tickwood.c"
     "$@" -std=gnu11 -ffp-contract=off "${flags[@]}" -DHAVE_{SIGNAL_H,INTTYPES_H,STRINGS_H} -c \
       "$cmocka/src/cmocka.c" "$root"/tests/engine/support/*.c
     for test in long_run arithmetic; do

@@ -30,6 +30,7 @@ local function build(place)
   }
   if not measure.luajit then
     builds[#builds + 1] = { "subproject of a debug game", routes.subproject(place) }
+    builds[#builds + 1] = { "CMake, with no build type", routes.cmake(place) }
   end
   return builds
 end

@@ -52,7 +52,7 @@ function routes.install(place, lua)
       meson dist -C packed --no-tests --formats gztar
       mkdir unpacked
       tar -C unpacked --strip-components=1 -xf packed/meson-dist/tickwood-*.tar.gz
-      meson setup built unpacked --prefix "$PWD/prefix" --libdir lib -Dtests=false -Dlua=%s
+      meson setup built unpacked --prefix "$PWD/prefix" --libdir lib -Dtests=false -Dshared=true -Dlua=%s
     fi
     meson configure built -Dlua=%s
     meson install -C built
@@ -68,6 +68,32 @@ function routes.pkg_config(place, lua)
     cc game/host.c -o host-%s $(pkg-config --cflags --libs tickwood-%s)
   ]]):format(lua, lua))
   return "./host-" .. lua
+end
+
+-- After `routes.install`, as is the next. Each returns the command for a program with no Lua.
+function routes.shared(place)
+  place:run([[
+    export PKG_CONFIG_PATH="$PWD/prefix/lib/pkgconfig"
+    cc game/plain.c -o plain-shared $(pkg-config --cflags --libs tickwood-shared)
+  ]])
+  return "LD_LIBRARY_PATH=prefix/lib ./plain-shared"
+end
+
+function routes.find_package(place)
+  place:run([[
+    cmake -S game -B found -G Ninja -DCMAKE_PREFIX_PATH="$PWD/prefix" -DTICKWOOD_OPTIMIZE=OFF
+    cmake --build found --target plain
+  ]])
+  return "found/plain"
+end
+
+-- With the system's Lua 5.4, in a game that does not ask for optimisation.
+function routes.cmake(place)
+  place:run([[
+    cmake -S game -B cmade -G Ninja -Dtickwood_DIR="$PWD/tickwood/cmake"
+    cmake --build cmade --target host
+  ]])
+  return "cmade/host"
 end
 
 -- The game's Lua is a copy of the system's, which is then hidden, as are the optional libraries.

@@ -42,6 +42,15 @@ test("install: an archive builds by itself, and serves both Luas and pkg-config"
   )
   spec.contains(place:run("meson configure built | grep buildtype"), "buildtype  ", " release ")
   place:run("test -f prefix/share/lua/5.4/tickwood/types/module.lua")
+
+  -- The archive has the debugger's page, so npm was not asked for anything.
+  place:run("test -f prefix/lib/lua/5.4/tickwood/http.so; test ! -e built/lua/native/http/packages")
+
+  assert(not place:run("readelf -d plain"):find("libtickwood"))
+  spec.contains(place:run(routes.shared(place)), PLAIN_OUTPUT)
+  spec.contains(place:run("readelf -d plain-shared"), "[libtickwood.so.0]")
+  spec.equal(place:run("nm -D --defined-only prefix/lib/libtickwood.so | sed '/ tw_/d'"), "")
+  spec.equal(place:run(routes.find_package(place)), PLAIN_OUTPUT)
 end)
 
 test(
@@ -69,12 +78,10 @@ test("rock: for Lua 5.4 it has every module that Meson builds", function(place)
   ]])
 end)
 
-test("rock: for LuaJIT the core installs without the optional libraries", function(place)
-  place:run(
-    [[mkdir only-luajit; cp "$(pkg-config --variable=pcfiledir luajit)/luajit.pc" only-luajit]]
-  )
-  local command = routes.rock(place, "luajit", "PKG_CONFIG_LIBDIR=$PWD/../only-luajit")
+test("rock: for LuaJIT and 5.1 the core installs without the optional libraries", function(place)
+  local command = routes.rock(place, "luajit", "PKG_CONFIG_LIBDIR=/nonexistent")
   expect_script_runs(place, command, WITHOUT_JSON)
+  expect_script_runs(place, (command:gsub("luajit$", "lua5.1")), WITHOUT_JSON)
   expect_command_works(place, "rocks")
 end)
 
@@ -91,7 +98,7 @@ test("pair: it builds as one module for LuaJIT, which another Lua refuses", func
     place:run(
       [[LUA_PATH=/nonexistent LUA_CPATH='module-luajit/?.so' lua5.4 -e 'require "tickwood"']]
     )
-  end, "status 1:", "tickwood.so")
+  end, "status 1:", "was built for Lua 5.1 or LuaJIT")
 end)
 
 test("pair: it needs no Lua for a game in C++", function(place)

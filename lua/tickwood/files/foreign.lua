@@ -1,5 +1,4 @@
 -- The node types of other runtimes, which Tickwood's format names as in "btcpp.Repeat".
-local modules = require("tickwood.base.modules")
 require("tickwood.base.blame").exempt()
 
 local foreign = {}
@@ -56,7 +55,7 @@ local FAMILIES = {
 ---@return string? name
 function foreign.family(type_name)
   local family, name = type_name:match("^(%w+)%.(.*)$")
-  return FAMILIES[family] and modules.load(FAMILIES[family]), family, name
+  return FAMILIES[family] and require(FAMILIES[family]), family, name
 end
 
 ---Appends a list of children, and returns the parent.

@@ -5,6 +5,6 @@
 int main(void) {
     tw_error error;
     if (tw_expression_check(NULL, "floor(hp) != 0", 14, &error) == TW_OK) return 1;
-    printf("%s: column %d\n", TW_VERSION, (int)error.column);
+    printf("%s: column %d\n", tw_version(), (int)error.column);
     return 0;
 }
