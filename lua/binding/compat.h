@@ -60,6 +60,22 @@ static inline void twl_pushinteger(lua_State *L, int64_t integer) {
     }
 }
 
+/* Has the collector do the work that allocating `bytes` would have, unless the game has stopped it.
+ */
+static inline void twl_step_collector(lua_State *L, size_t bytes) {
+    enum { IS_RUNNING = 9 }; /* LUA_GCISRUNNING of LuaJIT 2.1. Earlier Luas answer -1. */
+#if TWL_API_51
+    if (lua_gc(L, IS_RUNNING, 0) == 0) return;
+#else
+    if (lua_gc(L, LUA_GCISRUNNING, 0) != 1) return;
+#endif
+#if LUA_VERSION_NUM >= 505
+    lua_gc(L, LUA_GCSTEP, bytes);
+#else
+    lua_gc(L, LUA_GCSTEP, (int)(bytes / 1024));
+#endif
+}
+
 /* Whether the value is a number with no fraction, which `integer` then gets. */
 static inline bool twl_tointeger(lua_State *L, int index, int64_t *integer) {
     if (lua_type(L, index) != LUA_TNUMBER) return false;

@@ -162,20 +162,13 @@ void twl_open_class(lua_State *L, int runtime, twl_class which, const luaL_Reg *
 /* The collector paces itself by what Lua allocates, and a small userdata may own a large block of
  * the engine's. So it is made to work for the engine's growth as it would for its own. */
 static void charge_collector(lua_State *L, twl_runtime *rt) {
-    enum { KIBIBYTE = 1024, LEAST = 64 * KIBIBYTE, MOST = 1024 * KIBIBYTE * KIBIBYTE };
+    enum { LEAST = 64 << 10, MOST = 1 << 30 };
     if (rt->bytes < rt->felt) rt->felt = rt->bytes;
     size_t growth = rt->bytes - rt->felt;
     if (growth < LEAST) return;
     rt->felt = rt->bytes;
     if (growth > MOST) growth = MOST;
-#ifdef LUA_GCISRUNNING
-    if (lua_gc(L, LUA_GCISRUNNING, 0) != 1) return;
-#endif
-#if LUA_VERSION_NUM >= 505
-    lua_gc(L, LUA_GCSTEP, growth);
-#else
-    lua_gc(L, LUA_GCSTEP, (int)(growth / KIBIBYTE));
-#endif
+    twl_step_collector(L, growth);
 }
 
 void *twl_new(lua_State *L, const twl_runtime *rt, twl_class which, size_t size, int user_values) {

@@ -141,7 +141,9 @@ test("a plain node keeps under 400 bytes of Lua", function()
     -- The first load of a format brings in its code, and on LuaJIT each tree has a fixed part.
     kept(2000)
     local bytes = (kept(16000) - kept(2000)) * 1024 / 14000
-    assert(bytes < 400, format.name .. ": " .. bytes)
+    -- The tables of Lua 5.1 and 5.3 take 40 bytes for an entry, and those of the others 24.
+    local is_roomy = not require("support.lua").has_jit and _VERSION < "Lua 5.4"
+    assert(bytes < (is_roomy and 600 or 400), format.name .. ": " .. bytes)
   end
 end)
 

@@ -32,7 +32,7 @@ check_luanti() {
   expect "$(luanti_serve tickwood_sentries)" "copy it from Tickwood's zip" 'status 1'
   unzip -q "$(packaging/make-zip linux)" tickwood.so -d "$mods/tickwood_sentries"
   expect "$(luanti_serve '')" 'add it to secure.trusted_mods' 'status 1'
-  expect "$(luanti_serve tickwood_sentries)" 'stopped: sentry/patrol/stand guard at (8, 4, 8), round 0'
+  expect "$(luanti_serve tickwood_sentries)" 'stopped: stand guard at (8, 4, 8), round 0'
   expect "$(luanti_serve tickwood_sentries)" \
-    'restarted: sentry/patrol/stand guard at (8, 4, 8), round 0' 'finished its round'
+    'restarted: stand guard at (8, 4, 8), round 0' 'finished its round'
 }

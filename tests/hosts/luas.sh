@@ -37,7 +37,7 @@ build_module() {
 
 # Usage: test_module NAME MESON_TEST_OPTION...
 test_module() {
-  meson test -C "$kept/build" --print-errorlogs --timeout-multiplier 5 "${@:2}"
+  meson test -C "$kept/build" --print-errorlogs --timeout-multiplier 5 "${@:2}" || failed+=("$1")
   say "$1: $(python3 scripts/count-tests.py "$kept/build/meson-logs/testlog.json")"
 }
 
@@ -53,7 +53,7 @@ check_luas() {
   build_narrow_lua
   local -A interpreters=([lua5.1]=lua5.1 [lua5.3]=lua5.3 [lua5.4]=lua5.4 [luajit]=luajit
     [lua5.5]=$kept/5.5.0/bin/lua [narrow]=$kept/narrow/bin/lua5.4)
-  local name module suite left_out=()
+  local name module suite left_out=() failed=()
   for suite in bench browser determinism engine expr hardening love routes threads; do
     left_out+=(--no-suite "$suite")
   done
@@ -86,4 +86,5 @@ check_luas() {
         with_module $module "${interpreters[$name]}" tests/support/run.lua tests/binding/other_lua_test.lua
     done
   done
+  ((${#failed[@]} == 0)) || fail "tests failed on: ${failed[*]}"
 }

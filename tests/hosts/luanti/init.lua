@@ -13,12 +13,17 @@ end
 
 local function watch(agent)
   if not is_restart then
-    if
+    if not first_seen then
+      first_seen = agent:Time()
+      agent:Trace(true)
+    elseif
       agent.blackboard.post == HOME:offset(4, 0, 4) and agent:Status("stand guard") == "running"
     then
       report("stopped", agent)
       assert(agent:Explain():find("stand guard") and agent:Draw():find("walk to noise"))
       storage:set_float("time", agent:Time())
+      -- However long the steps around the restart take, they then change nothing.
+      agent:Pause()
       minetest.request_shutdown()
       return true
     end
@@ -26,6 +31,7 @@ local function watch(agent)
     first_seen = agent:Time()
     assert(first_seen > storage:get_float("time") - 0.01, "its clock started again")
     report("restarted", agent)
+    agent:Resume()
   elseif agent.blackboard.rounds == 1 then
     print("finished its round")
     minetest.request_shutdown()
