@@ -35,3 +35,13 @@ foreach section : [
     timeout: 600,
   )
 endforeach
+
+benchmark(
+  'subtrees',
+  lua,
+  args: files('subtrees.lua'),
+  env: lua_env,
+  depends: lua_targets,
+  suite: 'bench',
+  timeout: 600,
+)

@@ -282,3 +282,36 @@ test("a kept event is saved", function()
   second.blackboard.stun = false
   equal({ second:Tick(), second.blackboard.order }, { "success", 7 })
 end)
+
+test("a steady tick makes no garbage under any of these, or in a wind-down", function()
+  local function busy()
+    return bt.RUNNING
+  end
+  local function yes()
+    return true
+  end
+  local trees = {
+    bt.Hold(yes, yes):Add(busy),
+    bt.Async(yes),
+    bt.Subtree("'a'", { a = bt.Action(busy):While(yes) }),
+    bt.Timeout(1):Add(bt.Action(busy):Uninterruptible()),
+    bt.Timeout(1):Add(bt.Idle():OnHalt(busy)),
+    bt.PrioritySelector({ reactive = true, stickiness = 1, min_time = 1, busy, busy }),
+    bt.Service(1, yes, { spread = true }):Add(busy),
+  }
+  local compiler = rawget(_G, "jit")
+  if compiler then
+    compiler.off()
+  end
+  for index, tree in ipairs(trees) do
+    local agent, before = tree:Spawn(), nil
+    collectgarbage("stop")
+    for tick = 1, 200 do
+      agent:Tick()
+      before = tick == 100 and collectgarbage("count") + bt.Memory() or before
+    end
+    local after = collectgarbage("count") + bt.Memory()
+    collectgarbage("restart")
+    equal(after, before, "tree " .. index)
+  end
+end)
