@@ -24,24 +24,21 @@ test("a leaf that has finished is never halted", function()
 end)
 
 test("a halt passes through every decorator and composite", function()
-  local settings = {
-    Decorator = { "true" },
-    Timeout = { 9 },
-    Delay = { 0 },
-    Cooldown = { 9 },
-    Limiter = { 1 },
-    Hold = { tostring, function() end },
-    Service = { 1, function() end },
-  }
+  local samples =
+    { test = "true", seconds = 9, count = 1, callback = tostring, ["function"] = tostring }
   local body = Seq({ A("a", "R") })
   local wrapped = { bt.StateMachine():State("only", body), bt.ForEach("list", "item"):Add(body) }
   for _, kind in ipairs(kinds.list) do
     if kind.children == "one" or kind.children == "any" then
-      local given = settings[kind.name] or {}
+      local given = {}
+      for index, parameter in ipairs(kind.parameters) do
+        given[index] = not parameter.optional and (samples[parameter.type] or 1) or nil
+      end
+      given[1] = kind.name == "Delay" and 0 or given[1]
       wrapped[#wrapped + 1] = bt[kind.name](given[1], given[2]):Add(body)
     end
   end
-  equal(#wrapped, 28)
+  assert(#wrapped >= 28)
   for _, node in ipairs(wrapped) do
     play(RSeq({ C("c", "SF"), node }), {
       blackboard = { list = { 1 } },

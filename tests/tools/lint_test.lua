@@ -53,6 +53,15 @@ test("a key is followed out through its Scopes", function()
   equal(found(bt.Scope({ foe = "enmy" }):Add(inner), { keys = { "enemy" } }), "misspelt_key aim")
 end)
 
+test("clean-ups, and the trees that a Subtree lists, are linted too", function()
+  local trees = { sit = act("sit"):While("not stuned") }
+  trees.again = bt.Subtree("inner", "job", trees)
+  local tree = bt.Subtree("use", "job", trees):OnHalt(act("rise"):When("tird"))
+  local warnings = found(tree, { keys = { "stunned", "tired" } })
+  spec.contains(warnings, "rise, misspelt_key use/sit")
+  equal(select(2, warnings:gsub("misspelt_key", "")), 2)
+end)
+
 test("a child behind one that never lets the parent go on is never reached", function()
   for _, tree in ipairs({
     bt.Selector():Add(bt.Wait(1), act("b")),

@@ -5,6 +5,7 @@ local core = require("tickwood.core")
 local description = require("tickwood.tree.description")
 local printable = require("tickwood.base.printable")
 local programs = require("tickwood.tree.programs")
+local suggest = require("tickwood.base.suggest")
 blame.exempt()
 
 local lint = {}
@@ -59,6 +60,34 @@ local function given_keys(keys)
 end
 
 ---The warnings of each node, by its number: a path may stand for several nodes.
+-- The program's nodes, and after them those of each tree that a Subtree lists, once, as its child.
+-- Also returns what gives a node's path.
+local function expand(root_program)
+  local nodes, parents, homes = {}, {}, {}
+  local pending, seen = { { program = root_program, parent = 0 } }, { [root_program] = true }
+  for _, home in ipairs(pending) do
+    local own_nodes, own_parents = core.outline(home.program)
+    home.offset = #nodes
+    for index, node in ipairs(own_nodes) do
+      local number, parent = home.offset + index, own_parents[index]
+      nodes[number], homes[number] = node, home
+      parents[number] = parent > 0 and home.offset + parent or home.parent
+      for _, name in ipairs(suggest.names(node.trees or {})) do
+        local program = description.is_node(node.trees[name]) and programs.of(node.trees[name])
+        if program and not seen[program] then
+          pending[#pending + 1], seen[program] = { program = program, parent = number }, true
+        end
+      end
+    end
+  end
+  local function path_of(number)
+    local home = homes[number]
+    local path = core.path(home.program, number - home.offset)
+    return home.parent > 0 and path_of(home.parent) .. "/" .. path or path
+  end
+  return nodes, parents, path_of
+end
+
 ---@param root tickwood.Node
 ---@param options? tickwood.LintOptions
 ---@return table<integer, tickwood.Warning[]>
@@ -66,7 +95,7 @@ end
 function lint.by_number(root, options)
   local program = programs.of(arguments.check("Lint", "the tree", "node", root))
   local given = given_keys(arguments.options("Lint", options, { keys = "any" }).keys)
-  local nodes, parents = core.outline(program)
+  local nodes, parents, path_of = expand(program)
   local children, found, said = { [0] = {} }, {}, {}
   for number, parent in ipairs(parents) do
     children[number] = {}
@@ -78,7 +107,7 @@ function lint.by_number(root, options)
     said[node] = said[node] or {}
     if not said[node][message] then
       said[node][message] = true
-      local path = printable.line(core.path(program, number))
+      local path = printable.line(path_of(number))
       local warning =
         { rule = rule, path = path, where = description.where(node), message = message }
       found[number] = found[number] or {}
