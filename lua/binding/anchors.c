@@ -209,13 +209,22 @@ static bool find_anchors(lua_State *L, const twl_runtime *rt, tw_owner owner) {
            twl_getuservalue(L, -1, TWL_AGENT_LINK) == LUA_TTABLE;
 }
 
+static bool drop_board_place(lua_State *L, const twl_runtime *rt, const tw_board *board,
+                             const void *object) {
+    if (twl_lookup(L, rt, TWL_OWNERS, board) != LUA_TUSERDATA) return false;
+    twl_board *wrapper = lua_touserdata(L, -1);
+    return wrapper->taken_places && twl_getuservalue(L, -1, 1) == LUA_TTABLE &&
+           twl_drop_placed_hold(L, wrapper, lua_gettop(L), object);
+}
+
 void twl_release(void *context, tw_owner owner, void *object) {
     const twl_runtime *rt = context;
     lua_State *L = rt->frame->L;
     int top = lua_gettop(L);
-    if (!lua_checkstack(L, 10)) return;
+    if (!lua_checkstack(L, 12 + TWL_HOLD_PLACES)) return;
     if (twl_lookup(L, rt, TWL_OBJECTS, object) != LUA_TNIL &&
-        !(owner.board && drop_pinned_hold(L, rt, owner.board, top + 1)) &&
+        !(owner.board && (drop_board_place(L, rt, owner.board, object) ||
+                          drop_pinned_hold(L, rt, owner.board, top + 1))) &&
         find_anchors(L, rt, owner)) {
         lua_pushvalue(L, top + 1);
         twl_count_hold(L, -2, -1);

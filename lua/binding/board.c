@@ -146,7 +146,8 @@ static int board_index(lua_State *L) {
 }
 
 /* Writes the value at 3 under the key at 2. */
-static int assign_key(lua_State *L, const twl_board *self, tw_key key) {
+static int assign_key(lua_State *L, twl_board *self, tw_key key) {
+    if (twl_write_quickly(L, self, &key)) return 0;
     twl_runtime *rt = twl_runtime_of(L);
     tw_value value = twl_to_value(L, rt, 3);
     if (TWL_UNLIKELY(!self->board)) return refuse_board(L, self, 1);
@@ -160,7 +161,7 @@ static int board_newindex(lua_State *L) {
 }
 
 static int board_set(lua_State *L) {
-    const twl_board *self = twl_check_board(L, twl_runtime_of(L), 1);
+    twl_board *self = twl_check_board(L, twl_runtime_of(L), 1);
     return assign_key(L, self, twl_check_key(L, 2, BOARD_KEY));
 }
 
@@ -294,7 +295,8 @@ void twl_open_boards(lua_State *L, int runtime) {
                                        {"SetParent", board_set_parent},
                                        {"Watch", twl_board_watch},
                                        {NULL, NULL}};
-    static const luaL_Reg functions[] = {{"blackboard", board_create}, {NULL, NULL}};
+    static const luaL_Reg functions[] = {
+        {"blackboard", board_create}, {"board_kit", twl_board_kit}, {NULL, NULL}};
     twl_open_class(L, runtime, TWL_BOARD, metamethods, methods, board_index);
     lua_setfield(L, -2, "Blackboard");
     twl_set_functions(L, runtime, functions);

@@ -11,7 +11,11 @@ typedef struct twl_board {
     uint32_t scope_of; /* the slot of the agent whose Scope it is, or 0 */
     bool foreign;      /* C owns it, so its anchors are pinned */
     bool published;
+    bool has_places;      /* for holds, in its anchors' list */
+    uint8_t taken_places; /* a bit for each */
 } twl_board;
+
+enum { TWL_FIRST_HOLD = 2, TWL_HOLD_PLACES = 3 };
 
 twl_board *twl_check_board(lua_State *L, const twl_runtime *rt, int index);
 
@@ -31,5 +35,17 @@ void twl_fill_board(lua_State *L, twl_runtime *rt, tw_board *board, int values);
 int twl_board_watch(lua_State *L);
 void twl_open_watchers(lua_State *L, int runtime);
 void twl_open_boards(lua_State *L, int runtime);
+
+/* quick_board.c */
+
+/* Writes the value at 3 to the Blackboard at 1, if that can be done without a frame. It may push.
+ */
+bool twl_write_quickly(lua_State *L, twl_board *self, const tw_key *key);
+
+/* Drops a hold that such a write took, if there is one. It may push TWL_HOLD_PLACES values. */
+bool twl_drop_placed_hold(lua_State *L, twl_board *self, int anchors, const void *object);
+
+/* Pushes the table that run/quick_board.lua works from. */
+int twl_board_kit(lua_State *L);
 
 #endif

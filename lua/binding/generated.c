@@ -8,6 +8,7 @@
 #include "callbacks.h"
 #include "expressions.h"
 #include "faults.h"
+#include "ffi.h"
 #include "world.h"
 
 enum { GENERATED_RESULTS = 4 };
@@ -148,13 +149,6 @@ TWL_INLINE int call_engine_from_code(lua_State *L, engine_call call) {
 static int generated_ask(lua_State *L) { return call_engine_from_code(L, ask_from_code); }
 static int generated_finish(lua_State *L) { return call_engine_from_code(L, finish_from_code); }
 
-static void set_call_address(lua_State *L, const char *name, engine_call call) {
-    void *address = NULL;
-    memcpy((void *)&address, (const void *)&call, sizeof address);
-    lua_pushlightuserdata(L, address);
-    lua_setfield(L, -2, name);
-}
-
 /* Pushes a shared table whose slots all exist. It is made on first use. */
 static void push_slots(lua_State *L, twl_runtime *rt, twl_shared which, int count) {
     if (!rt->shared[which]) {
@@ -182,8 +176,8 @@ int twl_generated_kit(lua_State *L) {
     }
     lua_newtable(L);
     twl_set_functions(L, lua_upvalueindex(1), calls);
-    set_call_address(L, "ask_address", ask_from_code);
-    set_call_address(L, "finish_address", finish_from_code);
+    twl_set_address(L, "ask_address", (twl_any_function)ask_from_code);
+    twl_set_address(L, "finish_address", (twl_any_function)finish_from_code);
     push_slots(L, rt, TWL_PROGRESS, TWL_AT_MEMBER);
     lua_newtable(L);
     twl_set_functions(L, lua_upvalueindex(1), metamethods);

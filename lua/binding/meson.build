@@ -21,6 +21,7 @@ binding_sources = files(
   'plans.c',
   'outline.c',
   'program.c',
+  'quick_board.c',
   'reload.c',
   'runtime.c',
   'save.c',

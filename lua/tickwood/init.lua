@@ -64,6 +64,11 @@ core.World.Save = core.Agent.Save
 core.Agent.Restore = lazy("tickwood.run.saves", "restore")
 core.World.Restore = core.Agent.Restore
 
+local ffi = require("tickwood.base.ffi").available
+if ffi then
+  require("tickwood.run.quick_board")(ffi)
+end
+
 core.generate = lazy("tickwood.compile", "generate")
 
 core.Agent.Trace = lazy("tickwood.inspect.history", "Trace")

@@ -1,4 +1,5 @@
 -- Usage: bench.lua SECTION. Prints one section's figures, and fails if a checksum is wrong.
+local access = require("bench.access")
 local bt = require("tickwood")
 local colony = require("bench.colony")
 local core = require("tickwood.core")
@@ -24,32 +25,55 @@ local function guard_row(form, route, count, frames, reference)
 end
 
 local function show(row, unit, base, limit)
-  measure.line(row.name, row.best, unit, base and measure.ratio(row, base, limit))
+  measure.line(row.name, row.median, unit, base and measure.ratio(row, base, limit))
 end
+
+-- A form, its route, and its targets on Lua 5.4 and on LuaJIT, as times its baseline.
+local GUARD_TARGETS = {
+  { "fields", "world", 1.35, 1.5 },
+  { "closures", "world", 2.2, 1.75 },
+  { "checks", "world", 1, 1.5 },
+  { "closures", "each", 2.8, 2.5 },
+  { "hooks", "world", 1.8, 3 },
+}
 
 function sections.guard()
   measure.heading("Guard: 1,000 agents, 1,000 frames; time for each agent's tick")
-  local function row(form, route)
-    return guard_row(form, route, 1000, 1000)
+  local by_hand, hooked =
+    guard_row("if/else", nil, 1000, 1000), guard_row("if/else with hooks", nil, 1000, 1000)
+  local rows = { by_hand }
+  for _, target in ipairs(GUARD_TARGETS) do
+    local row = guard_row(target[1], target[2], 1000, 1000)
+    row.base, row.limit =
+      target[1] == "hooks" and hooked or by_hand, target[measure.luajit and 4 or 3]
+    rows[#rows + 1] = row
   end
-  local by_hand, combinators = row("if/else"), row("combinators")
-  local closures = { each = row("closures", "each"), world = row("closures", "world") }
-  local checks = { each = row("checks", "each"), world = row("checks", "world") }
-  measure.interleave({
-    by_hand,
-    checks.world,
-    checks.each,
-    combinators,
-    closures.world,
-    closures.each,
-  })
-  local luajit = measure.luajit
-  show(by_hand, "ns")
-  show(combinators, "ns")
-  show(closures.each, "ns", combinators, not luajit and 1.25 or nil)
-  show(closures.world, "ns", combinators, luajit and 3 or 0.8)
-  show(checks.each, "ns", luajit and combinators or by_hand)
-  show(checks.world, "ns", luajit and combinators or by_hand, 1)
+  rows[#rows + 1], rows[#rows + 2] = hooked, guard_row("combinators", nil, 1000, 1000)
+  measure.interleave(rows)
+  for _, row in ipairs(rows) do
+    show(row, "ns", row.base, row.limit)
+  end
+end
+
+function sections.access()
+  measure.heading("A blackboard beside a table, and a Coroutine beside coroutine.wrap")
+  local function compare(operation, plain, ...)
+    local rows = {}
+    for index, subject in ipairs({ plain, ... }) do
+      local function run()
+        return access[operation](subject, 200000)
+      end
+      rows[index] = { name = operation .. ", " .. subject, run = run, agrees_with = rows[1] }
+    end
+    measure.interleave(rows)
+    for index, row in ipairs(rows) do
+      local compared = index > 1 and operation == "resume"
+      show(row, "ns", compared and rows[1] or nil, 2)
+    end
+  end
+  compare("add", "table", "slot", "board")
+  compare("store_table", "table", "slot", "board")
+  compare("resume", "bare", "leaf")
 end
 
 function sections.village()
@@ -63,10 +87,10 @@ function sections.village()
   local each = row("each")
   local world = row("world", each)
   measure.interleave({ each, world }, 2)
-  local gain = each.best / world.best
-  measure.line(each.name, each.best, "ns", each.checksum)
+  local gain = measure.times(each, world)
+  measure.line(each.name, each.median, "ns", each.checksum)
   local verdict = measure.verdict(gain >= 20, "20x")
-  measure.line(world.name, world.best, "ns", ("%.0fx faster %s"):format(gain, verdict))
+  measure.line(world.name, world.median, "ns", ("%.0fx faster %s"):format(gain, verdict))
 end
 
 -- The module's tables never shrink, so each row that weighs agents gets a process of its own.
@@ -220,7 +244,7 @@ function sections.frames()
       return times[300] * 1e6, checksum
     end
     measure.interleave({ row }, 3)
-    measure.line(form, row.best, "us", ("%.1fx the median frame"):format(row.best / median))
+    measure.line(form, row.median, "us", ("%.1fx the median frame"):format(row.median / median))
   end
 end
 
@@ -243,7 +267,7 @@ function sections.colony()
   end
   local walked = row("shortcuts = false", false)
   local usual = row("as spawned by default", true, walked)
-  measure.interleave({ walked, usual }, 3)
+  measure.interleave({ walked, usual })
   show(walked, "ns")
   show(usual, "ns", walked)
 end

@@ -23,6 +23,10 @@ function footprint.bytes(form, route, count)
     end
     kept[i]:Tick()
   end
+  -- A world that runs generated code has lists for it.
+  for _ = 1, world and 4 or 0 do
+    world:Tick()
+  end
   measure.collect()
   return (measure.bytes() - before) / #kept, actors, world
 end
@@ -37,6 +41,10 @@ function footprint.garbage(form, route)
       crowd.tick()
     end
     return measure.bytes() - before
+  end
+  -- Long enough for the tree to get all of its code.
+  for _ = 1, 5 do
+    frames()
   end
   -- LuaJIT's compiler allocates too, at times of its own choosing.
   local compiler = rawget(_G, "jit")

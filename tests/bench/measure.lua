@@ -24,27 +24,21 @@ function measure.time(body, ...)
   return os.clock() - began, result
 end
 
--- Every round does the same work in the same frame, so the quickest of each frame is the least
--- disturbed. Returns the share of this round's time that those add up to.
-local function keep_quickest(row, times)
-  local quickest, this_round, best = row.quickest or {}, 0, 0
-  for frame, seconds in ipairs(times) do
-    quickest[frame] = math.min(quickest[frame] or seconds, seconds)
-    this_round, best = this_round + seconds, best + quickest[frame]
-  end
-  row.quickest = quickest
-  return best / this_round
+local function median(values)
+  table.sort(values)
+  return (values[math.floor((#values + 1) / 2)] + values[math.ceil((#values + 1) / 2)]) / 2
 end
 
 -- Runs each row in turn, several times over, so that a busy moment does not fall on one of them.
--- A row's `run` returns a cost, a checksum and perhaps each frame's time. The row gets `best`.
+-- A row's `run` returns a cost and a checksum. The row gets `costs`, by round, and their `median`.
 function measure.interleave(rows, rounds)
-  for _ = 1, math.min(rounds or math.huge, measure.rounds) do
+  for round = 1, math.min(rounds or math.huge, measure.rounds) do
     for _, row in ipairs(rows) do
       measure.collect()
-      local cost, checksum, times = row.run()
-      cost = times and cost * keep_quickest(row, times) or cost
-      row.best, row.checksum = math.min(row.best or cost, cost), checksum
+      local cost, checksum = row.run()
+      row.costs, row.checksum = row.costs or {}, checksum
+      row.costs[round] = cost
+      row.median = median({ (table.unpack or unpack)(row.costs) })
       local expected = row.expected or (row.agrees_with or row).checksum
       if checksum ~= expected then
         measure.void = true
@@ -52,6 +46,15 @@ function measure.interleave(rows, rounds)
       end
     end
   end
+end
+
+-- The median, over the rounds, of a row's cost as a multiple of another's in the same round.
+function measure.times(row, base)
+  local ratios = {}
+  for round = 1, math.min(#row.costs, #base.costs) do
+    ratios[round] = row.costs[round] / base.costs[round]
+  end
+  return median(ratios)
 end
 
 function measure.heading(text)
@@ -70,7 +73,7 @@ end
 
 -- Words a row's cost as a multiple of another's. `limit` is the target, if there is one.
 function measure.ratio(row, base, limit)
-  local ratio = row.best / base.best
+  local ratio = measure.times(row, base)
   local text = ("%.2fx %s"):format(ratio, base.name)
   return limit and text .. " " .. measure.verdict(ratio <= limit, limit .. "x") or text
 end

@@ -14,6 +14,7 @@ test(
 
 foreach section : [
   'guard',
+  'access',
   'village',
   'memory',
   'scaling',

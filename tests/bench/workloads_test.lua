@@ -10,10 +10,11 @@ end
 
 spec.test("guard_baselines_give_the_checksum", function()
   spec.equal(checksum("if/else"), guard.CHECKSUMS[100])
+  spec.equal(checksum("if/else with hooks"), guard.CHECKSUMS[100])
   spec.equal(checksum("combinators"), guard.CHECKSUMS[100])
 end)
 
-for _, form in ipairs({ "closures", "checks" }) do
+for _, form in ipairs({ "closures", "checks", "fields", "hooks" }) do
   for _, route in ipairs({ "each", "world", "traced" }) do
     spec.test(("guard_%s_%s_gives_the_checksum"):format(form, route), function()
       spec.equal(checksum(form, route), guard.CHECKSUMS[100])
@@ -24,6 +25,19 @@ for _, form in ipairs({ "closures", "checks" }) do
     end)
   end
 end
+
+spec.test("guard_hooks_calls_as_many_hooks_as_its_baseline", function()
+  local function calls(form)
+    local crowd = guard.crowd(form, "world", 200)
+    for _ = 1, 100 do
+      crowd.sense()
+      crowd.tick()
+    end
+    return crowd.hook_calls()
+  end
+  assert(calls("hooks") > 200)
+  spec.equal(calls("hooks"), calls("if/else with hooks"))
+end)
 
 spec.test("a_village_counts_the_same_in_a_world_as_by_hand", function()
   local _, by_hand = village.run("each", 1000, 400)

@@ -1,4 +1,4 @@
-foreach name : ['properties']
+foreach name : ['board', 'code', 'properties']
   test(
     name,
     lua,

@@ -44,11 +44,9 @@ local function compare(place, builds, script, expected, unit, limit)
     end
     rows[i] = { name = built[1], expected = expected, run = run }
   end
-  for _ = 1, 5 do
-    measure.interleave(rows)
-  end
+  measure.interleave(rows)
   for i, row in ipairs(rows) do
-    measure.line(row.name, row.best, unit, i > 1 and measure.ratio(row, rows[1], limit) or nil)
+    measure.line(row.name, row.median, unit, i > 1 and measure.ratio(row, rows[1], limit) or nil)
   end
 end
 

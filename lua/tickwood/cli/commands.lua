@@ -138,6 +138,7 @@ return {
     STUB
   ),
   command("edit", "FILE", 1, 1, "Edit a tree in the browser.", LOADING, STUB, EDITING),
+  command("fallbacks", "FILE", 1, 1, "List the nodes that are not compiled to Lua.", LOADING, STUB),
   command("new", "TEMPLATE [FOLDER]", 0, 2, "Start from a template: patrol, chase or boss."),
   command("test", "FILE...", 1, MANY, "Run Lua test scripts; one that raises has failed."),
 }

@@ -17,16 +17,6 @@ dialect.is_jit = jit and true or false
 ---A call such as `(f or nil)()` gives the function no name in messages, as a call from C does not.
 dialect.hides_names = dialect.has_goto
 
----LuaJIT's FFI, if it is there and its calls will be compiled. Interpreted, they are slow.
----@return table?
-function dialect.ffi()
-  if not (jit and jit.status and jit.status()) then
-    return nil
-  end
-  local found, ffi = pcall(require, "ffi")
-  return found and type(ffi) == "table" and ffi or nil
-end
-
 ---Source that is true if two values are the same one, and that calls nothing of the user's.
 ---@param value string
 ---@param constant string A literal.

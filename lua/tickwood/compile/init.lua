@@ -26,7 +26,7 @@ for number = 0, dialect.is_jit and 0 or 256 do
 end
 
 -- LuaJIT compiles a call through the FFI, but has to leave its code for one of the C API.
-local ffi = dialect.ffi()
+local ffi = require("tickwood.base.ffi").available
 if ffi then
   local signature, marks =
     ffi.typeof("int32_t (*)(void *, int32_t, int32_t)"), ffi.typeof("int32_t *")
