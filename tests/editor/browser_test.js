@@ -145,8 +145,9 @@ describe("the editor", () => {
   });
 
   test("a villager's needs share a named tree with parameters", async (folder, open) => {
-    const { page, node, use, press, enter, button, fill, shows, save, checked, picture } =
-      await open((await folder.edit("villager.json")).url);
+    const { page, node, use, press, enter, fill, shows, save, checked, picture } = await open(
+      (await folder.edit("villager.json")).url,
+    );
     await use("c", "prioritysel");
     await use("a", "walk to");
     await fill("New argument", "place");
@@ -156,8 +157,7 @@ describe("the editor", () => {
     await fill("value", "0");
     await press("Shift+ArrowUp", "Shift+ArrowUp");
     await use("e", "satisfy");
-    await press("g");
-    await button("Tree and file").click();
+    await press("g", "Shift+Enter");
     for (const [name, value] of [
       ["place", ""],
       ["need", ""],
@@ -197,6 +197,40 @@ describe("the editor", () => {
       "tiredness=3",
     );
     assert.match(stdout, /tick 9 \(9 ?s\): success/);
+  });
+
+  test("a clean-up and a Subtree's choices are nodes like any other", async (folder, open) => {
+    const { node, use, press, fill, button, save, checked, picture } = await open(
+      (await folder.edit("a.json")).url,
+    );
+    await use("a", "swing");
+    await use("a", "uninterruptible");
+    await use("a", "on halt");
+    await use("c", "stagger");
+    await press("ArrowLeft");
+    await use("a", "subtree", "job");
+    await fill("New choice", "mine");
+    await node("mine").click();
+    await use("a", "dig");
+    await press("Shift+Enter");
+    await button("Declare the 1 key in use").click();
+    await node("Subtree").click();
+    await save();
+    await checked();
+    await picture("held");
+    assert.deepEqual(JSON.parse(folder.read("a.json")).root, {
+      type: "Sequencer",
+      name: "a",
+      keys: { job: "any" },
+      children: [
+        { leaf: "swing", uninterruptible: true, on_halt: "stagger" },
+        {
+          type: "Subtree",
+          which: "job",
+          trees: { mine: { type: "Sequencer", children: ["dig"] } },
+        },
+      ],
+    });
   });
 
   test("a save changes the running game, whose agents carry on", async (folder, open) => {

@@ -100,6 +100,23 @@ test("any run of edits, undone, gives the first file, and what is saved as finis
     assert.equal(folder.tickwood("check", "--stub", ...outcomes.unfinished).stdout, "");
   }));
 
+test("a save needs the token and the page's own origin", () =>
+  inFolder(async (folder) => {
+    folder.write("a.json", MINER);
+    const { ask, url } = await folder.edit("a.json");
+    const file = (await ask("files")).files[0].id;
+    const base = (await ask("open", { file })).revision;
+    const body = JSON.stringify({ edit: "save", file, base, text: BY_HAND });
+    const post = async (path, headers) =>
+      (await fetch(new URL(path, url), { method: "POST", body, headers })).status;
+    assert.deepEqual(
+      [await post("/command"), await post("command", { Origin: "null" })],
+      [403, 403],
+    );
+    assert.equal(folder.read("a.json"), MINER);
+    assert.deepEqual([await post("command"), folder.read("a.json")], [200, BY_HAND]);
+  }));
+
 test("one edit is a diff of a few lines", () => {
   const miner = open(MINER);
   assert.deepEqual(

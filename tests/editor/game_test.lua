@@ -129,3 +129,15 @@ Desk.test("a stop hook that raises in a reload is reported, and the game goes on
   desk.world:Tick(1)
   spec.equal(agent:Running(), { "run" })
 end)
+
+Desk.test("a file's tree that runs inside a Subtree is reloaded there", function(desk)
+  local leaves = noting({})
+  desk:serve("a.json", day('"walk"'), { leaves = leaves })
+  local job = bt.Load(desk:path("a.json"), leaves)
+  local agent =
+    desk.world:Spawn(bt.Subtree("job", { chores = job }), nil, { blackboard = { job = "chores" } })
+  desk.world:Tick(1)
+  spec.equal({ desk:ask("news").count, desk:save(day('"run"')).reloaded }, { 1, 1 })
+  desk.world:Tick(1)
+  spec.equal(agent:Running(), { "run" })
+end)

@@ -5,7 +5,16 @@ import * as settings from "../../web/src/editor/document/settings.js";
 import { get, itemsOf, make, textOf } from "../../web/src/editor/document/syntax.js";
 
 const WORDS = ["a", "b c", 'say "hi"', "x/y~z", "é\n世", "// no", "__proto__", "$walk"];
-const VALUES = { test: "hp < 2", expression: "1 + 2", text: "k", callback: "f", action: "g" };
+const VALUES = {
+  test: "hp < 2",
+  expression: "1 + 2",
+  text: "k",
+  callback: "f",
+  action: "g",
+  which: "k",
+  list: "k",
+  score: "item",
+};
 
 export function generator(seed) {
   let state = seed * 7919 + 1;
@@ -59,6 +68,7 @@ export function randomEdit(document, below) {
     () => (trees[0] ? settings.renameTree(document, pick(trees), pick(WORDS)) : { document }),
     () =>
       trees[0] ? settings.setInTree(document, pick(trees), "comment", maybe("c")) : { document },
+    () => settings.set(document, [spot.id], "on_halt", below(3) ? fresh() : undefined),
     transition,
   ])();
 }

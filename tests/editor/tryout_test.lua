@@ -114,3 +114,24 @@ Desk.test("a method that the actor lacks is a stub, and its fields can be set", 
   try("answer", { name = "actor:swing", answer = "fails" })
   spec.equal(try("step").status, "failure")
 end)
+
+Desk.test(
+  "a clean-up and a Subtree's tree show how they run, and Hold and Async have stubs",
+  function(desk)
+    local text = Desk.file(
+      [[{"type": "Parallel", "children": [
+    {"leaf": "swing", "while": "not hit", "on_halt": {"type": "Race", "children": ["stagger"]}},
+    {"type": "Subtree", "which": {"leaf": "job"}, "trees": {"mine": {"type": "Race", "children": ["dig"]}}},
+    {"type": "Hold", "acquire": "take", "release": "give", "child": {"type": "Async", "leaf": "plan"}}]}]]
+    )
+    desk:serve("a.json", text)
+    local try = trying(desk, text)
+    try("answer", { name = "job", answer = '"mine"' })
+    try("answer", { name = "plan", answer = "runs" })
+    local view = try("step", { node = "/root/children/1/trees/mine/children/0" })
+    spec.contains(view.explanation, "`dig`", "running")
+    spec.equal(view.looks["/root/children/2/child"].status, "running")
+    try("set", { key = "hit", value = "true" })
+    spec.equal(try("step").looks["/root/children/0/on_halt/children/0"].status, "running")
+  end
+)

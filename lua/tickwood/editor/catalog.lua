@@ -14,7 +14,7 @@ local function fields_of(kind)
     for _, parameter in ipairs(list) do
       fields[#fields + 1] = {
         name = parameter.file_field,
-        type = parameter.type,
+        type = parameter.type == "function" and "callback" or parameter.type,
         optional = parameter.optional,
         summary = parameter.summary,
         choices = arguments.choices[parameter.type],
@@ -31,7 +31,7 @@ local function summary_of(kind)
     names[parameter.name] = parameter.file_field:gsub("_", " ")
   end
   local summary = kind.summary:gsub("`([%w_]+)`", function(name)
-    return names[name] or name
+    return '"' .. (names[name] or name) .. '"'
   end)
   return (summary:gsub("^Returns a copy that", "It"):gsub("^Returns a copy with", "It has"))
 end
@@ -67,7 +67,7 @@ end
 local function comment_above(fn, sources, folder)
   local info = debug and type(fn) == "function" and debug.getinfo(fn, "S")
   local path = info and info.source:match("^@(.*)")
-  if not path then
+  if not (info and path) then
     return nil
   elseif not sources[path] then
     sources[path] = {}

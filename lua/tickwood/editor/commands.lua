@@ -50,7 +50,7 @@ local function contents(document)
   elseif #bytes > MOST_BYTES then
     error(document.name .. " is over the editor's limit of 2 MiB; split it into includes", 0)
   end
-  local text, data, problem = encoding.decode(bytes), entries.parse(document.name, bytes)
+  local text, data, problem = encoding.decode(bytes) or "", entries.parse(document.name, bytes)
   if data and encoding.stray_line(text) then
     problem = ("%s:%d: the text is not UTF-8; save the file as UTF-8"):format(
       document.name,
@@ -92,7 +92,7 @@ local function contents(document)
 end
 
 function commands.files(editor)
-  return { files = editor.documents:list((editor.game:crowds())) }
+  return { files = editor.documents:list(editor.game:roots()) }
 end
 
 function commands.open(editor, command)
@@ -113,7 +113,7 @@ end
 ---What may have changed behind the page's back.
 function commands.news(editor, command)
   local document = document_of(editor, command)
-  local news = editor.game:runners(document)
+  local news = editor.game:runners(document) --[[@as table]]
   news.revision = not document.built and select(2, document.file:read()) or ""
   return news
 end
@@ -133,7 +133,7 @@ end
 function commands.check(editor, command)
   local document, text =
     as_edited(document_of(editor, command), command), field(command, "text", "string")
-  local answer = check.text(document, text, editor.game:runners(document).keys)
+  local answer = check.text(document, text, editor.game:runners(document).keys) --[[@as table]]
   answer.trees = json.array()
   local data = text:find('"include"', 1, true) and entries.parse(document.name, text)
   for _, included in ipairs(data and Documents.includes(document, data) or {}) do
@@ -167,7 +167,7 @@ end
 
 function commands.save(editor, command)
   local text, base = field(command, "text", "string"), field(command, "base", "string")
-  editor.documents:list((editor.game:crowds()))
+  editor.documents:list(editor.game:roots())
   local document = writable(document_of(editor, command))
   local file, finished = document.file, check.text(document, text).finished
   local loads, successors = false, nil
@@ -192,7 +192,7 @@ function commands.save(editor, command)
   end
   file:write(text)
   file:drop_draft()
-  local count, fault = editor.game:reload(successors)
+  local count, fault = editor.game:reload(successors or {})
   return { outcome = "saved", revision = select(2, file:read()), reloaded = count, reason = fault }
 end
 

@@ -28,6 +28,8 @@ local values = require("tickwood.files.values")
 local Documents = {}
 Documents.__index = Documents
 
+-- A game may build a tree for each of its agents.
+local MOST_LISTED = 200
 local WINDOWS_DEVICES = values.set("con prn aux nul")
 
 ---@return tickwood.editor.Documents
@@ -138,7 +140,7 @@ function Documents:list(roots)
     self:add_includes(owner, listed, known)
   end
   for _, root in ipairs(roots) do
-    if not root.loaded then
+    if not root.loaded and #listed < MOST_LISTED then
       self.issued = self.issued + (self.numbers[root] and 0 or 1)
       self.numbers[root] = self.numbers[root] or self.issued
       local named = root.name and root or root.children[1] or root

@@ -9,6 +9,10 @@ local entries = {}
 
 local DEEPEST = 256
 
+local function escaped(name)
+  return (name:gsub("~", "~0"):gsub("/", "~1"))
+end
+
 ---A tree file's data, if it is in Tickwood's format.
 ---@param name string
 ---@param text string
@@ -16,7 +20,8 @@ local DEEPEST = 256
 ---@return string? problem Why it does not parse, with the line.
 function entries.parse(name, text)
   local found = problems.new()
-  local parsed, file = pcall(source.parse, { problems = found }, name, "", text)
+  local load = { problems = found } --[[@as any]]
+  local parsed, file = pcall(source.parse, load, name, "", text)
   if not (parsed and file) then
     return nil, found.lines[1] or tostring(file)
   end
@@ -41,17 +46,28 @@ end
 ---@field entry any
 ---@field pointer string
 ---@field index? integer Among its siblings.
----@field field? string The modifier's field that holds it, if it is no child.
+---@field held? fun(holder: tickwood.Node): tickwood.Node? Finds what it became, if it is no child.
 
----An entry's children, and then the nodes that its modifiers hold.
+-- Finds the node that a holder's `nth` modifier of that kind has.
+local function held_by(kind, nth)
+  return function(holder)
+    local held = {}
+    for _, modifier in ipairs(holder.modifiers) do
+      held[#held + 1] = modifier.kind == kind.name and modifier[kind.parameters[1].field] or nil
+    end
+    return held[nth]
+  end
+end
+
+---An entry's children, and then the nodes that its settings and modifiers hold.
 ---@param entry any
 ---@param pointer string
 ---@return tickwood.editor.Step[]
 function entries.below(entry, pointer)
   local steps = {}
-  local function add(child, tail, index, field)
+  local function add(child, tail, index, held)
     steps[#steps + 1] = child
-        and { entry = child, pointer = pointer .. tail, index = index, field = field }
+        and { entry = child, pointer = pointer .. tail, index = index, held = held }
       or nil
   end
   entry = values.object(entry)
@@ -62,12 +78,22 @@ function entries.below(entry, pointer)
     add(child, "/children/" .. index - 1, index)
   end
   add(entry.child, "/child", 1)
+  for _, name in ipairs(values.keys(values.object(entry.trees))) do
+    add(entry.trees[name], "/trees/" .. escaped(name), nil, function(holder)
+      return holder.trees and holder.trees[name]
+    end)
+  end
   for _, modifier in ipairs(kinds.modifier_list) do
     local field, first = modifier.file_field, modifier.parameters[1]
     if first and first.type == "node" then
-      add(entry[field], "/" .. field, nil, field)
+      local count = 0
+      local function add_held(child, tail)
+        count = count + (child and 1 or 0)
+        add(child, tail, nil, held_by(modifier, count))
+      end
+      add_held(entry[field], "/" .. field)
       for index, listed in ipairs(entries.list(entry.modifiers)) do
-        add(values.object(listed)[field], ("/modifiers/%d/%s"):format(index - 1, field), nil, field)
+        add_held(values.object(listed)[field], ("/modifiers/%d/%s"):format(index - 1, field))
       end
     end
   end
@@ -84,7 +110,7 @@ function entries.root(data, name)
     return values.given(data.root), "/root"
   end
   local tree = values.object(data.trees)[name]
-  local pointer = "/trees/" .. name:gsub("~", "~0"):gsub("/", "~1")
+  local pointer = "/trees/" .. escaped(name)
   local inner = values.object(tree).root
   return inner or tree, inner and pointer .. "/root" or pointer
 end
@@ -135,8 +161,9 @@ function entries.numbers(data, tree, program, top)
   end
 
   -- A Template may have put the file's children anywhere below it.
-  local function find(number, wanted)
-    for _, child in ipairs(children[number]) do
+  local function find(number, wanted, first)
+    for index = first or 1, #children[number] do
+      local child = children[number][index]
       local found = nodes[child] == wanted and child or find(child, wanted)
       if found then
         return found
@@ -146,13 +173,16 @@ function entries.numbers(data, tree, program, top)
 
   local function child_of(number, step)
     local node = nodes[number]
-    for _, modifier in ipairs(step.field and node.modifiers or {}) do
-      if
-        kinds.modifiers[modifier.kind][1]
-        and kinds.modifiers[modifier.kind][1].file_field == step.field
-      then
-        return find(number, modifier.operand)
+    if step.held then
+      local wanted, around = step.held(node), parents[number]
+      -- A clean-up is compiled as the second child of a node around its holder.
+      while nodes[around] and nodes[around].kind == "OnHalt" do
+        if find(around, wanted, 2) then
+          return find(around, wanted, 2)
+        end
+        around = parents[around]
       end
+      return find(number, wanted)
     end
     local given = node.origin and node.origin.children and node.origin.children[step.index]
     local direct = children[number][step.index]
@@ -163,9 +193,10 @@ function entries.numbers(data, tree, program, top)
     if not (entry and number) or depth > 2 * DEEPEST then
       return
     end
-    -- The loader puts a node of its own around an imported one that may be skipped.
-    local origin = nodes[number].origin
-    number = origin and origin.inner and children[number][1] or number
+    -- A node with a clean-up, or an imported one that may be skipped, has another around it.
+    while nodes[number].kind == "OnHalt" or (nodes[number].origin or {}).inner do
+      number = children[number][1]
+    end
     numbers[pointer] = numbers[pointer] or {}
     table.insert(numbers[pointer], number)
     local used = values.object(entry).tree

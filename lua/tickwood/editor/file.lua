@@ -43,7 +43,8 @@ function File.at(path)
     real = folder:gsub("/$", "") .. "/" .. path:sub(#directory + 1)
   end
   local folder, name = real:match("^(.*/)(.*)$")
-  return setmetatable({ path = real, folder = folder, name = name }, File)
+  local file = setmetatable({ path = real, folder = folder, name = name }, File)
+  return file, nil
 end
 
 ---@return boolean

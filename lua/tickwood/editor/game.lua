@@ -13,6 +13,7 @@ local programs = require("tickwood.tree.programs")
 ---@field subject any A world or an agent.
 ---@field roster tickwood.debugger.Roster
 ---@field agents table<integer, any> Those that a page has been told of, by number.
+---@field runs table<string, table<table, boolean>> By document, whether each program has its tree.
 ---@field paired? {program: table, text: string, numbers: table<string, integer[]>}
 local Game = {}
 Game.__index = Game
@@ -24,24 +25,42 @@ local MOST_LISTED = 50
 ---@return tickwood.editor.Game
 function Game.new(subject, roster)
   local agents = setmetatable({}, { __mode = "v" })
-  return setmetatable({ subject = subject, roster = roster, agents = agents }, Game)
+  return setmetatable({ subject = subject, roster = roster, agents = agents, runs = {} }, Game)
 end
 
----@return tickwood.Node[] roots The trees that run.
----@return table<tickwood.Node, any[]> crowds The agents of each.
+---@return table[] running The programs that run, each with its Subtrees' present trees.
+---@return table<table, any[]> crowds The agents of each.
 function Game:crowds()
-  local roots, crowds, subject = {}, {}, self.subject
-  local alive = pcall(core.paused, subject)
-  for _, agent in
-    ipairs(not alive and {} or core.type(subject) == "world" and subject:Agents() or { subject })
-  do
-    local root = core.program(agent).root
-    if not crowds[root] then
-      roots[#roots + 1], crowds[root] = root, {}
+  local running, crowds, subject = {}, {}, self.subject
+  local is_world = core.type(subject) == "world" and pcall(core.paused, subject)
+  local agents = is_world and subject:Agents() or { subject }
+  for _, agent in ipairs(agents) do
+    local alive, program = pcall(core.program, agent)
+    if alive then
+      running[#running + 1] = not crowds[program] and program or nil
+      crowds[program] = crowds[program] or {}
+      table.insert(crowds[program], agent)
     end
-    table.insert(crowds[root], agent)
   end
-  return roots, crowds
+  return running, crowds
+end
+
+---@return tickwood.Node[] roots Each tree that an agent runs, once.
+function Game:roots()
+  local roots, seen = {}, {}
+  for _, program in ipairs((self:crowds())) do
+    roots[#roots + 1], seen[program.root] = not seen[program.root] and program.root or nil, true
+  end
+  return roots
+end
+
+-- The number of the first node that `accept` takes.
+local function number_in(program, accept)
+  for number, node in ipairs((core.outline(program))) do
+    if accept(node) then
+      return number, node
+    end
+  end
 end
 
 -- Returns a test of whether a node is the root of one of these documents.
@@ -83,12 +102,12 @@ function Game:prepare(document, reader)
       successors[node] = made[leaves][key]
     end
   end
-  local roots = self:crowds()
   for root in pairs(loaded.roots) do
-    roots[#roots + 1] = root
+    consider(root)
   end
-  for _, root in ipairs(roots) do
-    description.search(root, consider)
+  -- A copy of one, with the game's own name or modifiers, is known only where it runs.
+  for _, program in ipairs((self:crowds())) do
+    number_in(program, consider)
   end
   return successors
 end
@@ -122,20 +141,25 @@ end
 ---@return integer count How many agents now run the new version.
 ---@return string? fault What a reload raised, such as a stop hook's error.
 function Game:reload(successors)
-  local roots, crowds = self:crowds()
-  local count, fault, subject = 0, nil, self.subject
+  local running, crowds = self:crowds()
+  local roots, count, fault, subject = {}, 0, nil, self.subject
+  local function is_outdated(node)
+    return successors[node]
+  end
+  for _, program in ipairs(running) do
+    if number_in(program, is_outdated) then
+      roots[#roots + 1] = not roots[program.root] and program.root or nil
+      roots[program.root], count = true, count + #crowds[program]
+    end
+  end
   for node, successor in pairs(successors) do
     become(node, successor)
   end
-  for _, root in ipairs(next(successors) and roots or {}) do
-    if description.search(root, function(node)
-      return successors[node]
-    end) then
-      programs.edited(root)
-      local ok, raised =
-        pcall(subject.Reload, subject, root, core.type(subject) == "world" and root or nil)
-      count, fault = count + #crowds[root], fault or not ok and tostring(raised) or nil
-    end
+  for _, root in ipairs(roots) do
+    programs.edited(root)
+    local ok, raised =
+      pcall(subject.Reload, subject, root, core.type(subject) == "world" and root or nil)
+    fault = fault or not ok and tostring(raised) or nil
   end
   return count, fault
 end
@@ -145,10 +169,16 @@ end
 ---@return {agents: table[], count: integer, keys: string[]}
 function Game:runners(document)
   local found = { agents = json.array(), count = 0, keys = json.array() }
-  local roots, crowds = self:crowds()
+  local running, crowds = self:crowds()
   local is_root = is_root_of({ document })
-  for _, root in ipairs(roots) do
-    local crowd = description.search(root, is_root) and crowds[root] or {}
+  -- The page asks every second, and a program never changes.
+  self.runs[document.id] = self.runs[document.id] or setmetatable({}, { __mode = "k" })
+  local runs = self.runs[document.id]
+  for _, program in ipairs(running) do
+    if runs[program] == nil then
+      runs[program] = number_in(program, is_root) ~= nil
+    end
+    local crowd = runs[program] and crowds[program] or {}
     found.count = found.count + #crowd
     for index = 1, math.min(#crowd, MOST_LISTED - #found.agents) do
       local id, name = self.roster:identify(crowd[index])
@@ -176,12 +206,10 @@ function Game:running(document, text, id)
   if not alive then
     return pointers
   elseif not (self.paired and self.paired.program == program and self.paired.text == text) then
-    local data, is_root, numbers = entries.parse(document.name, text), is_root_of({ document }), nil
-    for number, node in ipairs(data and core.outline(program) or {}) do
-      numbers = numbers
-        or is_root(node)
-          and entries.numbers(data, node.loaded and node.loaded.options.tree, program, number)
-    end
+    local data = entries.parse(document.name, text)
+    local top, node = number_in(program, is_root_of({ document }))
+    local tree = node and node.loaded and node.loaded.options.tree
+    local numbers = data and top and entries.numbers(data, tree, program, top)
     self.paired = { program = program, text = text, numbers = numbers or {} }
   end
   for pointer, numbers in pairs(self.paired.numbers) do

@@ -43,7 +43,9 @@ local function document_for(given)
   local file, reason = File.at(path)
   if not file then
     blame.raise("cannot edit %s, for its folder cannot be opened: %s", path, reason)
-  elseif (given.lua or path:find("%.lua$")) and not given.tree then
+  end
+  ---@cast file -nil
+  if (given.lua or path:find("%.lua$")) and not given.tree then
     blame.raise("Serve: %s is a script; give the node that it built as `tree`", path)
   elseif not file:exists() and not path:find("%.json$") then
     blame.raise("there is no file %s, and a new one's name must end in .json", path)

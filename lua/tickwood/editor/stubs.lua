@@ -2,27 +2,37 @@
 local bt = require("tickwood")
 local entries = require("tickwood.editor.entries")
 local kinds = require("tickwood.tree.kinds")
+local literal = require("tickwood.debugger.literal")
 local values = require("tickwood.files.values")
 
 local stubs = {}
 
----A stub is an `action`, a `test`, a `number`, or an `effect`, whose answer nothing reads.
----@alias tickwood.editor.Role "action"|"test"|"number"|"effect"
+---A stub is an `action`, an Async's `request`, a `test`, a Hold's `claim`, or an `effect`, whose
+---answer nothing reads. A `number`, a `list` and a `choice` of tree answer any literal.
+---@alias tickwood.editor.Role "action"|"request"|"test"|"claim"|"effect"|"number"|"list"|"choice"
 
----The first is the default. A number's answer is any number.
+---The first is the default.
 stubs.ANSWERS = {
   action = { "takes 1 s", "succeeds", "fails", "runs" },
+  request = { "succeeds", "fails", "runs" },
   test = { "false", "true" },
-  number = { "1" },
+  claim = { "true", "false" },
   effect = { "does nothing" },
+  number = { "1" },
+  list = { "{}" },
+  choice = { "nil" },
 }
+
+stubs.TYPED = values.set("number list choice")
 
 ---Before a name, it marks a method of the actor.
 stubs.METHOD = "actor:"
 
 local STATUSES = { succeeds = bt.SUCCESS, fails = bt.FAILURE, runs = bt.RUNNING }
-local OF_KIND = { Action = "action", Coroutine = "action", Condition = "test" }
-local RANK = { effect = 1, action = 2, test = 3, number = 4 }
+local OF_KIND = { Action = "action", Coroutine = "action", Condition = "test", Async = "request" }
+local OF_OPERAND = { test = "test", which = "choice", list = "list" }
+-- Any other stub is a plain function, which can play these too if a name has several roles.
+local RANK = { effect = 1, action = 2 }
 
 local function note_fields(note, holder, kind)
   for _, list in ipairs({ kind.parameters, kind.option_list }) do
@@ -31,9 +41,9 @@ local function note_fields(note, holder, kind)
       if parameter.field == "method" then
         note(type(value) == "string" and stubs.METHOD .. value, "action")
       elseif kinds.form(parameter) == "function" then
-        note(value, OF_KIND[kind.name] or "effect")
-      elseif kinds.form(parameter) == "operand" and parameter.type ~= "node" then
-        note(values.object(value).leaf, parameter.type == "test" and "test" or "number")
+        note(value, OF_KIND[kind.name] or parameter.name == "acquire" and "claim" or "effect")
+      elseif kinds.form(parameter) == "operand" then
+        note(values.object(value).leaf, OF_OPERAND[parameter.type] or "number")
       end
     end
   end
@@ -44,11 +54,8 @@ end
 ---@param data table
 function stubs.gather(roles, data)
   local function note(name, role)
-    if
-      type(name) == "string"
-      and not name:find("^%$")
-      and RANK[role] > (RANK[roles[name]] or 0)
-    then
+    local outranks = not roles[name] or (RANK[role] or math.huge) > (RANK[roles[name]] or math.huge)
+    if type(name) == "string" and not name:find("^%$") and outranks then
       roles[name] = role
     end
   end
@@ -99,9 +106,15 @@ function stubs.make(role, answer)
       return children[1] and bt.Sequencer():Add(children)
         or bt.Action({ start = start, tick = tick })
     end)
+  elseif role == "request" then
+    return function(_, _, done)
+      if answer() ~= "runs" then
+        done(answer() == "succeeds", true)
+      end
+    end
   end
   return function()
-    return role == "number" and (tonumber(answer()) or 1) or answer() ~= "false"
+    return role == "effect" or (literal.parse(answer()))
   end
 end
 

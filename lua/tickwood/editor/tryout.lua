@@ -22,6 +22,8 @@ local values = require("tickwood.files.values")
 ---@field settings table<string, string> The keys that the user has set, which outlast a reset.
 ---@field roles table<string, tickwood.editor.Role>
 ---@field methods table<string, boolean> Those of the actor that are stubs.
+---@field data table
+---@field paired? table The program that `numbers` are of, which changes with a Subtree's tree.
 ---@field numbers table<string, integer[]>
 ---@field ticks integer
 ---@field last? tickwood.HistoryTick
@@ -48,7 +50,9 @@ function Tryout:own_leaves()
 end
 
 function Tryout:answer_of(name)
-  return self.answers[name] or self:own_leaves()[name] and OWN or stubs.ANSWERS[self.roles[name]][1]
+  return self.answers[name]
+    or self:own_leaves()[name] and OWN
+    or stubs.ANSWERS[self.roles[name] or "effect"][1]
 end
 
 function Tryout:build(text, tree)
@@ -63,6 +67,10 @@ function Tryout:build(text, tree)
     stubs.gather(roles, included.data)
   end
   for name, role in pairs(roles) do
+    -- An answer does not fit a leaf that has come to play another role.
+    if self.roles and self.roles[name] and self.roles[name] ~= role then
+      self.answers[name] = nil
+    end
     if (self.answers[name] or leaves[name] and OWN) ~= OWN then
       leaves[name] = stubs.make(role, function()
         return self:answer_of(name)
@@ -130,7 +138,7 @@ function Tryout:load(text, tree, afresh)
   local program = core.program(self.agent)
   self.text, self.tree, self.roles, self.last = text, tree, roles, nil
   self:stub_methods()
-  self.numbers = entries.numbers(data, tree or self.document.options.tree, program)
+  self.data, self.paired = data, nil
   local wanted = RECORDS_A_NODE * #core.outline(program)
   self.agent:Trace({
     capacity = math.floor(math.min(math.max(wanted, LEAST_RECORDS), MOST_RECORDS)),
@@ -169,8 +177,8 @@ end
 ---@param answer string
 function Tryout:answer(name, answer)
   local was_own = self.roles[name] and self:answer_of(name) == OWN
-  if self.roles[name] == "number" and answer ~= OWN and not tonumber(answer) then
-    error(("%s must answer a number"):format(name), 0)
+  if stubs.TYPED[self.roles[name]] and answer ~= OWN then
+    literal.parse(answer)
   end
   self.answers[name] = answer
   if was_own ~= (answer == OWN) then
@@ -179,6 +187,11 @@ function Tryout:answer(name, answer)
 end
 
 function Tryout:looks()
+  local program = core.program(self.agent)
+  if program ~= self.paired then
+    local tree = self.tree or self.document.options.tree
+    self.paired, self.numbers = program, entries.numbers(self.data, tree, program)
+  end
   local seen, looks, shown = {}, {}, {}
   for order, node in ipairs(self.last and self.last.nodes or {}) do
     seen[node.node] = { status = node.halted and "halted" or node.status, order = order }
@@ -225,7 +238,7 @@ function Tryout:view(pointer)
     local own = self:own_leaves()[name] and OWN or nil
     rows[index] = {
       name = name,
-      role = role,
+      typed = stubs.TYPED[role],
       answer = self:answer_of(name),
       answers = stubs.ANSWERS[role],
       own = own,

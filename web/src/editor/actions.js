@@ -121,6 +121,14 @@ export const ACTIONS = {
     keys: ["Enter"],
     run: form("#settings [data-field], #form [data-field]"),
   },
+  treeSettings: {
+    label: "Go to the tree's and file's settings",
+    keys: ["Shift+Enter"],
+    run: (editor) => {
+      editor.panel = "tree";
+      editor.workspace.focus("#form .line");
+    },
+  },
   rename: { label: "Name the node", keys: ["n", "F2"], run: form('[data-field="name"]') },
   up: { label: "Move up", keys: ["Alt+ArrowUp", "Ctrl+ArrowUp"], run: nudge("up") },
   down: { label: "Move down", keys: ["Alt+ArrowDown", "Ctrl+ArrowDown"], run: nudge("down") },

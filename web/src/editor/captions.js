@@ -31,6 +31,7 @@ export function operandText(value) {
 function settingText(node, { name, type, optional, summary }) {
   const value = get(node, name);
   if (!value) return optional ? [] : [`${name}?`];
+  if (type === "trees") return [];
   if (type === "any") return [inline(value)];
   if (type === "args" || type === "mapping")
     return isObject(value)

@@ -4,7 +4,7 @@ import { messageOf } from "../dom.js";
 import { pointerOf } from "./document/document.js";
 
 /** @typedef {{status: string, stale?: boolean, order?: number}} Seen */
-/** @typedef {{name: string, role: string, answer: string, answers: string[], own?: string}} Stub */
+/** @typedef {{name: string, typed?: boolean, answer: string, answers: string[], own?: string}} Stub */
 
 /**
  * @typedef {object} View

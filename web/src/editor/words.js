@@ -18,6 +18,7 @@ const PLAIN = new Set([
   "action",
   "callback",
   "node",
+  "trees",
 ]);
 /** Strings are matched so as to be passed over, and a call so as to be told from a key. */
 const NAMES = /"[^"]*"|'[^']*'|\d[\w.]*|[$.:]?[A-Za-z_]\w*(?:\.[A-Za-z_]\w*)*\s*\(?/g;

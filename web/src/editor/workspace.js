@@ -98,7 +98,7 @@ export class Workspace {
     if (editor && forNews) {
       const changed = await editor.file.hasChanged();
       if (changed && !editor.file.editable) await this.open(editor.file.id, true);
-      else if (changed && !editor.file.dirty) await this.takeTheirs(editor);
+      else if (changed && !editor.file.dirty && !this.pending) await this.takeTheirs(editor);
       if (editor.file.draftFault && editor.file.dirty) editor.file.keepSoon();
       this.changed();
     }

@@ -119,6 +119,8 @@ export class Document {
     };
     for (const steps of childPaths(node))
       visit(steps, steps[0] === "states" ? { state: get(node, "states", steps[1]) } : {});
+    for (const { name } of kind.fields.filter(({ type }) => type === "trees"))
+      for (const [key] of fieldsOf(get(node, name))) visit([name, key], { field: key });
     for (const { name } of this.holders) {
       visit([name], { field: name });
       itemsOf(get(node, "modifiers")).forEach((_, at) =>

@@ -69,10 +69,17 @@ export function freeName(wanted, taken) {
 export function setField(catalog, node, key, value) {
   if (!value && !get(node, key)) return node;
   const object = isObject(node) ? node : { ...make({ leaf: textOf(node) ?? "" }), id: node.id };
-  const changed = put(object, key, value, catalog.order(object));
-  const [only, other] = changed.members;
+  return shortest(put(object, key, value, catalog.order(object)));
+}
+
+/**
+ * A leaf that has nothing but its name is just that, unless it was typed otherwise.
+ * @param {Value} node
+ */
+function shortest(node) {
+  const [only, other] = node.members;
   const bare = !other && only?.key === "leaf" && textOf(only.value) !== undefined;
-  return bare && !changed.layout ? { ...only.value, id: node.id } : changed;
+  return bare && !node.layout ? { ...only.value, id: node.id } : node;
 }
 
 /**
@@ -209,5 +216,9 @@ export function withKind(catalog, node, model) {
     if (names.includes(key) || !get(changed, key))
       changed = put(changed, key, value, catalog.order(given));
   const one = kind.children === "one" && children.length > 1;
-  return withChildren(catalog, changed, one ? [{ node: asOne(catalog, children) }] : children);
+  return withChildren(
+    catalog,
+    shortest(changed),
+    one ? [{ node: asOne(catalog, children) }] : children,
+  );
 }

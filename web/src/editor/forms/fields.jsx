@@ -29,7 +29,7 @@ import {
  * @property {(value: Value | undefined) => unknown} set
  */
 
-const LONG = ["test", "expression", "priority"];
+const LONG = ["test", "expression", "priority", "which", "list", "score"];
 const HINTS = new Map(
   Object.entries({
     seconds: "2, or 1 to 3",
@@ -43,7 +43,11 @@ const HINTS = new Map(
 /** @param {{label: string, tip?: string, field?: Field, children: ComponentChildren}} props */
 export function Row({ label, tip, field, children }) {
   const type = field?.type ?? "";
-  const shape = type === "args" || type === "mapping" ? "wide" : LONG.includes(type) ? "long" : "";
+  const shape = ["args", "mapping", "trees"].includes(type)
+    ? "wide"
+    : LONG.includes(type)
+      ? "long"
+      : "";
   return (
     <div class={`row ${shape}`} title={tip}>
       <span class="label">{label}</span>
@@ -128,7 +132,8 @@ export function Operand({ field, ...bound }) {
     );
   };
   const common = { label, field: field.name };
-  const check = (/** @type {string} */ text) => checkExpression(editor, text);
+  const check = (/** @type {string} */ text) =>
+    checkExpression(editor, text, field.type === "score");
   const written = isObject(value)
     ? { codec: DATA }
     : { codec: isTest || field.type === "expression" ? TEXT : AMOUNT, check };
@@ -173,7 +178,7 @@ export function Operand({ field, ...bound }) {
 
 /**
  * Values by name. A name in `offered` has a row even if it has no value.
- * @param {Bound & {label: string, noun: string, fresh: unknown, codec?: Codec, choices?: string[], hint?: string, offered?: [string, string][]}} props
+ * @param {Bound & {label: string, noun: string, fresh: unknown, codec?: Codec, choices?: string[], hint?: string, onlyNames?: boolean, offered?: [string, string][]}} props
  */
 export function Pairs({
   editor,
@@ -185,6 +190,7 @@ export function Pairs({
   codec = DATA,
   choices,
   hint,
+  onlyNames,
   offered = [],
 }) {
   if (value && !isObject(value))
@@ -223,7 +229,7 @@ export function Pairs({
             commit={(to) => name(key, to.trim())}
           />
         )}
-        {choices ? (
+        {onlyNames ? null : choices ? (
           <Choice
             label={field}
             field={field}
@@ -283,6 +289,10 @@ export function Control({ field, ...bound }) {
   if (type === "mapping")
     return (
       <Pairs {...bound} label="mapping" noun="inner key" fresh="" codec={TEXT} hint="outer key" />
+    );
+  if (type === "trees")
+    return (
+      <Pairs {...bound} label="choice" noun="choice" fresh={{ type: "Sequencer" }} onlyNames />
     );
   if (type === "boolean" || choices) {
     /** @type {[string, string][]} */

@@ -54,11 +54,12 @@ export const AMOUNT = {
  * The engine judges the expression. A parameter stands in it as a key of the same length.
  * @param {Editor} editor
  * @param {string} text
+ * @param {boolean} item whether it is a score, which may read `item`
  */
-export async function checkExpression({ file }, text) {
+export async function checkExpression({ file }, text, item) {
   if (!text.trim() || RANGE.test(text.trim())) return undefined;
   const source = text.replace(/\$(?=[A-Za-z_])/g, "_");
-  const { message, column = 1 } = await file.ask("expression", { source });
+  const { message, column = 1 } = await file.ask("expression", { source, item });
   // The engine counts bytes.
   const before = new TextDecoder().decode(new TextEncoder().encode(text).slice(0, column - 1));
   return message ? { message, at: before.length } : undefined;

@@ -64,7 +64,7 @@ function Keys({ editor: { tryout, workspace, document }, view }) {
 /** @param {Props} props */
 function Stubs({ editor: { tryout, workspace }, view }) {
   /** @param {Stub} stub */
-  const row = ({ name, role, answer, answers, own }) => {
+  const row = ({ name, typed, answer, answers, own }) => {
     const [label, set] = [
       `Answer of ${name}`,
       (/** @type {string} */ to) => tryout.act("answer", { name, answer: to }),
@@ -72,7 +72,7 @@ function Stubs({ editor: { tryout, workspace }, view }) {
     return (
       <div class="pair" key={name}>
         <code>{name}</code>
-        {role === "number" ? (
+        {typed ? (
           <Line
             workspace={workspace}
             label={label}
