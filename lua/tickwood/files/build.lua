@@ -17,6 +17,7 @@ local problems = require("tickwood.files.problems")
 local values = require("tickwood.files.values")
 blame.exempt()
 
+local getmetatable, rawget, type = getmetatable, rawget, type
 local unpack = table.unpack or unpack
 
 local NONE = {}
@@ -27,7 +28,7 @@ local NONE = {}
 ---@field built table<any, tickwood.Node> by entry, outside trees with parameters
 ---@field sorts tickwood.Sorts
 ---@field ready table<table, tickwood.Node[]> the children of an entry, if they were made first
----@field private integer counts the nodes that hold data of their own, and so are no models
+---@field unshared integer counts the nodes that hold data of their own, and so are no models
 ---@field fresh integer counts the nodes that may not be shared
 ---@field bound table? the values of the current tree's parameters
 local Builder = {}
@@ -210,6 +211,8 @@ function Builder:bare(spec, place)
     return self:unknown_type(place, spec, types, name)
   end
   self:check_known(place, spec, fields.foreign)
+  ---@cast family -nil
+  ---@cast name -nil
   return build_named.foreign(self, place, spec, types[name], family, name)
 end
 
@@ -262,7 +265,7 @@ end
 ---Stamps the node from a model of its sort if there is one, and else makes it and perhaps keeps it.
 function Builder:stamp_or_make(spec, parent, index)
   local load, listed = self.load, spec.children
-  local count = type(listed) == "table" and #listed or 0
+  local count = listed and type(listed) == "table" and #listed or 0
   local sort, model = self.sorts:find(spec, count)
   local place, children
   if sort and (listed ~= nil or spec.child ~= nil) then
@@ -274,7 +277,7 @@ function Builder:stamp_or_make(spec, parent, index)
     return alike.stamp(model, spec, spec.where or parent.origin or parent, children)
   end
   place = place or problems.step(load, parent, spec, index)
-  local noted, private = load.problems.count, self.private
+  local noted, unshared = load.problems.count, self.unshared
   self.ready[spec] = children
   local node = self:make(spec, place)
   self.ready[spec] = nil
@@ -283,7 +286,7 @@ function Builder:stamp_or_make(spec, parent, index)
     and sort
     and spec.tree == nil
     and noted == load.problems.count
-    and private == self.private
+    and unshared == self.unshared
   then
     alike.keep(sort, node, children or NONE)
   end
@@ -296,9 +299,10 @@ end
 ---@return tickwood.Node
 function Builder:node(entry, parent, index)
   local spec, is_bound = entry, self.bound
-  if type(entry) == "string" then
+  local entry_type = type(entry)
+  if entry_type == "string" then
     spec = { leaf = entry }
-  elseif type(entry) ~= "table" or getmetatable(entry) then
+  elseif entry_type ~= "table" or getmetatable(entry) then
     if description.is_node(entry) then
       return entry
     elseif description.is_callback(entry) then
@@ -333,6 +337,6 @@ end
 ---@return tickwood.Node
 return function(load, root, place)
   local builder = { load = load, fill = params.filler(load), built = {}, fresh = 0 }
-  builder.sorts, builder.ready, builder.private = alike.new(load.is_imported), {}, 0
+  builder.sorts, builder.ready, builder.unshared = alike.new(load.is_imported), {}, 0
   return control.settle(setmetatable(builder, Builder):node(root, place))
 end

@@ -88,7 +88,7 @@ function build_named.leaf(builder, place, spec, children)
     return nil
   end
   builder.fresh = builder.fresh + (is_fresh and 1 or 0)
-  builder.private = builder.private + ((is_fresh or is_private) and 1 or 0)
+  builder.unshared = builder.unshared + ((is_fresh or is_private) and 1 or 0)
   node.name, node.title = node.name or spec.leaf, spec.title
   return remember(node, spec, children)
 end

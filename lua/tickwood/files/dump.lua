@@ -22,7 +22,7 @@ for rank, modifier in ipairs(kinds.modifier_list) do
   RANKS[modifier.name] = rank
 end
 
----@class tickwood.Writer
+---@class tickwood.DumpWriter
 ---@field problems tickwood.Problems
 ---@field names table<any, string> of the functions and nodes in the caller's leaves
 ---@field uses table<tickwood.Node, integer>

@@ -10,6 +10,7 @@ limits.ENTRIES = 256
 limits.TOO_DEEP = "the tree is deeper than the limit of 256 levels; flatten it"
 limits.TOO_LARGE = "with its subtrees expanded, the tree has more than the limit of 1,000,000 nodes"
 
+local type = type
 local NONE = {}
 
 ---The entries that stand for a node's children, wherever its kind keeps them.

@@ -48,7 +48,7 @@ end
 ---Where a node was built, or where an imported entry stands. A file's nodes share one `where`, and
 ---each has its `line` or its `file_id`.
 ---@param node table
----@return string?
+---@return any where a text, or nil
 function description.where(node)
   local id = node.file_id
   if id then

@@ -138,7 +138,7 @@ local function matches(variable, case, enums)
     return variable == case
   end
   local a, b = decimal(variable, enums), decimal(case, enums)
-  return a and b and dialect.binary["=="](a, b)
+  return a and b and dialect.binary["=="](a, b, NONE)
 end
 
 for cases = 2, 6 do

@@ -115,7 +115,7 @@ function Reader:add_tree(file, number, place, id, version)
     local message = "the tree %s replaces the one at %s; to keep both, rename one"
     self.load.problems:warn(place, message, values.show(id), tree.place)
   else
-    tree = { id = id }
+    tree = { id = id, file = file, number = number, place = place, version = version }
     self.trees[#self.trees + 1], self.trees[id] = tree, tree
   end
   tree.file, tree.number, tree.place, tree.version = file, number, place, version
@@ -281,7 +281,7 @@ function Reader:node(tree, number)
   local children = after > number + 1 and self:children(tree, number + 1, after) or nil
   id, name = not category and tag or id, name ~= "" and name or nil
   local is_subtree, builtin = tag == "SubTree" or tag == "SubTreePlus", TYPES[tree.version][id]
-  local callee = self.trees[id]
+  local callee = self.trees[id] ---@type tickwood.XmlTree?
   if
     callee
     and not is_subtree
@@ -391,10 +391,9 @@ end
 ---@return any root
 ---@return string place
 return function(load, file)
-  local reader = setmetatable({ load = load, count = 0, ports = 0 }, Reader)
-  for list in ("files trees models pending given scripted scopes"):gmatch("%S+") do
-    reader[list] = {}
-  end
+  local reader = { load = load, count = 0, ports = 0, files = {}, trees = {}, models = {} }
+  reader.pending, reader.given, reader.scripted, reader.scopes = {}, {}, {}, {}
+  setmetatable(reader, Reader)
   load.builtins = nodes
   reader:gather(file)
   local main = reader:main_tree(file)

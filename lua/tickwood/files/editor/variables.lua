@@ -99,7 +99,7 @@ function variables.number(use, index, name, default)
     return read
   end
   local fits, constant = pcall(read)
-  constant = fits and constant or use:excuse(constant, default == 0 and 0 or 1)
+  constant = fits and constant or use:excuse(tostring(constant), default == 0 and 0 or 1)
   return function()
     return constant
   end, constant
