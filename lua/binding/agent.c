@@ -317,6 +317,16 @@ static int agent_resume(lua_State *L) {
     return 0;
 }
 
+void twl_check_sent(lua_State *L, tw_result result, const char *who) {
+    if (result == TW_LIMIT) {
+        luaL_error(L,
+                   "Send: %s has %d events waiting, which is the limit; resume or destroy it, or "
+                   "send fewer between its ticks",
+                   who, (int)TW_MAX_EVENTS);
+    }
+    twl_check_result(L, result);
+}
+
 static int agent_send(lua_State *L) {
     twl_runtime *rt = twl_runtime_of(L);
     tw_agent *agent = first_agent_lightly(L);
@@ -326,7 +336,7 @@ static int agent_send(lua_State *L) {
     twl_enter(L, rt, &frame);
     tw_result result = tw_agent_send(agent, event, payload);
     twl_leave(rt, &frame);
-    twl_check_result(L, result);
+    twl_check_sent(L, result, "this agent");
     return 0;
 }
 

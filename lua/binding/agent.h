@@ -26,6 +26,9 @@ struct twl_agent {
 twl_agent *twl_check_agent(lua_State *L, const twl_runtime *rt, int index);
 double twl_check_dt(lua_State *L, int index);
 
+/* Raises if a Send has failed. `who` names the agent that may have too many events. */
+void twl_check_sent(lua_State *L, tw_result result, const char *who);
+
 /* Pushes the agent's userdata; or nil, with false, if the collector has given up on it. */
 bool twl_push_agent(lua_State *L, const twl_runtime *rt, const twl_agent *agent);
 

@@ -9,14 +9,16 @@
 #include "world.h"
 
 /* The stack of a reload. A world's first error waits at 2, as it does in a tick. OUTDATED is the
- * set of the trees that were compiled from the OLD node. */
+ * set of the trees that were compiled from the OLD node, and SLOTS lists those who may run them. */
 enum {
     RELOAD_SUBJECT = 1,
     RELOAD_FIRST_ERROR,
     RELOAD_PROGRAM,
     RELOAD_OLD,
     RELOAD_ROOT_KEY,
-    RELOAD_OUTDATED
+    RELOAD_OUTDATED,
+    RELOAD_BY_ROOT,
+    RELOAD_SLOTS
 };
 
 void twl_check_not_holding(lua_State *L, const twl_runtime *rt, const char *method) {
@@ -141,6 +143,10 @@ static int agent_reload(lua_State *L) {
     tw_tree *tree = announce_program(L, rt);
     if (busy) keep_next_program(L, RELOAD_SUBJECT);
     tw_agent *agent = twl_check_agent(L, rt, RELOAD_SUBJECT)->agent;
+    if (twl_lookup(L, rt, TWL_OWNERS, tw_agent_world(agent)) == LUA_TUSERDATA) {
+        ((twl_world *)lua_touserdata(L, -1))->indexed = false;
+    }
+    lua_pop(L, 1);
 
     twl_frame frame;
     tw_error error;
@@ -156,58 +162,153 @@ static bool is_outdated(void *L, const tw_tree *tree) {
     return found;
 }
 
-/* Notes the tree of the program on top, if its agents are to move. */
-static void note_if_outdated(lua_State *L, const twl_runtime *rt) {
-    int program = lua_gettop(L);
+static void push_root(lua_State *L, int program) {
     lua_pushvalue(L, RELOAD_ROOT_KEY);
     lua_rawget(L, program);
+}
+
+/* Pushes the list of the slots of the agents that run the node on top, in its place. */
+static void push_slots_of_root(lua_State *L) {
+    lua_pushvalue(L, -1);
+    if (twl_rawget(L, RELOAD_BY_ROOT) == LUA_TNIL) {
+        lua_pop(L, 1);
+        lua_newtable(L);
+        lua_pushvalue(L, -2);
+        lua_pushvalue(L, -2);
+        lua_rawset(L, RELOAD_BY_ROOT);
+    }
+    lua_replace(L, -2);
+}
+
+static void append_slot(lua_State *L, lua_Integer slot) {
+    lua_pushinteger(L, slot);
+    lua_rawseti(L, -2, (int)twl_rawlen(L, -2) + 1);
+}
+
+/* Each of these two takes the agent's program on top. */
+typedef void program_visitor(lua_State *L, const twl_runtime *rt, const twl_agent *agent);
+
+static void list_under_root(lua_State *L, const twl_runtime *rt, const twl_agent *agent) {
+    (void)rt;
+    push_root(L, lua_gettop(L));
+    push_slots_of_root(L);
+    append_slot(L, (lua_Integer)agent->slot);
+    lua_pop(L, 1);
+}
+
+static void note_if_outdated(lua_State *L, const twl_runtime *rt, const twl_agent *agent) {
+    (void)agent;
+    int program = lua_gettop(L);
+    push_root(L, program);
     bool outdated = lua_rawequal(L, -1, RELOAD_OLD);
     if (outdated) twl_rawsetp(L, RELOAD_OUTDATED, twl_check_program(L, rt, program)->tree);
     lua_settop(L, program);
 }
 
-/* Looks at the program that the agent on top runs, and at those that it may be about to. */
-static void survey_agent(lua_State *L, const twl_runtime *rt, const twl_agent *self) {
+/* Visits the program that the agent on top runs, and those that it may be about to. */
+static void visit_programs(lua_State *L, const twl_runtime *rt, program_visitor *visit) {
     int agent = lua_gettop(L);
+    const twl_agent *self = lua_touserdata(L, agent);
     twl_push_program(L, self, agent);
-    note_if_outdated(L, rt);
+    visit(L, rt, self);
     if (self->has_anchors && twl_getuservalue(L, agent, TWL_AGENT_LINK) == LUA_TTABLE &&
         twl_rawgeti(L, -1, TWL_NEXT_PROGRAMS) == LUA_TTABLE) {
         for (lua_pushnil(L); lua_next(L, -2);) {
             lua_pop(L, 1);
-            note_if_outdated(L, rt);
+            visit(L, rt, self);
         }
     }
-    if (self->agent && tw_agent_busy(self->agent)) keep_next_program(L, agent);
+    lua_settop(L, agent);
 }
 
-static void survey_world(lua_State *L, const twl_runtime *rt) {
-    for (size_t cursor = 0;; lua_settop(L, RELOAD_OUTDATED)) {
+/* Pushes the world's TWL_WORLD_BY_ROOT, so that a reload need not look at every agent. */
+static void push_index_by_root(lua_State *L, const twl_runtime *rt, bool up_to_date) {
+    if (up_to_date) {
+        twl_getuservalue(L, RELOAD_SUBJECT, TWL_WORLD_BY_ROOT);
+        return;
+    }
+    lua_newtable(L);
+    lua_createtable(L, 0, 1);
+    lua_pushliteral(L, "k");
+    lua_setfield(L, -2, "__mode");
+    lua_setmetatable(L, -2);
+    for (size_t cursor = 0;; lua_settop(L, RELOAD_BY_ROOT)) {
         const tw_world *world = twl_check_world(L, rt, RELOAD_SUBJECT)->world;
         const tw_agent *member = tw_world_next(world, &cursor);
-        if (!member) return;
-        const twl_agent *self = tw_agent_actor(member);
-        if (twl_push_agent(L, rt, self)) survey_agent(L, rt, self);
+        if (!member) break;
+        if (twl_push_agent(L, rt, tw_agent_actor(member))) visit_programs(L, rt, list_under_root);
     }
+    lua_pushvalue(L, RELOAD_BY_ROOT);
+    twl_setuservalue(L, RELOAD_SUBJECT, TWL_WORLD_BY_ROOT);
+}
+
+/* Pushes whoever now has the slot at that place in RELOAD_SLOTS; NULL if no one does. */
+static const twl_agent *push_listed_agent(lua_State *L, const twl_runtime *rt, int place) {
+    twl_push_shared(L, rt, TWL_AGENTS);
+    lua_rawgeti(L, RELOAD_SLOTS, place);
+    lua_rawget(L, -2);
+    const twl_agent *agent = lua_touserdata(L, -1);
+    const twl_world *world = lua_touserdata(L, RELOAD_SUBJECT);
+    return agent && agent->agent && tw_agent_world(agent->agent) == world->world ? agent : NULL;
+}
+
+/* Fills RELOAD_OUTDATED, and lists the old node's agents under the new one. */
+static int survey_listed_agents(lua_State *L, const twl_runtime *rt) {
+    enum { NEW_SLOTS = RELOAD_SLOTS + 1 };
+    lua_pushvalue(L, RELOAD_OLD);
+    push_slots_of_root(L);
+    lua_pushvalue(L, RELOAD_OLD);
+    lua_pushnil(L);
+    lua_rawset(L, RELOAD_BY_ROOT);
+    push_root(L, RELOAD_PROGRAM);
+    push_slots_of_root(L);
+    int count = (int)twl_rawlen(L, RELOAD_SLOTS);
+    for (int place = 1; place <= count; place++, lua_settop(L, NEW_SLOTS)) {
+        const twl_agent *agent = push_listed_agent(L, rt, place);
+        if (!agent) continue;
+        visit_programs(L, rt, note_if_outdated);
+        if (agent->agent && tw_agent_busy(agent->agent)) keep_next_program(L, lua_gettop(L));
+        lua_pushvalue(L, NEW_SLOTS);
+        append_slot(L, (lua_Integer)agent->slot);
+    }
+    return count;
 }
 
 static int world_reload(lua_State *L) {
     twl_runtime *rt = twl_runtime_of(L);
     lua_settop(L, 3);
+    luaL_checkstack(L, 2 * LUA_MINSTACK, NULL);
     lua_pushnil(L);
     lua_insert(L, RELOAD_FIRST_ERROR);
     lua_pushliteral(L, "root");
     lua_newtable(L);
     tw_tree *tree = announce_program(L, rt);
-    survey_world(L, rt);
+    twl_world *self = twl_check_world(L, rt, RELOAD_SUBJECT);
+    bool was_indexed = self->indexed && !self->indexing;
+    self->indexed = self->indexing = true;
+    push_index_by_root(L, rt, was_indexed);
+    int listed = survey_listed_agents(L, rt);
+
+    /* From here on no finalizer runs, which might destroy one of them. */
+    tw_agent **agents = twl_newuserdata(L, ((size_t)listed + 1) * sizeof(tw_agent *), 0);
     tw_world *world = twl_check_world(L, rt, RELOAD_SUBJECT)->world;
+    for (int place = 1; place <= listed; place++, lua_pop(L, 2)) {
+        const twl_agent *agent = push_listed_agent(L, rt, place);
+        agents[place - 1] = agent ? agent->agent : NULL;
+    }
 
     twl_frame frame;
     tw_error error;
     uint32_t count = 0;
     twl_enter_crowd(L, rt, &frame);
-    tw_result result = tw_world_reload_if(world, is_outdated, L, tree, &count, &error);
+    self->indexing = false;
+    tw_result result = tw_world_reload_among(world, agents, (uint32_t)listed, is_outdated, L, tree,
+                                             &count, &error);
     twl_leave(rt, &frame);
+    /* A stop hook's own reload may have made a new index while agents had yet to move. */
+    lua_settop(L, RELOAD_BY_ROOT);
+    twl_getuservalue(L, RELOAD_SUBJECT, TWL_WORLD_BY_ROOT);
+    if (result != TW_OK || !lua_rawequal(L, -1, RELOAD_BY_ROOT)) self->indexed = false;
     lua_settop(L, RELOAD_FIRST_ERROR);
     if (!lua_isnil(L, RELOAD_FIRST_ERROR)) return lua_error(L);
     if (result != TW_OK) return twl_raise(L, rt, &error);

@@ -293,6 +293,7 @@ int twl_spawn(lua_State *L) {
     bool made = result == TW_OK;
     if (made) {
         self->agent = agent;
+        if (world) ((twl_world *)lua_touserdata(L, SPAWN_WORLD))->indexed = false;
         rt->agents++;
         for (int index = 1; index <= SPAWN_AGENT; index++) lua_pushvalue(L, index);
         made = twl_protect(L, rt, furnish_agent, rt, SPAWN_AGENT, 1) == LUA_OK;

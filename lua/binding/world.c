@@ -227,7 +227,7 @@ static int world_send(lua_State *L) {
     twl_enter(L, rt, &frame);
     tw_result result = tw_world_send(world, event, payload);
     twl_leave(rt, &frame);
-    twl_check_result(L, result);
+    twl_check_sent(L, result, "an agent of this world");
     return 0;
 }
 

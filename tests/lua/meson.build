@@ -2,6 +2,7 @@ foreach name : [
   'agents',
   'building',
   'composites',
+  'crowds',
   'decorators',
   'docs',
   'duties',
