@@ -24,7 +24,11 @@ check_machines() {
   packaging/amalgamate.py "$work/pair"
   echo '{}' >"$work/package.json"
   check_hashes arm64 '' qemu-aarch64 aarch64-linux-gnu-gcc -static
-  check_hashes x86 '' qemu-i386 i686-linux-gnu-gcc -static -msse2 -mfpmath=sse
+  # Most kernels for x86-64 run these themselves, which is much quicker.
+  local x86=qemu-i386
+  echo 'int main(void) { return 0; }' | i686-linux-gnu-gcc -static -x c - -o "$work/nothing"
+  if "$work/nothing" 2>/dev/null; then x86=; fi
+  check_hashes x86 '' "$x86" i686-linux-gnu-gcc -static -msse2 -mfpmath=sse
   check_hashes wasm .js "${NODE_FOR_EMSCRIPTEN[*]}" emcc "${EMSCRIPTEN_FOR_NODE[@]}"
   start_wine
   check_hashes windows .exe wine x86_64-w64-mingw32-gcc -static
