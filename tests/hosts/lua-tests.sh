@@ -7,7 +7,7 @@ run_lua_tests() {
   local label=$1 file output status totals=(0 0 0)
   shift
   for file in tests/{lua,binding,save,files,release}/*_test.lua \
-    tests/tools/{draw,explain,history,testing}_test.lua; do
+    tests/compile/{board,code}_test.lua tests/tools/{draw,explain,history,testing}_test.lua; do
     [[ $file != */other_lua_test.lua && $file != */command_test.lua ]] || continue
     status=0
     output=$(LUA_PATH='tests/?.lua' TICKWOOD_SOURCE=. TICKWOOD_NO_SHELL=1 \

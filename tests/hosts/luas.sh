@@ -71,7 +71,7 @@ check_luas() {
   build_module lua5.4 lua5.4 "$kept/5.4.8"
   cp -R "$work/lua5.1" "$work/luajit"
   for name in lua5.4 luajit; do
-    for suite in lua/leaves binding/reentry binding/relay; do
+    for suite in lua/leaves lua/worlds binding/reentry; do
       with_module $name $name tests/support/run.lua tests/${suite}_test.lua
     done
   done
