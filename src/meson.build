@@ -36,6 +36,7 @@ engine_sources = files(
   'kinds/machine.c',
   'kinds/ordered.c',
   'kinds/parallel.c',
+  'kinds/pick.c',
   'kinds/ranked.c',
   'kinds/subtree.c',
   'kinds/timers.c',

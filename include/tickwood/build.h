@@ -54,6 +54,7 @@ typedef enum tw_kind {
     TW_ASYNC,              /* tick, called once: see tw_async_ticket; stop; key, optional */
     TW_SUBTREE,            /* operand: any value; tick, optional: see tw_choose_subtree */
     TW_ON_HALT,            /* nothing; see tw_on_halt */
+    TW_PICK_BEST,          /* operand: the list; key; score. See tw_game */
     TW_KIND_COUNT
 } tw_kind;
 
@@ -138,6 +139,7 @@ typedef struct tw_node_def {
     bool after_any;
     bool spread;
     tw_operand stickiness;
+    tw_operand score; /* an expression over `item`, or from tw_given */
 } tw_node_def;
 
 typedef enum tw_modifier {

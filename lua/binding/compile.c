@@ -125,6 +125,10 @@ static void read_settings(twl_compilation *c, int node, tw_node_def *def) {
     }
     if (has_field(L, node, "event")) {
         def->operand = twl_event_operand(c, node);
+    } else if (def->kind == TW_PICK_BEST) {
+        def->operand = twl_value_field(c, node, "operand");
+        def->score = twl_value_field(c, node, "score");
+        def->key = twl_text_field(L, node, "key");
     } else if (def->kind == TW_PARALLEL) {
         def->operand = twl_threshold_field(c, node, "operand");
         def->fail = twl_threshold_field(c, node, "fail");

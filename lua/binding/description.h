@@ -111,6 +111,8 @@ const tw_node_def *twl_native_field(twl_compilation *c, int node);
 tw_operand twl_event_operand(twl_compilation *c, int node);
 tw_operand twl_operand_field(twl_compilation *c, int node, int table, const char *name,
                              bool is_test);
+/* An expression or a function, which may give any value. */
+tw_operand twl_value_field(twl_compilation *c, int node, const char *name);
 tw_operand twl_threshold_field(twl_compilation *c, int node, const char *name);
 
 #endif

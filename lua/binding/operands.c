@@ -1,6 +1,7 @@
 /* Compiles a description's functions, tests and numbers. */
 #include "callbacks.h"
 #include "description.h"
+#include "expressions.h"
 #include "host.h"
 
 int twl_keep_in_program(twl_compilation *c) {
@@ -99,4 +100,14 @@ tw_operand twl_operand_field(twl_compilation *c, int node, int table, const char
 tw_operand twl_threshold_field(twl_compilation *c, int node, const char *name) {
     return twl_field_is(c->L, node, name, "all") ? tw_all()
                                                  : twl_operand_field(c, node, node, name, false);
+}
+
+tw_operand twl_value_field(twl_compilation *c, int node, const char *name) {
+    if (twl_raw_field(c->L, node, name) != LUA_TFUNCTION) {
+        lua_pop(c->L, 1);
+        return twl_operand_field(c, node, node, name, false);
+    }
+    twl_hooks *hooks = twl_new_hooks(c);
+    hooks->tick = take_function(c, 3);
+    return tw_given(twl_call_value, hooks);
 }

@@ -36,12 +36,17 @@ value_types.all = {
   count = { lua = "tickwood.Number", json = computed({ type = "integer", minimum = 0 }) },
   expression = { lua = "string", json = { type = "string" } },
   ["function"] = { lua = "function", json = NAME },
+  list = { lua = "string|fun(actor: any, bb: tickwood.Blackboard): any", json = ref("computed") },
   mapping = {
     lua = "table<string, string>",
     json = literal({ type = "object", additionalProperties = { type = "string" } }),
   },
   node = { lua = "tickwood.Child" },
   priority = { lua = "tickwood.Number", json = computed({ type = "number" }) },
+  score = {
+    lua = "string|fun(actor: any, bb: tickwood.Blackboard, item: any): (number|false)?",
+    json = ref("computed"),
+  },
   seconds = { lua = "tickwood.Seconds", json = { anyOf = { FROM_ZERO, RANGE, ref("computed") } } },
   test = { lua = "tickwood.Test", json = { anyOf = { { type = "string" }, ref("test_node") } } },
   text = { lua = "string", json = { type = "string" } },

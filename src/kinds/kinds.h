@@ -6,8 +6,9 @@
 #include "walk/run.h"
 
 extern const twi_kind twi_callback_kinds[], twi_leaf_kinds[], twi_ordered_kinds[],
-    twi_ranked_kinds[], twi_parallel_kinds[], twi_machine_kinds[], twi_decorator_kinds[],
-    twi_timer_kinds[], twi_duty_kinds[], twi_async_kinds[], twi_subtree_kinds[];
+    twi_ranked_kinds[], twi_parallel_kinds[], twi_pick_kinds[], twi_machine_kinds[],
+    twi_decorator_kinds[], twi_timer_kinds[], twi_duty_kinds[], twi_async_kinds[],
+    twi_subtree_kinds[];
 
 /* The first two cells of these kinds are the run's state. */
 enum {

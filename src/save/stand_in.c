@@ -13,6 +13,17 @@ static void idle_stop(tw_call *call, void *data, tw_outcome outcome) {
     (void)call, (void)data, (void)outcome;
 }
 
+static tw_value idle_field(tw_call *call, void *data, const tw_site *site, tw_value object,
+                           tw_value key) {
+    (void)call, (void)data, (void)site, (void)object, (void)key;
+    return tw_nil();
+}
+
+static tw_value idle_length(tw_call *call, void *data, const tw_site *site, tw_value object) {
+    (void)call, (void)data, (void)site, (void)object;
+    return tw_integer(0);
+}
+
 static tw_operand any_operand(twi_role role) {
     return role == TWI_EVENT ? tw_event("", NULL) : tw_expression("1");
 }
@@ -28,6 +39,7 @@ static tw_node define_form(tw_builder *builder, const twi_form *form, const twi_
     def.stop = form->hooks & TWI_HAS_STOP ? idle_stop : NULL;
     def.tick = idle_tick;
     def.key = "";
+    def.score = any_operand(TWI_SCORE);
     if (form->row->operand) def.operand = any_operand(form->row->operand);
     tw_node node = tw_define(builder, &def);
     uint32_t own_guard = form->row->operand_guards;
@@ -60,6 +72,7 @@ tw_result twi_make_stand_in(const tw_host *host, twi_saved_tree *saved) {
     tw_builder *builder = NULL;
     tw_result result = tw_builder_create(host, &builder);
     if (result == TW_OK) {
+        tw_builder_set_game(builder, &(tw_game){.field = idle_field, .length = idle_length});
         result = tw_compile(builder, build_form(builder, saved, 0), &saved->stand_in, NULL);
     }
     tw_builder_destroy(builder);

@@ -99,7 +99,7 @@ typedef struct twi_kind {
 
     /* Building. */
     twi_role operand;
-    twi_role second_operand; /* the def's `fail`, or for TWI_BONUS `stickiness`; optional */
+    twi_role second_operand; /* the def's `fail` or `stickiness`, both optional; or `score` */
     twi_role ranks_by;       /* TWI_WEIGHT or TWI_PRIORITY, if it reads its children's */
     bool operand_optional;
     bool operand_guards; /* the operand acts as a last While */

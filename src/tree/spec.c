@@ -203,6 +203,16 @@ static tw_result copy_assignment(twi_pool *pool, const tw_node_def *def, twi_spe
     return TW_OK;
 }
 
+static tw_result copy_score(twi_pool *pool, const tw_node_def *def, twi_spec *spec,
+                            tw_error *error) {
+    if (spec->game->field && spec->game->length) {
+        return twi_term_create(pool, def->score, TWI_SCORE, &spec->fail, error);
+    }
+    return twi_fail(error, TW_INVALID,
+                    "reads its list through the game; give tw_builder_set_game a `field` and a "
+                    "`length` hook first");
+}
+
 static tw_result copy_settings(twi_pool *pool, const tw_node_def *def, twi_spec *spec,
                                tw_error *error) {
     const twi_kind *kind = spec->row;
@@ -214,7 +224,9 @@ static tw_result copy_settings(twi_pool *pool, const tw_node_def *def, twi_spec 
         result = twi_term_create(pool, def->operand, kind->operand, &spec->operand, error);
     }
     tw_operand second = kind->second_operand == TWI_BONUS ? def->stickiness : def->fail;
-    if (result == TW_OK && kind->second_operand && second.type != TW_OPERAND_NONE) {
+    if (result == TW_OK && kind->second_operand == TWI_SCORE) {
+        result = copy_score(pool, def, spec, error);
+    } else if (result == TW_OK && kind->second_operand && second.type != TW_OPERAND_NONE) {
         result = twi_term_create(pool, second, kind->second_operand, &spec->fail, error);
     }
     if (result == TW_OK && kind->writes_key && (def->key || !kind->key_optional))

@@ -34,7 +34,7 @@ test(
 )
 
 if with_lua
-  foreach name : ['explain', 'files', 'game', 'syntax']
+  foreach name : ['explain', 'files', 'game', 'pick_best', 'syntax']
     test(
       'expression ' + name,
       lua,

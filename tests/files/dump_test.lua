@@ -34,6 +34,7 @@ local function name_operands(tree, leaves, prefix)
   description.search(tree, function(node)
     name(node.operand)
     name(node.fail)
+    name(node.score)
     name(node.stickiness)
     if node.trees then
       count = count + 1

@@ -48,8 +48,8 @@ test("every kind has a constructor, which works in all three forms", function()
     for index, parameter in ipairs(kind.parameters) do
       given[index] = not parameter.optional and (samples[parameter.type] or print) or nil
     end
-    local make, a, b = bt[kind.name], given[1], given[2]
-    for _, node in ipairs({ make(a, b), make.Create(a, b), make:Create(a, b) }) do
+    local make, a, b, c = bt[kind.name], given[1], given[2], given[3]
+    for _, node in ipairs({ make(a, b, c), make.Create(a, b, c), make:Create(a, b, c) }) do
       equal(node.kind, kind.name)
     end
   end

@@ -23,6 +23,7 @@ local function sorted_names(rows, ...)
 end
 
 local SAMPLES = { callback = yes, action = yes, mapping = {}, text = "a", expression = "a" }
+SAMPLES.list, SAMPLES.score = "a", "a"
 SAMPLES.test, SAMPLES.which, SAMPLES.trees, SAMPLES["function"] = "a", "a", {}, yes
 SAMPLES.node = bt.Idle()
 

@@ -23,6 +23,12 @@ local unpack = table.unpack or unpack
 local KEYS, EVENTS = { "a", "b", "c" }, { "ping", "pong" }
 local MODULUS = 2147483647
 
+bt.Functions({
+  same = function(value)
+    return value
+  end,
+})
+
 -- Park and Miller's generator, whose products are exact in a double.
 local Random = {}
 Random.__index = Random
@@ -80,10 +86,21 @@ function Builder:wants_function()
   return self.options.functions ~= false and self.random:percent(self.options.quiet and 3 or 20)
 end
 
+-- A key, or now and then a way to the same value through the game.
+function Builder:value()
+  local key = self.random:pick(KEYS)
+  if self.options.functions == false or not self.random:percent(self.options.quiet and 3 or 15) then
+    return key
+  end
+  return self.random
+    :pick({ "list[%s %% 3 + 1]", "%s * #list / 3", "same(%s)", "(actor.log and %s)" })
+    :format(key)
+end
+
 function Builder:expression()
   local random = self.random
   local text = ("%s %s %s"):format(
-    random:pick(KEYS),
+    self:value(),
     random:pick({ "<", "<=", ">", ">=", "==", "~=" }),
     random:percent(25) and random:pick(KEYS) or random:between(0, 3)
   )
@@ -109,7 +126,7 @@ function Builder:number(constants, pattern)
   if self:wants_function() then
     return self:callback("number", self:name(), constants)
   elseif self.random:percent(25) then
-    return pattern:format(self.random:pick(KEYS))
+    return pattern:format(self:value())
   end
   return self.random:pick(constants)
 end
@@ -136,6 +153,16 @@ function values.weight(self)
 end
 function values.priority(self)
   return self:number({ -1, 0, 1, 2 }, "%s - 1")
+end
+function values.list(self)
+  return self:wants_function() and self:callback("list", self:name(), { { 2, 1 }, { 0 } }) or "list"
+end
+-- It leaves no list empty, as a cleared key would fail the expressions on a shared board.
+function values.score(self)
+  if self:wants_function() then
+    return self:callback("score", self:name(), { 0, 1, 2.5 })
+  end
+  return ("item < 3 and -abs(item - %s)"):format(self:value())
 end
 function values.boolean(self)
   return self.random:percent(50)

@@ -158,6 +158,11 @@ leaf("Coroutine", "Runs the function across ticks.", { fn, is_function = true })
 leaf("Check", 'A condition, such as "hp < 25".', { expression, is_test = true })
 leaf("Set", "Stores the value, and succeeds.", { key, optional("value", "any", "value") })
 leaf("Compute", "Stores the expression's value, and succeeds.", { key, expression })
+leaf("PickBest", "Stores the list's item that scores highest; fails if there is none.", {
+  required("list", "list"),
+  key,
+  required("score", "score", "score"),
+})
 leaf("Wait", "Succeeds once the time has passed.", { seconds })
 leaf("WaitFor", "Runs until the event is seen.", { event, payload_key })
 leaf("Received", "Succeeds if the event is visible in this tick.", {

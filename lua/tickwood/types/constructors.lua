@@ -51,6 +51,11 @@
 ---| {Create: fun(key: string, expression: string): tickwood.Node}
 ---| {Create: fun(self: table, key: string, expression: string): tickwood.Node}
 
+---@alias tickwood.new.PickBest
+---| fun(list: string|fun(actor: any, bb: tickwood.Blackboard): any, key: string, score: string|fun(actor: any, bb: tickwood.Blackboard, item: any): (number|false)?): tickwood.Node
+---| {Create: fun(list: string|fun(actor: any, bb: tickwood.Blackboard): any, key: string, score: string|fun(actor: any, bb: tickwood.Blackboard, item: any): (number|false)?): tickwood.Node}
+---| {Create: fun(self: table, list: string|fun(actor: any, bb: tickwood.Blackboard): any, key: string, score: string|fun(actor: any, bb: tickwood.Blackboard, item: any): (number|false)?): tickwood.Node}
+
 ---@alias tickwood.new.Wait
 ---| fun(seconds: tickwood.Seconds): tickwood.Node
 ---| {Create: fun(seconds: tickwood.Seconds): tickwood.Node}
@@ -337,6 +342,7 @@
 ---@field Check tickwood.new.Check A condition, such as "hp < 25".
 ---@field Set tickwood.new.Set Stores the value, and succeeds.
 ---@field Compute tickwood.new.Compute Stores the expression's value, and succeeds.
+---@field PickBest tickwood.new.PickBest Stores the list's item that scores highest; fails if there is none.
 ---@field Wait tickwood.new.Wait Succeeds once the time has passed.
 ---@field WaitFor tickwood.new.WaitFor Runs until the event is seen.
 ---@field Received tickwood.new.Received Succeeds if the event is visible in this tick.

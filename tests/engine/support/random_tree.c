@@ -2,6 +2,7 @@
 
 #include "dice.h"
 #include "puppet.h"
+#include "puppet_game.h"
 #include "tree/kind.h"
 
 bool random_trees_are_first_release;
@@ -27,7 +28,21 @@ static tw_operand random_event(gardener *self) {
     return tw_event(name, one_in(&self->dice, 2) ? "note" : NULL);
 }
 
+/* The trees of the first release must take no roll for this. */
+static bool seeingly(gardener *self) {
+    return !random_trees_are_first_release && !quietly(self) && one_in(&self->dice, 2);
+}
+
+static tw_operand random_sight(gardener *self) {
+    static const char *const sources[] = {
+        "actor.mood > 1",     "flag and #actor < a",
+        "actor[b] == note",   "min(actor.name, 'b') == actor:name()",
+        "echo(note, c) ~= 1", "note == actor.name or echo(actor.friend).mood < 2"};
+    return tw_expression(PICK(&self->dice, sources));
+}
+
 static tw_operand random_formula(gardener *self) {
+    if (seeingly(self)) return random_sight(self);
     static const char *const sources[] = {
         "a > 1",  "b < 2",    "c >= 2",         "a == 0",      "b ~= 1",        "2 > c",
         "a <= b", "not flag", "flag or a == 3", "note == nil", "note == 'ash'", "(_own or 0) < 2",
@@ -45,6 +60,7 @@ static tw_operand random_test(gardener *self) {
 static tw_operand random_count(gardener *self) {
     static const char *const sources[] = {"floor(a)", "floor(b)", "flag and 2 or 1"};
     if (one_in(&self->dice, 2)) return tw_constant(roll(&self->dice, 4));
+    if (seeingly(self)) return tw_expression("clamp(actor.mood, 0, #actor)");
     return quietly(self) ? tw_expression(PICK(&self->dice, sources))
                          : tw_computed(puppet_number, NULL);
 }
@@ -144,6 +160,13 @@ static void choose_operands(gardener *self, tw_node_def *def) {
     case TW_COMPUTE:
         def->key = puppet_keys[roll(&self->dice, 3)];
         def->operand = tw_expression(one_in(&self->dice, 2) ? "(a + 1) % 4" : "max(b, c)");
+        break;
+    case TW_PICK_BEST:
+        def->key = "note";
+        def->operand = quietly(self) ? tw_expression("not flag and actor.friend")
+                                     : tw_given(puppet_list, NULL);
+        def->score = quietly(self) ? tw_expression("item ~= note and actor.mood - a")
+                                   : tw_given(puppet_score, NULL);
         break;
     case TW_SCOPE:
         def->mappings = mappings;
@@ -253,6 +276,7 @@ static tw_result plant(const tw_host *host, uint64_t seed, int edit_in, tw_tree 
     *tree = NULL;
     tw_result result = tw_builder_create(host, &self.builder);
     if (result != TW_OK) return result;
+    tw_builder_set_game(self.builder, &puppet_game);
     self.budget = 2 + (int)roll(&self.dice, 30);
     self.quiet = 1 + roll(&self.dice, 4);
     self.plain = one_in(&self.dice, 3);
