@@ -286,6 +286,13 @@ static int coroutine_await(lua_State *L) {
     return lua_yield(L, 0);
 }
 
+static int coroutine_awaited(lua_State *L) {
+    const twl_runtime *rt = twl_runtime_of(L);
+    const tw_agent *agent = twl_check_agent(L, rt, 1)->agent;
+    twl_push_value(L, rt, tw_agent_node_state(agent, (uint32_t)luaL_checkinteger(L, 2) - 1));
+    return lua_istable(L, -1) && twl_rawgeti(L, -1, RUN_AWAITED) == LUA_TSTRING;
+}
+
 static int coroutine_defer(lua_State *L) {
     const twl_runtime *rt = twl_runtime_of(L);
     if (!rt->frame->coroutine) {
@@ -303,10 +310,8 @@ static int coroutine_defer(lua_State *L) {
 }
 
 void twl_open_coroutines(lua_State *L, int runtime) {
-    static const luaL_Reg functions[] = {{"Yield", coroutine_yield},
-                                         {"Sleep", coroutine_sleep},
-                                         {"Await", coroutine_await},
-                                         {"Defer", coroutine_defer},
-                                         {NULL, NULL}};
+    static const luaL_Reg functions[] = {{"Yield", coroutine_yield},     {"Sleep", coroutine_sleep},
+                                         {"Await", coroutine_await},     {"Defer", coroutine_defer},
+                                         {"awaited", coroutine_awaited}, {NULL, NULL}};
     twl_set_functions(L, runtime, functions);
 }

@@ -71,6 +71,10 @@ end
 
 core.generate = lazy("tickwood.compile", "generate")
 
+core.World.Monitor = lazy("tickwood.inspect.monitor", "Monitor")
+core.World.Problems = lazy("tickwood.inspect.monitor", "Problems")
+core.World.Census = lazy("tickwood.inspect.monitor", "Census")
+
 core.Agent.Trace = lazy("tickwood.inspect.history", "Trace")
 core.Agent.History = lazy("tickwood.inspect.history", "History")
 core.Agent.Explain = lazy("tickwood.inspect.explain", "Explain")

@@ -256,7 +256,9 @@ local function prepare(form, route, actors)
       end
     end
   end
-  local world = route == "world" and bt.World() or nil
+  local world = route == "world" and bt.World()
+    or route == "monitored" and bt.World():Monitor()
+    or nil
   local agents, sensors = {}, {}
   for i = 1, count do
     agents[i] = guard.spawn(form, actors[i], world)
@@ -277,7 +279,7 @@ local function prepare(form, route, actors)
   end
 end
 
--- `form` is a key of guard.trees or of BASELINES. `route` is "world", "each" or "traced".
+-- `form` is a key of guard.trees or of BASELINES. `route` is "world", "monitored", "each" or "traced".
 -- The crowd has `sense()` and `tick()`, which make one frame, and `checksum()`.
 function guard.crowd(form, route, count)
   local actors = guard.actors(form, count)

@@ -467,3 +467,49 @@ spec.test("after a reload, old records are not read as the new tree's", function
   agent:Tick()
   says(agent, "b", "`b` is running.")
 end)
+
+spec.test("a node says how long it has run, and how often it has restarted", function()
+  local tree = bt.ReactiveSelector():Add(idle("flee"):While("scared"), idle("graze"))
+  local agent = ticked(tree, { scared = true }, { scared = false }, { scared = true }, 1, 1)
+  spec.contains(
+    agent:Explain("flee"),
+    "It has been running for 2 s, and has restarted once in the last 4 s."
+  )
+end)
+
+spec.test("an Await says its event and how long it has waited, though traced only since", function()
+  local world = bt.World():Monitor()
+  local agent = world:Spawn(bt.Coroutine("listen", function()
+    bt.Await("bell")
+  end))
+  world:Tick(1)
+  world:Tick(40)
+  agent:Trace(true)
+  world:Tick(1)
+  spec.equal(
+    agent:Explain(),
+    "`listen` is running, and waits for the event `bell`.\nIt has been running for 41 s."
+  )
+end)
+
+spec.test("a Lua test is quoted from its source, with what it returned", function()
+  local function has_target(_, bb)
+    return bb.target
+  end
+  local agent = ticked(
+    bt.Selector():Add(
+      idle("chase"):When(has_target),
+      bt.Condition("armed", function()
+        return 0
+      end)
+    ),
+    1
+  )
+  local chase = agent:Explain("chase")
+  spec.contains(
+    chase,
+    "explain_test.lua:",
+    "`function has_target(_, bb) return bb.target end` returned nil."
+  )
+  spec.contains(agent:Explain("armed"), "return 0 end` returned 0.")
+end)

@@ -186,6 +186,19 @@ function World:Agents() end
 ---@return integer
 function World:Count() end
 
+---Watches every agent for `Problems`, without tracing it; or with false ends that.
+---@param options? tickwood.MonitorOptions|boolean
+---@return tickwood.World
+function World:Monitor(options) end
+
+---The agents that raise errors, are stuck or dither, worst first. It needs `Monitor`.
+---@return tickwood.Problem[]
+function World:Problems() end
+
+---For each running leaf's path, how many agents are in it.
+---@return table<string, integer>
+function World:Census() end
+
 ---Reloads the agents that were spawned from `old` or reloaded to it.
 ---@param old tickwood.Node
 ---@param new tickwood.Node

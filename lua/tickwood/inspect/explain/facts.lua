@@ -119,14 +119,32 @@ end
 
 ---The modifier that a "blocked" record of the node stands for.
 ---@param number integer
----@return {kind: string, operand: string, expression: boolean}
+---@return {kind: string, operand: string, expression: boolean, source: string?}
 function Facts:blocker(number)
   local node, guards = self.nodes[number], {}
   for _, modifier in ipairs(node.modifiers) do
     guards[#guards + 1] = GUARDS[modifier.kind] and modifier or nil
   end
   return guards[self:of(number).blocked.detail]
-    or { kind = "While", operand = node.operand or "its test", expression = node.expression }
+    or {
+      kind = "While",
+      operand = node.operand or "its test",
+      expression = node.expression,
+      source = node.source,
+    }
+end
+
+---Such as "guard.lua:12: `function(npc) return npc.target end` returned nil.", if a Lua test has
+---decided what became of the node.
+---@param number integer
+---@return string?
+function Facts:answer(number)
+  local own = self:of(number)
+  local test = own.blocked and self:blocker(number) or self.nodes[number]
+  if not (own.answer and test.source and (own.blocked or test.kind == "Condition")) then
+    return nil
+  end
+  return ("%s returned %s."):format(test.source, values.show(own.answer.value))
 end
 
 -- Recordings of version 1 do not say which expression made a read, so its keys must tell.

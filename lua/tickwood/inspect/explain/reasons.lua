@@ -135,6 +135,8 @@ local function leaf_cause(facts, number)
     return picked(facts, number)
   elseif node.kind == "Condition" then
     return ", because its function answered " .. tostring(status == "success") .. written
+  elseif own.awaits then
+    return (", and waits for the event `%s`"):format(own.awaits.key) .. written
   elseif node.event then
     local form = status == "success" and ", because the event `%s` came"
       or status == "running" and ", and waits for the event `%s`"
