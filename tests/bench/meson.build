@@ -12,6 +12,24 @@ test(
   timeout: 120,
 )
 
+test(
+  'operations',
+  lua,
+  args: [lua_runner, files('operations_test.lua')],
+  env: lua_env,
+  depends: lua_targets,
+  suite: 'bench',
+)
+benchmark(
+  'growth',
+  lua,
+  args: files('growth.lua'),
+  env: lua_env,
+  depends: lua_targets,
+  suite: 'bench',
+  timeout: 600,
+)
+
 foreach section : [
   'guard',
   'access',
