@@ -1,6 +1,6 @@
 check_output = find_program('../../tests/support/check-output')
 
-c_examples = {'smallest': [], 'for_each': [], 'outline': []}
+c_examples = {'smallest': [], 'for_each': [], 'sight': [], 'outline': []}
 if cc.has_header('pthread.h')
   c_examples += {'threads': dependency('threads')}
 endif
