@@ -64,3 +64,13 @@ benchmark(
   suite: 'bench',
   timeout: 600,
 )
+
+benchmark(
+  'valley',
+  lua,
+  args: files('valley.lua'),
+  env: lua_env,
+  depends: lua_targets,
+  suite: 'bench',
+  timeout: 600,
+)

@@ -1,6 +1,7 @@
 foreach name : [
   'agents',
   'building',
+  'colony',
   'composites',
   'crowds',
   'decorators',

@@ -180,6 +180,8 @@ shell.test("the templates and the example files get no warning", function(folder
   for _, name in ipairs({ "patrol", "chase", "boss" }) do
     folder:run(("tickwood new %s && tickwood check --strict %s.lua"):format(name, name))
   end
-  local miner = program.quote(program.source .. "/examples/json/miner.json")
-  folder:run("tickwood check --strict --stub " .. miner)
+  local examples = program.quote(program.source .. "/examples")
+  for files in ("json/*.json love/*.json love/brain.lua c/*/*.json"):gmatch("%S+") do
+    folder:run(("tickwood check --strict --stub --methods %s/%s"):format(examples, files))
+  end
 end, { "json" })
