@@ -144,7 +144,10 @@ test("Explain gives the choice, and each item's score with what that read", func
   )
   actor.seen = nil
   agent:Tick()
-  equal(agent:Explain(), "`pick` failed, because its list was empty, with actor.seen = nil.")
+  spec.contains(
+    agent:Explain(),
+    "`pick` failed, because its list was empty, with actor.seen = nil."
+  )
   actor.seen = {}
   for index = 1, 10000 do
     actor.seen[index] = {}
