@@ -2,6 +2,7 @@
 local Client = require("debugger.client")
 local bt = require("tickwood")
 local debugger = require("tickwood.debugger")
+local guard = require("bench.guard")
 local measure = require("bench.measure")
 local now = require("tickwood.http").now
 local socket = require("socket")
@@ -67,7 +68,8 @@ local function report(name, times, alone)
   measure.line(name .. ": Tick, median", tick * 1e6, "us", ratio)
   measure.line(name .. ": Poll, median", median(times.poll) * 1e6, "us")
   measure.line(name .. ": Poll, mean", sum / #times.poll * 1e6, "us")
-  measure.line(name .. ": Poll, worst", times.poll[#times.poll] * 1e6, "us")
+  local worst = times.poll[#times.poll]
+  measure.line(name .. ": Poll, worst", worst * 1e6, "us", ("%.2fx Tick"):format(worst / tick))
 end
 
 local function watching(world)
@@ -115,6 +117,21 @@ local function stalled(world)
   end)
 end
 
+local function monitoring(form)
+  local rows = {}
+  for index, route in ipairs({ "world", "monitored" }) do
+    rows[index] = { name = route, agrees_with = rows[1] }
+    rows[index].run = function()
+      return guard.run(form, route, AGENTS, 100)
+    end
+  end
+  measure.interleave(rows)
+  measure.line(form .. ", monitored", rows[2].best, "ns", measure.ratio(rows[2], rows[1], 1.1))
+end
+
+measure.heading(("Monitor on Guard, for each tick of %d agents"):format(AGENTS))
+monitoring("closures")
+monitoring("checks")
 measure.heading("A page that has stopped reading, and one agent")
 stalled(crowd(1))
 measure.heading(("One agent of %d watched, with 16 nodes"):format(AGENTS))

@@ -1,4 +1,4 @@
-// Starts a game and opens its debugger in Chromium.
+// Starts a game and opens its debugger in Chromium or Firefox.
 import assert from "node:assert/strict";
 import { createRequire } from "node:module";
 import { join } from "node:path";
@@ -6,10 +6,14 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { startGame } from "./process.js";
 
 const [packages, executablePath] = process.argv.slice(2);
-const { chromium } = createRequire(join(packages, "package.json"))("playwright-core");
+const { chromium, firefox } = createRequire(join(packages, "package.json"))("playwright-core");
 const PATIENCE_MS = 30_000;
 
-export const launch = () => chromium.launch({ executablePath });
+/** The channel has Playwright speak WebDriver BiDi, which a stock Firefox understands. */
+export const launch = () =>
+  /firefox/.test(executablePath)
+    ? firefox.launch({ executablePath, channel: "moz-firefox" })
+    : chromium.launch({ executablePath });
 
 /** Waits until `read` gives a text that matches `expected`, or a value equal to it. */
 export async function eventually(read, expected) {
@@ -45,6 +49,10 @@ function shorthands(page) {
         await shows("#state", /^Paused/);
       }
     },
+    async breakOn(occasion) {
+      const box = page.getByRole("checkbox", { name: occasion });
+      await Promise.all([page.waitForResponse(sent("breakpoint")), box.click()]);
+    },
     async order(what) {
       await page.getByLabel("New key").fill("order");
       await page.getByLabel("Its value").fill(`"${what}"`);
@@ -57,7 +65,7 @@ const sent = (type) => (response) => response.request().postDataJSON()?.type ===
 
 /** Also fails if the page raises, opens an alert, or asks for anything but the game's address. */
 export async function withGame(browser, scene, body, options = {}) {
-  const { game, url } = await startGame(scene);
+  const { game, url } = await (scene instanceof Function ? scene() : startGame(scene));
   const page = await browser.newPage({ viewport: { width: 1400, height: 800 }, ...options });
   const faults = [];
   try {
@@ -71,9 +79,9 @@ export async function withGame(browser, scene, body, options = {}) {
     );
     await page.goto(url.href);
     await page.waitForSelector(".node");
-    await body({ page, game, ...shorthands(page) });
+    await body({ page, game, url, ...shorthands(page) });
   } finally {
-    game.kill();
+    game.kill("SIGKILL");
     await page.close();
     // A fault in the page is the likely cause of any other failure, so it is reported instead.
     assert.deepEqual(faults, []);

@@ -16,7 +16,7 @@ describe("the page", () => {
     "searches the agents, and keeps its choice over a refresh",
     "guards",
     async ({ page, shows, field }) => {
-      await shows("#agent-count", "240 agents, 100 listed");
+      await shows("#agent-count", "240 agents");
       await page.getByLabel("Search agents").fill("guard 217");
       await shows("#agent-count", "1 of 240 agents");
       await page.getByRole("option", { name: "guard 217" }).click();
@@ -79,9 +79,9 @@ describe("the page", () => {
   test(
     "stops at a breakpoint, and scrubs back from it",
     "guards",
-    async ({ page, button, field, node, set, shows, step }) => {
+    async ({ page, breakOn, button, field, node, set, shows, step }) => {
       await node("strike").click();
-      await page.getByRole("checkbox", { name: "start" }).check();
+      await breakOn("start");
       await set("distance", "4");
       await step();
       await button("Resume").click();
@@ -106,17 +106,18 @@ describe("the page", () => {
   );
 
   test(
-    "shows the tick of a breakpoint that a game has run past",
+    "stops and steps by one tick in a game that ticks several times for each poll",
     "hasty",
-    async ({ page, button, node, shows }) => {
+    async ({ page, breakOn, button, node, shows, step }) => {
       await node("look around").click();
-      const armed = page.waitForResponse((answer) => answer.request().postDataJSON()?.on);
-      await Promise.all([armed, page.getByRole("checkbox", { name: "start" }).check()]);
+      await page.getByLabel("For which agents").selectOption("for every agent");
+      await page.getByLabel("Condition").fill("post.x == 200");
+      await breakOn("start");
       await button("Resume").click();
       await shows("#state", "Paused on the start of look around");
+      await shows("#subject", "guard 200");
       await shows("#moment", /^Tick 11 /);
-      await button("Latest").click();
-      await shows("#moment", /^Tick 14 /);
+      await step(2);
     },
   );
 
@@ -204,7 +205,7 @@ describe("the page", () => {
     "large",
     async ({ page, button, node, shows }) => {
       const count = () => page.locator(".node").count();
-      assert.equal(await count(), 11);
+      await eventually(count, 11);
       await node("n4").locator(".toggle").click();
       await node("n45").waitFor();
       await button("Expand all").click();
@@ -238,14 +239,18 @@ describe("the page", () => {
   test(
     "follows a reload, and keeps the old tree in the timeline",
     "guards",
-    async ({ page, node, order, shows, step }) => {
+    async ({ page, breakOn, node, order, shows, step }) => {
       await step(2);
       await node("flee").click();
+      await breakOn("start");
       await order("reload");
       await node("wander").waitFor();
       await shows("#node-name", "flee");
+      await step();
       await page.getByRole("slider").press("Home");
       await page.getByRole("slider").press("ArrowRight");
+      await page.getByRole("tab", { name: "Breakpoints" }).click();
+      await shows("#breakpoint-list", /^guard\/fleeon start, for guard 1/);
       await node("patrol").click();
       await shows("#explanation", /^patrol is running/);
     },

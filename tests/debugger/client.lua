@@ -136,9 +136,43 @@ function Client:watch(place)
   return frame
 end
 
+-- Sets a breakpoint in the tree that is watched, and returns it as the page is told of it.
+function Client:break_on(node, on, options)
+  options = options or {}
+  options.tree, options.node, options.on = self.tree, node, on
+  self:command("breakpoint", options)
+  local list = self:expect("breakpoints", function(message)
+    local last = message.breakpoints[#message.breakpoints]
+    return last and last.node == node and last.on == on
+  end).breakpoints
+  return list[#list]
+end
+
+-- Returns the next message of that type which has the field.
+function Client:expect_with(kind, field)
+  return self:expect(kind, function(message)
+    return message[field]
+  end)
+end
+
+-- Returns the frame of the next tick, or of the one with that number.
+function Client:expect_tick(number)
+  return self:expect("frame", function(frame)
+    local first = frame.records[1]
+    return first and first.type == "tick" and (number or first.value) == first.value
+  end)
+end
+
+function Client:expect_notice()
+  local notices = self:expect("notices", function(message)
+    return message.notices[1]
+  end).notices
+  return notices[#notices]
+end
+
 -- Serves `subject` for as long as `body` runs, which gets a client whose stream is open.
-function Client.serving(subject, body)
-  local server = debugger.Serve(subject)
+function Client.serving(subject, body, options)
+  local server = debugger.Serve(subject, options)
   local client = Client.new(server):open()
   body(client, server)
   server:Close()

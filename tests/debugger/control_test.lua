@@ -80,8 +80,7 @@ spec.test("a breakpoint pauses the world after the tick that set it off", functi
     local agent = world:Spawn(patrol())
     Client.serving(world, function(client, server)
       client:watch()
-      local breakpoint = { tree = client.tree, node = case[1], on = case[2], enabled = true }
-      client:command("breakpoint", breakpoint)
+      local breakpoint = client:break_on(case[1], case[2])
       play(world, server, 20)
       spec.equal(agent:Time(), case[3], case[2])
       local frame = client:expect("frame", function(frame)
@@ -89,8 +88,7 @@ spec.test("a breakpoint pauses the world after the tick that set it off", functi
       end)
       spec.equal(frame.hit, { node = case[1], on = case[2] })
 
-      breakpoint.enabled = false
-      client:command("breakpoint", breakpoint)
+      client:command("remove_breakpoint", { id = breakpoint.id })
       client:command("resume")
       play(world, server, 20)
       spec.equal(agent:Time(), case[3] + 20)
@@ -105,7 +103,7 @@ spec.test("a breakpoint catches an error", function()
   end))
   Client.serving(world, function(client, server)
     client:watch()
-    local breakpoint = { tree = client.tree, node = 1, on = "running", enabled = true }
+    local breakpoint = { tree = client.tree, node = 1, on = "running" }
     spec.contains(client:try("breakpoint", breakpoint).error, "start, success, failure")
     breakpoint.on = "error"
     client:command("breakpoint", breakpoint)
@@ -146,5 +144,46 @@ spec.test("a lone agent may be destroyed in the middle of a step", function()
     agent:Destroy()
     expect_state(client, "ended")
     client:command("resume")
+  end)
+end)
+
+spec.test("a step is one tick however often the game ticks, and quick steps are queued", function()
+  local world = bt.World()
+  local agent = world:Spawn(bt.Idle())
+  Client.serving(world, function(client)
+    client:watch()
+    for _ = 1, 3 do
+      client:command("step")
+    end
+    for _ = 1, 10 do
+      world:Tick(1)
+    end
+    spec.equal({ agent:Time(), core.paused(world) }, { 3, true })
+  end)
+end)
+
+spec.test("the page is told that the game has paused its agent", function()
+  local world = bt.World()
+  local agent = world:Spawn(bt.Idle())
+  Client.serving(world, function(client)
+    client:watch()
+    agent:Pause()
+    spec.equal(client:expect_with("state", "agent_paused").state, "running")
+  end)
+end)
+
+spec.test("a pause and a breakpoint outlast a reload of the page", function()
+  local world = bt.World()
+  world:Spawn(patrol())
+  Client.serving(world, function(client, server)
+    client:watch()
+    client:break_on(3, "success")
+    client:command("pause")
+    client.stream:close()
+    client:poll_until(function()
+      return next(server.session.pages) == nil
+    end, "the page to close")
+    spec.equal(client:open():expect("state").state, "paused")
+    spec.equal(client:expect("breakpoints").breakpoints[1].on, "success")
   end)
 end)

@@ -10,7 +10,7 @@ if not with_socket
   warning('Leaving out the tests of the debugger\'s server, which need LuaSocket.')
 endif
 
-foreach name : with_socket ? ['literal', 'server', 'session', 'control'] : ['literal']
+foreach name : with_socket ? ['literal', 'server', 'session', 'control', 'breakpoints', 'crowd'] : ['literal']
   test(
     name,
     lua,
@@ -51,13 +51,16 @@ if chromium.found()
   if fetched.returncode() != 0
     warning('npm could not fetch Playwright, so the browser test will fail:\n' + fetched.stderr())
   endif
-  test(
-    'browser',
-    node,
-    args: [files('browser_test.js'), test_packages, chromium.full_path()],
-    env: lua_env,
-    depends: lua_targets,
-    suite: ['debugger', 'browser'],
-    timeout: 600,
-  )
+  foreach name : ['browser', 'page']
+    test(
+      name,
+      node,
+      args: [files(name + '_test.js'), test_packages, chromium.full_path()],
+      env: lua_env,
+      depends: lua_targets,
+      suite: ['debugger', 'browser'],
+      is_parallel: false,
+      timeout: 600,
+    )
+  endforeach
 endif

@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { Blob } from "node:buffer";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
-import { readRecording, writeRecording } from "../../web/src/recording.js";
+import { readRecording, writeRecording } from "../../web/src/debugger/recording.js";
 
 const sample = readFileSync(new URL("version-1.recording.json", import.meta.url), "utf8");
 const read = (contents) => readRecording(new Blob([contents]), "run.json");

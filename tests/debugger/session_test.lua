@@ -47,6 +47,9 @@ spec.test("a search covers the whole crowd, and lists an exact name first", func
       { found.matches, found.agents[1].name, found.agents[2].name },
       { 19, "wolf 99", "wolf 199" }
     )
+    client:command("search", { query = "", from = 950 })
+    local last = client:expect("agents").agents
+    spec.equal({ #last, last[50].name }, { 50, "wolf 1000" })
     client:command("search", { query = "%[(" })
     spec.equal(client:expect("agents").matches, 0)
   end)
@@ -93,8 +96,7 @@ spec.test("a trace that the game began is shown and kept", function()
   agents[1]:Trace(true)
   world:Tick(1)
   Client.serving(world, function(client)
-    client:watch()
-    spec.equal(client:expect("frame", is_tick).records[1].value, 1)
+    spec.equal(client:watch().records[1].value, 1)
     spec.equal(client:expect("profile").timed, false)
   end)
   spec.equal(#agents[1]:History(), 1)
@@ -158,7 +160,7 @@ spec.test("an edit sets data on the chosen board, and is never run", function()
     client:watch()
     client:command("set", { level = 0, key = "Keys", text = "{1, a = 'b'}" })
     client:command("set", { level = 0, key = "odd\\n\\xFF", text = "2" })
-    client:command("set", { level = 1, key = "night", text = "nil" })
+    client:command("set", { level = 1, key = "night", text = "nil", anyway = true })
     spec.equal({ board:Get("Keys"), board["odd\n\255"] }, { { 1, a = "b" }, 2 })
     spec.equal(world.blackboard:Keys(), {})
     local code = { level = 0, key = "hunger", text = "os.exit(1)" }
@@ -177,7 +179,9 @@ spec.test("a watcher that an edit sets off may raise, poll or close the server",
       assert(hunger ~= 1, "too hungry")
       server:Close()
     end)
-    spec.contains(client:try("set", { level = 0, key = "hunger", text = "1" }).error, "too hungry")
+    client:command("set", { level = 0, key = "hunger", text = "1" })
+    spec.contains(client:expect_notice().text, "hunger was set", "too hungry")
+    spec.equal(agents[1].blackboard.hunger, 1)
     client:command("set", { level = 0, key = "hunger", text = "2" })
     spec.equal(core.tracing(agents[1]), false)
   end)
@@ -196,6 +200,8 @@ spec.test("the profile counts each node's calls, until it is restarted", functio
     spec.equal({ #rows, rows[1].calls, rows[3].calls, rows[1].seconds > 0 }, { 3, 7, 7, true })
     client:command("restart_profile")
     spec.equal(client:expect("profile").rows, {})
+    world:Tick(1)
+    client:expect_tick(8)
   end)
 end)
 
@@ -216,16 +222,18 @@ spec.test(
     local world, agents = pack(1)
     Client.serving(world, function(client)
       client:watch()
-      local breakpoint = { tree = client.tree, node = 2, on = "start", enabled = true }
+      local breakpoint = { tree = client.tree, node = 2, on = "start" }
       client:command("breakpoint", breakpoint)
       world:Tick(1)
       client:expect("frame", is_tick)
+      client:command("resume")
       world:Tick(1)
+      client:expect("frame", is_tick)
       agents[1]:Reload(bt.Selector("wolf"):Add(bt.Fail():Name("howl"), bt.Idle():Name("bite")))
       world:Tick(1)
-      spec.equal(client:expect("frame", has("outline")).outline[2].label, "howl")
-      local frame = client:expect("frame", is_tick)
-      spec.equal({ frame.records[1].number, frame.hit }, { 3, { node = 3, on = "start" } })
+      local frame = client:expect("frame", has("outline"))
+      spec.equal({ frame.outline[2].label, frame.moved.nodes }, { "howl", { 0, 3, 0 } })
+      spec.equal({ frame.records[1].value, frame.hit }, { 3, { node = 3, on = "start" } })
       spec.contains(client:try("breakpoint", breakpoint).error, "not in the tree")
     end)
   end
@@ -242,14 +250,14 @@ spec.test("the page is told when its agent is destroyed, and may watch another",
   end)
 end)
 
-spec.test("ticks that the trace could not hold are marked as a gap", function()
+spec.test("ticks that could not wait to be sent are marked as a gap", function()
   local world = pack(1)
   Client.serving(world, function(client)
     client:watch()
     for _ = 1, 5000 do
       world:Tick(1)
     end
-    spec.equal(client:expect("frame", is_tick).gap, true)
+    spec.equal(client:expect_with("frame", "gap").records[1].value, 5000)
   end)
 end)
 

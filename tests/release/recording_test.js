@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { Blob } from "node:buffer";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
-import { readRecording } from "../../web/src/recording.js";
+import { readRecording } from "../../web/src/debugger/recording.js";
 
 test("the recording of 0.1.0 opens whole", async () => {
   const text = readFileSync(new URL("0.1.0/version-1.recording.json", import.meta.url), "utf8");

@@ -1,5 +1,5 @@
 tools_targets = lua_targets
-tools_tests = ['printable', 'history', 'lint', 'explain', 'draw', 'testing', 'complete']
+tools_tests = ['printable', 'history', 'lint', 'explain', 'monitor', 'draw', 'testing', 'complete']
 
 if host_machine.system() != 'windows'
   tools_targets += shared_module(
@@ -10,7 +10,7 @@ if host_machine.system() != 'windows'
     include_directories: include_directories('../../lua/binding'),
     dependencies: lua_headers,
   )
-  tools_tests += ['command', 'new', 'repl', 'live']
+  tools_tests += ['command', 'coverage', 'new', 'repl', 'live']
 endif
 
 foreach name : tools_tests

@@ -12,6 +12,10 @@
  * @property {string} settings
  * @property {string} [type]
  * @property {string} [where]
+ * @property {string} [state] the name of the state of a machine that it is
+ * @property {{from: string, text: string}[]} [transitions]
+ * @property {string} [written] its type and ports, as its file has them
+ * @property {boolean} [stub] it stands for a leaf that the game has not given
  */
 
 /**
@@ -19,14 +23,13 @@
  * @property {string} type
  * @property {number} [node]
  * @property {number | string} [detail]
+ * @property {string} [key]
  * @property {unknown} [number]
  * @property {unknown} [value]
  */
 
-/** @typedef {{level: number, key: string, text?: string, exact?: boolean}} BoardEntry */
-/** @typedef {{node: number, on: string}} Breakpoint */
+/** @typedef {{level: number, scope?: number, key: string, text?: string, exact?: boolean}} BoardEntry */
 /** @typedef {{node: number, calls: number, seconds: number}} ProfileRow */
-/** @typedef {{id: number, name: string, tree: string, status: string}} AgentRow */
 
 /**
  * @typedef {object} Frame A tick, or what changed between two.
@@ -36,18 +39,11 @@
  * @property {OutlineNode[]} [outline]
  * @property {number} [tree] the server's name for `outline`
  * @property {boolean} [gap] ticks before this one are missing
- * @property {Breakpoint} [hit]
- */
-
-/**
- * @typedef {{type: "hello", page: number}
- *   | {type: "state", state: string}
- *   | {type: "agents", agents: AgentRow[], matches: number, total: number}
- *   | {type: "watching", id: number, name: string}
- *   | {type: "frame"} & Frame
- *   | {type: "breakpoints", breakpoints: Breakpoint[]}
- *   | {type: "profile", rows: ProfileRow[], timed: boolean}
- *   | {type: "gone"}} Message
+ * @property {{from: number, nodes: number[], chosen: boolean}} [moved] where the nodes of the tree
+ *   `from` now are, and whether that is by a Subtree's choice and not by a Reload
+ * @property {{node: number, time: number}[]} [started] when the running nodes did, if that is known
+ * @property {{node: number, on: string}} [hit] the breakpoint that it set off
+ * @property {string} [error] what it raised, in full
  */
 
 export {};

@@ -64,6 +64,7 @@ local RUNNING = {
   { name = "watch", help = "run in real time, and reload whenever a file is saved" },
   { name = "debug", help = "run in real time, with the debugger in the browser" },
   { name = "port", value = "N", type = "count", help = "the debugger's port" },
+  { name = "token", value = "TEXT", help = "its token, so that a page outlasts a restart" },
 }
 
 local EDITING = {
@@ -75,6 +76,10 @@ local LINTING = {
   { name = "keys", value = "KEY,...", repeats = true, help = "the keys that the game writes" },
   { name = "strict", help = "exit with 1 if there is a warning" },
 }
+
+local REPLAYING = { { name = "port", value = "N", type = "count", help = "the page's port" } }
+
+local TESTING = { { name = "coverage", help = "at the end, list the nodes that never ran" } }
 
 local FORMAT = {
   { name = "format", choices = { "text", "dot", "mermaid" }, help = "text by default" },
@@ -140,5 +145,6 @@ return {
   command("edit", "FILE", 1, 1, "Edit a tree in the browser.", LOADING, STUB, EDITING),
   command("fallbacks", "FILE", 1, 1, "List the nodes that are not compiled to Lua.", LOADING, STUB),
   command("new", "TEMPLATE [FOLDER]", 0, 2, "Start from a template: patrol, chase or boss."),
-  command("test", "FILE...", 1, MANY, "Run Lua test scripts; one that raises has failed."),
+  command("test", "FILE...", 1, MANY, "Run Lua test scripts; one that raises has failed.", TESTING),
+  command("replay", "FILE", 1, 1, "Open a recording of the debugger's in the browser.", REPLAYING),
 }

@@ -41,6 +41,9 @@ local function pacer(session, server, watcher)
       if watcher then
         watcher:poll(session.agent)
       end
+      if server and watcher then
+        server:Report(watcher:complaint())
+      end
       -- The debugger may pause the world, and then no tick is due or counted.
       local wait = core.paused(session.world) and POLL_SECONDS or due - terminal.now()
       terminal.sleep(math.max(0, math.min(POLL_SECONDS, wait)))
@@ -114,8 +117,9 @@ local function verdict(status, expected)
   return not expected and status == "failure" and exit.WRONG_STATUS or exit.OK
 end
 
-local function serve(world, port)
-  local ok, server = pcall(require("tickwood.debugger").Serve, world, { port = port })
+local function serve(world, settings)
+  local options = { port = settings.port, token = settings.token }
+  local ok, server = pcall(require("tickwood.debugger").Serve, world, options)
   if not ok then
     error(server, 0)
   end
@@ -130,8 +134,8 @@ return function(paths, settings)
   local path, live = paths[1], settings.watch or settings.debug
   if settings.watch and path == "-" then
     exit.usage("--watch needs a file, not standard input")
-  elseif settings.port and not settings.debug then
-    exit.usage("--port is the debugger's; add --debug")
+  elseif (settings.port or settings.token) and not settings.debug then
+    exit.usage("--%s is the debugger's; add --debug", settings.port and "port" or "token")
   elseif live and settings.dt == 0 then
     exit.usage("in real time, --dt must be more than 0")
   end
@@ -146,7 +150,7 @@ return function(paths, settings)
     -- A misspelt name is reported now, not after a long run.
     explanations(session.agent, settings)
   end
-  local server = settings.debug and serve(session.world, settings.port)
+  local server = settings.debug and serve(session.world, settings)
 
   terminal.catch_interrupts(true)
   local status, interrupted = tick_all(session, settings, live and pacer(session, server, watcher))

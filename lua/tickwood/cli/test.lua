@@ -4,8 +4,10 @@ local printable = require("tickwood.base.printable")
 local script = require("tickwood.cli.script")
 
 ---@param paths string[]
+---@param settings table<string, any>
 ---@return integer
-return function(paths)
+return function(paths, settings)
+  local coverage = settings.coverage and require("tickwood.testing.coverage").start()
   local code = exit.OK
   for _, path in ipairs(paths) do
     local ok, raised = pcall(script.run, path, nil, {})
@@ -13,6 +15,9 @@ return function(paths)
       code = exit.report(raised)
     end
     print(("%s: %s"):format(printable.line(script.title(path)), ok and "passed" or "FAILED"))
+  end
+  if coverage then
+    print(table.concat(coverage:finish(), "\n"))
   end
   return code
 end

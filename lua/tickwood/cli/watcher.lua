@@ -18,6 +18,7 @@ local Watcher = {}
 Watcher.__index = Watcher
 
 local LOOK_SECONDS, RETRY_SECONDS = 0.1, 1
+local RUNS_ON = "\nThe old tree runs on."
 
 ---@param path string
 ---@param settings table<string, any>
@@ -61,9 +62,15 @@ function Watcher:reload(agent)
     print("reloaded " .. printable.line(self.path))
     io.stdout:flush()
   elseif self.changed or fault ~= self.fault then
-    exit.warn(fault .. "\nThe old tree runs on.")
+    exit.warn(fault .. RUNS_ON)
   end
   self.changed, self.fault, self.retry = false, fault, terminal.now() + RETRY_SECONDS
+end
+
+---What is wrong with the files as they were last saved, if anything is.
+---@return string?
+function Watcher:complaint()
+  return self.fault and self.fault .. RUNS_ON
 end
 
 ---Cheap enough to call in every frame.

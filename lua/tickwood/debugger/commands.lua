@@ -1,8 +1,13 @@
 -- What a page may ask for. A command is data: its fields are checked, and none is run as code.
+local Condition = require("tickwood.debugger.condition")
+local Search = require("tickwood.debugger.search")
+local crowd = require("tickwood.debugger.crowd")
 local explain = require("tickwood.inspect.explain")
 local history = require("tickwood.inspect.history")
 local json = require("tickwood.json")
+local literal = require("tickwood.debugger.literal")
 local printable = require("tickwood.base.printable")
+local values = require("tickwood.debugger.values")
 local wire = require("tickwood.debugger.wire")
 
 local commands = {}
@@ -23,8 +28,28 @@ local function field(command, name, kind)
   return value
 end
 
-local function watch_of(page)
-  return page.watch or error("no agent is being watched; pick one from the list", 0)
+---@return any
+local function optional(command, name, kind)
+  return command[name] ~= nil and field(command, name, kind) or nil
+end
+
+local function message_of(raised)
+  return type(raised) == "string" and raised or printable.value(raised)
+end
+
+-- The game may have reloaded or destroyed the agent since the last poll.
+local function watch_of(page, session)
+  local watch = page.watch
+  if not watch or not crowd.is_alive(watch.agent) then
+    error("no agent is being watched; pick one from the list", 0)
+  end
+  session.tracker:follow_program(watch.agent)
+  return watch
+end
+
+local function key_of(command, watch)
+  local level, key = field(command, "level", "whole number"), field(command, "key", "string")
+  return watch.boards:locate(level, optional(command, "scope", "whole number"), key)
 end
 
 -- Explain climbs from a node to the root, which it would never reach in a damaged tree.
@@ -38,15 +63,28 @@ local function checked_outline(nodes)
   return nodes
 end
 
----@type table<string, fun(command: table, page: tickwood.debugger.Page, session: table): table?>
+---@type table<string, fun(command: table, page: tickwood.debugger.Page, session: tickwood.debugger.Session): (table|string)?>
 local HANDLERS = {}
 
 function HANDLERS.search(command, page)
-  page:look_for(field(command, "query", "string"))
+  local folds = optional(command, "folds", "table")
+  for letter in pairs(folds or {}) do
+    field(folds, letter, "string")
+  end
+  page:list(
+    field(command, "query", "string"),
+    optional(command, "from", "whole number") or 0,
+    folds
+  )
 end
 
 function HANDLERS.watch(command, page, session)
-  session:watch(page, session.roster:find(field(command, "agent", "whole number")))
+  session:show(page, session.roster:find(field(command, "agent", "whole number")))
+end
+
+-- Watches the agent of that name as soon as there is one.
+function HANDLERS.seek(command, page, session)
+  page.seeking = Search.new(session.roster, field(command, "name", "string"))
 end
 
 function HANDLERS.pause(_, _, session)
@@ -61,34 +99,74 @@ function HANDLERS.step(_, page, session)
   session.control:step(page.watch)
 end
 
-function HANDLERS.breakpoint(command, page)
-  local watch, node = watch_of(page), field(command, "node", "whole number")
-  if command.tree ~= watch.tree or not watch.outline[node] then
+function HANDLERS.breakpoint(command, page, session)
+  local watch, node = watch_of(page, session), field(command, "node", "whole number")
+  if command.tree ~= watch.tree.id or not watch.tree.outline[node] then
     error("that node is not in the tree that the agent runs now", 0)
   end
-  watch.breakpoints:set(node, field(command, "on", "string"), field(command, "enabled", "boolean"))
+  local source, all = optional(command, "condition", "string"), optional(command, "all", "boolean")
+  local condition = source and Condition.new(source)
+  session.breakpoints:add(watch.agent, node, field(command, "on", "string"), all, condition)
+  if all then
+    session.tracker:arm_all()
+  end
+  page:send_breakpoints()
 end
 
-function HANDLERS.set(command, page)
-  local watch, level = watch_of(page), field(command, "level", "whole number")
+function HANDLERS.remove_breakpoint(command, page, session)
+  local id = field(command, "id", "whole number")
+  session.breakpoints:remove(id)
+  session.tracker:arm_all()
+  page:send_breakpoints()
+end
+
+-- Unless it is sent `anyway`, an edit that may be a slip gets a warning and changes nothing.
+function HANDLERS.set(command, page, session)
+  local watch, value = watch_of(page, session), literal.parse(field(command, "text", "string"))
+  local board, key = key_of(command, watch)
+  local warning = not command.anyway and values.warning(board, key, value, command.adding == true)
+  if warning then
+    return { warning = warning }
+  end
+  local before = board:Get(key)
   watch.board_due = 0
-  watch.boards:set(level, field(command, "key", "string"), field(command, "text", "string"))
+  local ok, raised = pcall(board.Set, board, key, value)
+  if not ok and rawequal(board:Get(key), before) then
+    error(raised, 0)
+  elseif not ok then
+    local form = "%s was set, and then a watcher of it raised an error: %s"
+    session.notices:add("error", form:format(key, message_of(raised)))
+  end
+  return nil
 end
 
-function HANDLERS.restart_profile(_, page)
-  watch_of(page):restart()
-  page.told.profile = nil
+function HANDLERS.contents(command, page, session)
+  local board, key = key_of(command, watch_of(page, session))
+  local path, count = field(command, "path", "table"), field(command, "count", "whole number")
+  return values.contents(board:Get(key), path, count)
+end
+
+function HANDLERS.restart_profile(_, page, session)
+  session.tracker.traces:start_whole(watch_of(page, session).agent)
+  page.told.profile, page.refresh_due = nil, 0
 end
 
 -- The page holds the timeline, so it sends the ticks; and the tree, unless that is the live one.
 function HANDLERS.explain(command, page)
-  local nodes = page.watch and command.tree == page.watch.tree and page.watch.outline
+  local tree = page.watch and page.watch.tree
+  local nodes = tree and command.tree == tree.id and tree.outline
     or checked_outline(field(command, "outline", "table"))
   local node, records = field(command, "node", "whole number"), field(command, "records", "table")
+  local runs = optional(command, "runs", "table")
   local ok, text = pcall(function()
-    return explain.explain(nodes, history.group(wire.records(records)), node)
+    return explain.explain(nodes, history.group(wire.records(records)), node, runs)
   end)
   return { text = ok and text or error("these records do not fit the tree: " .. text, 0) }
+end
+
+-- The page checks the file, as it does one that is dropped on it.
+function HANDLERS.recording(_, _, session)
+  return (session.recording or error("this debugger has no recording to show", 0)).text
 end
 
 local function dispatch(session, body)
@@ -96,9 +174,8 @@ local function dispatch(session, body)
   if type(command) ~= "table" then
     error("a command is a JSON object" .. (problem and ": " .. problem or ""), 0)
   elseif command.edit then
-    return (session.editor or error("the game did not give Serve the option `edit`", 0)):run(
-      command
-    )
+    local editor = session.editor or error("the game did not give Serve the option `edit`", 0)
+    return editor:run(command)
   end
   local handler = HANDLERS[command.type] or error("no such command", 0)
   local page = session.pages[command.page] or error("this page is no longer connected", 0)
@@ -111,10 +188,9 @@ end
 function commands.run(session, body)
   local ok, answer = pcall(dispatch, session, body)
   if ok then
-    return OK, json.encode(answer)
+    return OK, type(answer) == "string" and answer or json.encode(answer)
   end
-  local message = type(answer) == "string" and answer or printable.value(answer)
-  return BAD_REQUEST, json.encode({ error = message })
+  return BAD_REQUEST, json.encode({ error = wire.text(message_of(answer)) })
 end
 
 return commands

@@ -4,14 +4,20 @@ local core = require("tickwood.core")
 ---@class tickwood.debugger.Control
 ---@field subject any
 ---@field holding boolean Whether the pause is ours to lift, and not the game's own.
----@field step_is_done? fun(): boolean
+---@field steps integer How many are still to be taken.
+---@field stepped? tickwood.debugger.Watch Whose ticks they are.
+---@field progress number The subject's frames or time, when they were last looked at.
+---@field progressed_at number
 local Control = {}
 Control.__index = Control
+
+local IDLE_SECONDS = 2
 
 ---@param subject any
 ---@return tickwood.debugger.Control
 function Control.new(subject)
-  return setmetatable({ subject = subject, holding = false }, Control)
+  local self = { subject = subject, holding = false, steps = 0, progress = -1, progressed_at = 0 }
+  return setmetatable(self, Control)
 end
 
 ---@return "running"|"paused"|"stepping"|"ended"
@@ -20,7 +26,15 @@ function Control:state()
   if not alive then
     return "ended"
   end
-  return paused and "paused" or self.step_is_done and "stepping" or "running"
+  return paused and "paused" or self.steps > 0 and "stepping" or "running"
+end
+
+---As `state`, but "idle" if it has been free to run for a while, and has not.
+---@param now number
+---@return string
+function Control:state_to_show(now)
+  local state = self:state()
+  return state == "running" and now > self.progressed_at + IDLE_SECONDS and "idle" or state
 end
 
 function Control:pause()
@@ -29,40 +43,59 @@ function Control:pause()
     self.subject:Pause()
   end
   self.holding = self.holding or state == "running"
-  self.step_is_done = nil
+  self.steps, self.stepped = 0, nil
 end
 
 function Control:resume()
   if self:state() ~= "ended" then
     self.subject:Resume()
   end
-  self.holding, self.step_is_done = false, nil
+  self.holding, self.steps, self.stepped = false, 0, nil
 end
 
 ---Runs until the watched agent has ticked, which with an interval takes several frames; or for
----one frame, if that agent is not going to tick.
+---one frame, if that agent is not going to tick. A step that is asked for during one follows it.
 ---@param watch? tickwood.debugger.Watch
 function Control:step(watch)
-  local subject = self.subject
-  local frames = core.type(subject) == "world" and core.frames(subject)
-  if not frames and not watch then
+  if not watch and core.type(self.subject) ~= "world" then
     error("watch the agent before stepping it", 0)
   end
+  local queued = self:state() == "stepping" and self.steps or 0
   self:pause()
-  subject:Resume()
-  local ticks = watch and watch.ticks
-  self.step_is_done = function()
-    if watch and not watch.gone and not core.paused(watch.agent) then
-      return watch.ticks > ticks
-    end
-    return not frames or core.frames(subject) > frames
+  self.subject:Resume()
+  self.steps, self.stepped = queued + 1, watch
+end
+
+function Control:count_step()
+  if self.steps == 1 then
+    self:pause()
+  else
+    self.steps = self.steps - 1
   end
 end
 
----Ends a step that has run its course.
-function Control:update()
-  if self.step_is_done and self.step_is_done() then
-    self:pause()
+---Called inside the agent's tick, so that a game which ticks several times for each Poll stops.
+---@param watch tickwood.debugger.Watch
+function Control:ticked(watch)
+  if self.stepped == watch then
+    self:count_step()
+  end
+end
+
+---Notes whether the game goes on, and ends a step that no tick is going to.
+---@param now number
+function Control:update(now)
+  local state, subject, watch = self:state(), self.subject, self.stepped
+  if state == "ended" then
+    return
+  end
+  local progress = core.type(subject) == "world" and core.frames(subject) or subject:Time()
+  local unticked = not watch or watch.gone or core.paused(watch.agent)
+  if state == "stepping" and unticked and progress ~= self.progress then
+    self:count_step()
+  end
+  if progress ~= self.progress or state ~= "running" then
+    self.progress, self.progressed_at = progress, now
   end
 end
 
@@ -70,7 +103,7 @@ end
 function Control:release()
   if self.holding then
     self:resume()
-  elseif self.step_is_done then
+  elseif self.steps > 0 then
     self:pause()
   end
 end

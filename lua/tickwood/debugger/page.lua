@@ -1,15 +1,16 @@
 -- One open page, and what it has been told. A page that falls behind is told nothing until it
 -- has caught up, and then the present state, so nothing piles up for it.
+local Search = require("tickwood.debugger.search")
+local core = require("tickwood.core")
 local json = require("tickwood.json")
-local wire = require("tickwood.debugger.wire")
 
 ---@class tickwood.debugger.Page
----@field http any
+---@field session tickwood.debugger.Session
 ---@field stream integer
 ---@field told table<string, any> For each topic, the version that it has.
----@field query string
----@field search? tickwood.debugger.Search
----@field search_due number
+---@field search tickwood.debugger.Search
+---@field from integer How many of the agents found it has scrolled past.
+---@field seeking? tickwood.debugger.Search For the agent that it showed in the game's last run.
 ---@field refresh_due number
 ---@field watch? tickwood.debugger.Watch
 ---@field behind boolean Whether it has missed frames.
@@ -17,26 +18,27 @@ local Page = {}
 Page.__index = Page
 
 local MAX_BACKLOG = 256 * 1024
-local REFRESH_SECONDS, SEARCH_SECONDS = 0.5, 5
+local REFRESH_SECONDS = 0.5
 
----@param http any
+---@param session tickwood.debugger.Session
 ---@param stream integer
 ---@return tickwood.debugger.Page
-function Page.new(http, stream)
-  local self = setmetatable({ http = http, stream = stream, told = {}, behind = false }, Page)
-  self:send({ type = "hello", page = stream })
-  self:look_for("")
+function Page.new(session, stream)
+  local self = setmetatable({ session = session, stream = stream, told = {}, behind = false }, Page)
+  local recording = session.recording and session.recording.name
+  self:send({ type = "hello", page = stream, run = session.run, recording = recording })
+  self:list("", 0)
   return self
 end
 
----@param message table
+---@param message table|string
 function Page:send(message)
-  self.http:send(self.stream, json.encode(message))
+  self.session.http:send(self.stream, type(message) == "table" and json.encode(message) or message)
 end
 
 ---@return boolean
 function Page:is_ready()
-  return self.http:backlog(self.stream) <= MAX_BACKLOG
+  return self.session.http:backlog(self.stream) <= MAX_BACKLOG
 end
 
 -- Whether the page has yet to hear of this version of a topic, which the caller then tells it.
@@ -46,104 +48,123 @@ function Page:lacks(topic, version)
   return lacked
 end
 
+-- Sends a message, unless it is what the page last heard on that topic.
+function Page:tell(topic, message)
+  local line = type(message) == "table" and json.encode(message) or message
+  if self:lacks(topic, line) then
+    self:send(line)
+  end
+end
+
 ---@param query string
-function Page:look_for(query)
-  self.query, self.search, self.search_due, self.refresh_due = query, nil, 0, 0
+---@param from integer
+---@param folds? table<string, string>
+function Page:list(query, from, folds)
+  if not self.search or self.search.query ~= query then
+    self.search = Search.new(self.session.roster, query, folds)
+  end
+  self.from, self.refresh_due = from, 0
 end
 
 ---@param watch tickwood.debugger.Watch
----@param id integer
----@param name string
-function Page:show(watch, id, name)
-  self.watch, self.behind = watch, true
-  self.told = { agents = self.told.agents, state = self.told.state }
+function Page:show(watch)
+  local id, name = self.session.roster:identify(watch.agent)
+  self.watch, self.behind, self.seeking, self.refresh_due = watch, false, nil, 0
+  self.told.breakpoints, self.told.profile, self.told.tree = nil, nil, watch.tree
   self:send({ type = "watching", id = id, name = name })
+  self:send(watch:keyframe({ outline = true, latest = true }))
 end
 
-function Page:send_frame(frame)
-  frame.encoded = frame.encoded or wire.frame(frame)
-  self.http:send(self.stream, frame.encoded)
-  self.told.tick = frame == self.watch.latest and frame or self.told.tick
-end
-
-function Page:send_keyframe(gap, with_latest)
+---Sends the agent's whole state, as its frames do not tell all.
+function Page:send_keyframe()
   local watch = self.watch --[[@as tickwood.debugger.Watch]]
-  local frame = watch:keyframe(self:lacks("tree", watch.tree))
-  frame.gap = gap or nil
-  if with_latest and watch.latest and self:lacks("tick", watch.latest) then
-    frame.records, frame.hit = watch.latest.records, watch.latest.hit
-  end
-  self:send_frame(frame)
-end
-
----Passes on what `Watch:update` returned.
----@param frames table[]
----@param outdated boolean
-function Page:send_frames(frames, outdated)
   if not self:is_ready() then
     self.behind = true
-  elseif self.behind and self.told.tree then
-    self.behind = false
-    self:send_keyframe(true, true)
+    return
+  end
+  local has_outline = self:lacks("tree", watch.tree)
+  self:send(
+    watch:keyframe({ outline = has_outline, latest = has_outline or self.behind, gap = self.behind })
+  )
+  self.behind, self.told.breakpoints = false, nil
+end
+
+---@param frame string
+function Page:send_frame(frame)
+  self.behind = self.behind or not self:is_ready()
+  if self.behind then
+    return
+  elseif self.told.tree ~= self.watch.tree then
+    self:send_keyframe()
   else
-    self.behind = false
-    if self.told.tree ~= self.watch.tree then
-      self:send_keyframe(false, #frames == 0)
-      outdated = false
-    end
-    for _, frame in ipairs(frames) do
-      self:send_frame(frame)
-    end
-    if outdated then
-      self:send_keyframe(false, false)
-    end
+    self:send(frame)
   end
 end
 
-function Page:send_agents(roster, now, refresh)
-  local search = self.search
-  local stale = refresh and search and not search.pending and search.total ~= roster:count()
-  if stale or now >= self.search_due then
-    search = roster:search(self.query)
-    self.search, self.search_due = search, math.huge
+---@param refresh? boolean Whether to send what is not urgent too.
+function Page:send_notices(refresh)
+  local notices = self.session.notices
+  if self:lacks("news", notices.news) or refresh and self.told.notices ~= notices.version then
+    self.told.notices = notices.version
+    self:send(notices:message())
   end
-  ---@cast search tickwood.debugger.Search
-  if search.pending then
-    roster:advance(search)
-    refresh = not search.pending
-    self.search_due = refresh and now + SEARCH_SECONDS or math.huge
+end
+
+function Page:send_breakpoints()
+  local session = self.session
+  if self:lacks("breakpoints", session.breakpoints.version) then
+    self:send(session.breakpoints:message(session.roster, self.watch))
   end
-  if refresh then
-    local line = json.encode(roster:message(search))
-    if self:lacks("agents", line) then
-      self.http:send(self.stream, line)
-    end
+end
+
+function Page:send_state(state)
+  local watch = self.watch
+  local agent_paused = watch ~= nil and core.paused(watch.agent)
+  local changed = self:lacks("state", state)
+  if self:lacks("agent_paused", agent_paused) or changed then
+    self:send({ type = "state", state = state, agent_paused = agent_paused })
+  end
+end
+
+function Page:send_agents(now, refresh)
+  local seeking = self.seeking
+  if seeking and seeking:advance(now, refresh) and seeking.found.exact[1] then
+    self.session:show(self, seeking.found.exact[1])
+  end
+  if self.search:advance(now, refresh) or refresh and self.search.found then
+    self:tell("agents", self.search:message(self.from))
   end
 end
 
 ---Tells the page what is new, other than frames.
----@param roster tickwood.debugger.Roster
 ---@param state string
 ---@param now number
-function Page:send_news(roster, state, now)
+function Page:send_news(state, now)
   if not self:is_ready() then
     return
   end
-  local refresh, watch = now >= self.refresh_due, self.watch
-  self.refresh_due = refresh and now + REFRESH_SECONDS or self.refresh_due
-  if self:lacks("state", state) then
-    self:send({ type = "state", state = state })
+  local session, refresh = self.session, now >= self.refresh_due
+  if refresh then
+    self.refresh_due = now + REFRESH_SECONDS
+    self:send('{"type":"pulse"}')
   end
-  self:send_agents(roster, now, refresh)
-  if watch and watch.gone then
-    self.watch = nil
-    self:send({ type = "gone" })
-  elseif watch and not self.behind then
-    if self:lacks("breakpoints", watch.breakpoints.version) then
-      self:send({ type = "breakpoints", breakpoints = watch.breakpoints:list() })
+  self:send_agents(now, refresh)
+  self:send_state(state)
+  self:send_notices(refresh)
+  self:tell("problems", session.survey.problems)
+
+  self:send_breakpoints()
+  local watch = self.watch
+  if watch and not self.behind then
+    if (refresh or state == "paused") and self:lacks("profile", watch.changes) then
+      self:send(watch:profile())
     end
-    if (refresh or state == "paused") and self:lacks("profile", watch.cursor) then
-      self:send({ type = "profile", rows = watch:profile(), timed = watch.timed })
+    -- It is kept apart from the rest that a refresh sends, as it looks at every agent.
+    if
+      not refresh and self:lacks("census_due", self.refresh_due)
+      or state == "paused" and self:lacks("census_of", watch.changes)
+    then
+      self:tell("census", session.survey:census_of(watch))
     end
   end
 end

@@ -1,69 +1,83 @@
--- The open pages and the agents that they watch, and one frame's work for them.
+-- The open pages, and one frame's work for them.
+local Breakpoints = require("tickwood.debugger.breakpoints")
 local Control = require("tickwood.debugger.control")
+local Notices = require("tickwood.debugger.notices")
 local Page = require("tickwood.debugger.page")
 local Roster = require("tickwood.debugger.roster")
-local Watch = require("tickwood.debugger.watch")
-local commands = require("tickwood.debugger.commands")
+local Survey = require("tickwood.debugger.survey")
+local Tracker = require("tickwood.debugger.tracker")
 local clock = require("tickwood.http").now
+local commands = require("tickwood.debugger.commands")
+local observers = require("tickwood.run.observers")
 
 ---@class tickwood.debugger.Session
 ---@field http any
+---@field subject any
+---@field run string Tells this run of the game from others at the same address.
 ---@field control tickwood.debugger.Control
 ---@field roster tickwood.debugger.Roster
+---@field survey tickwood.debugger.Survey
+---@field breakpoints tickwood.debugger.Breakpoints
+---@field notices tickwood.debugger.Notices
+---@field tracker tickwood.debugger.Tracker
 ---@field pages table<integer, tickwood.debugger.Page> By stream.
----@field watches table<any, tickwood.debugger.Watch> By agent.
+---@field attended boolean Whether a page is open, or was a moment ago.
+---@field attended_at number
+---@field flushes integer How many more there may be before the next poll.
+---@field recording? {name: string, text: string} A file that pages open in place of the game.
 ---@field editor? tickwood.editor.Editor
 local Session = {}
 Session.__index = Session
+
+-- A page that is reloaded is back within this time, and must find the game as it left it.
+local RELOAD_SECONDS = 3
+local FLUSHES_A_POLL = 4
 
 ---@param http any
 ---@param subject any
 ---@return tickwood.debugger.Session
 function Session.new(http, subject)
-  local control, roster = Control.new(subject), Roster.new(subject)
-  local self = { http = http, control = control, roster = roster, pages = {}, watches = {} }
-  return setmetatable(self, Session)
+  local roster = Roster.new(subject)
+  local self = setmetatable({
+    http = http,
+    subject = subject,
+    run = ("%.6f"):format(clock()),
+    control = Control.new(subject),
+    roster = roster,
+    survey = Survey.new(subject, roster),
+    breakpoints = Breakpoints.new(),
+    notices = Notices.new(),
+    pages = {},
+    attended = false,
+    attended_at = -math.huge,
+    flushes = 0,
+  }, Session)
+  self.tracker = Tracker.new(self)
+  observers.add(self.tracker)
+  return self
 end
 
 ---@param page tickwood.debugger.Page
 ---@param agent any
-function Session:watch(page, agent)
-  self.watches[agent] = self.watches[agent] or Watch.new(agent)
-  local id, name = self.roster:identify(agent)
-  page:show(self.watches[agent], id, name)
+function Session:show(page, agent)
+  page:show(self.tracker:watch(agent))
 end
 
-function Session:update_watch(watch, now)
-  local wanted, ready = false, false
-  for _, page in pairs(self.pages) do
-    if page.watch == watch then
-      wanted, ready = true, ready or page:is_ready()
+---Sends what is waiting now, from inside a tick whose error may be about to end the game.
+function Session:flush()
+  if self.flushes > 0 and next(self.pages) then
+    self.flushes = self.flushes - 1
+    for _, page in pairs(self.pages) do
+      page:send_notices()
     end
-  end
-  if not wanted or not Watch.is_alive(watch.agent) then
-    self.watches[watch.agent] = nil
-    return watch:release()
-  end
-
-  local frames, outdated, hit = {}, false, false
-  local state = self.control:state()
-  if ready or state == "stepping" or watch.breakpoints:any() then
-    frames, outdated, hit = watch:update(now, state ~= "running")
-  end
-  if hit then
-    self.control:pause()
-  end
-  for _, page in pairs(self.pages) do
-    if page.watch == watch then
-      page:send_frames(frames, outdated)
-    end
+    self.http:poll()
   end
 end
 
 function Session:receive()
   for kind, subject in self.http.next, self.http do
     if kind == "opened" then
-      self.pages[subject] = Page.new(self.http, subject)
+      self.pages[subject] = Page.new(self, subject)
     elseif kind == "closed" then
       self.pages[subject] = nil
     else
@@ -72,36 +86,47 @@ function Session:receive()
   end
 end
 
+function Session:note_attendance(now)
+  self.attended_at = next(self.pages) and now or self.attended_at
+  local attended = now < self.attended_at + RELOAD_SECONDS
+  if attended ~= self.attended then
+    self.attended = attended
+    self.tracker:arm_all()
+  end
+  if not attended then
+    self.control:release()
+  end
+end
+
 ---@param seconds? number
 function Session:poll(seconds)
+  self.flushes = 0
   self.http:poll(seconds)
-  -- Ticks come before commands, or one that has already happened would end a step or hit a
-  -- breakpoint that is only now asked for.
   local now = clock()
-  for _, watch in pairs(self.watches) do
-    self:update_watch(watch, now)
-  end
-  self.control:update()
+  self.control:update(now)
   self:receive()
-
-  if next(self.pages) == nil then
-    return self.control:release()
+  self:note_attendance(now)
+  self.tracker:update(now)
+  if next(self.pages) then
+    self.survey:advance(now)
+    local state = self.control:state_to_show(now)
+    for _, page in pairs(self.pages) do
+      page:send_news(state, now)
+    end
+    self.http:poll()
   end
-  local state = self.control:state()
-  for _, page in pairs(self.pages) do
-    page:send_news(self.roster, state, now)
-  end
-  self.http:poll()
+  self.flushes = FLUSHES_A_POLL
 end
 
 function Session:close()
-  for _, watch in pairs(self.watches) do
-    watch:release()
-  end
+  observers.remove(self.tracker)
+  self.tracker:close()
   if self.editor then
     self.editor:close()
   end
   self.control:release()
+  -- The last ticks are still waiting to be sent.
+  self.http:poll()
   self.http:close()
 end
 

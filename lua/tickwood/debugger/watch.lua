@@ -1,23 +1,25 @@
--- Traces one agent for as long as a page shows it, and cuts its records into frames.
+-- Turns what one agent does into frames, each as it happens, so that it has that tick's values.
 local Boards = require("tickwood.debugger.boards")
-local Breakpoints = require("tickwood.debugger.breakpoints")
 local core = require("tickwood.core")
 local json = require("tickwood.json")
-local outline = require("tickwood.inspect.outline")
+local live = require("tickwood.inspect.explain.live")
+local places = require("tickwood.debugger.places")
+local trees = require("tickwood.debugger.trees")
+local wire = require("tickwood.debugger.wire")
 
 ---@class tickwood.debugger.Watch
 ---@field agent any
+---@field traces tickwood.debugger.Traces
 ---@field boards tickwood.debugger.Boards
----@field breakpoints tickwood.debugger.Breakpoints
----@field program table
----@field outline tickwood.OutlineNode[]
----@field tree integer Names `outline`; no two are the same in a Lua state.
----@field cursor integer
----@field ticks integer How many it has seen.
----@field latest table? The frame of the last tick.
+---@field program table With what its Subtrees have chosen.
+---@field own_program table
+---@field tree tickwood.debugger.Tree
+---@field moved? {from: integer, nodes: integer[], chosen: boolean} Where the last tree's nodes are in this one.
+---@field changes integer Counts the frames.
+---@field latest? string The records of the last tick.
+---@field hit? table The breakpoint that it set off.
+---@field error? string What it raised, in full.
 ---@field root_status string
----@field borrowed boolean Whether the game was tracing the agent already.
----@field timed boolean Whether the trace is known to read the clock.
 ---@field board_due number
 ---@field gone boolean?
 local Watch = {}
@@ -26,150 +28,157 @@ Watch.__index = Watch
 -- Between ticks, and always for more keys than this, the blackboards are read only so often.
 local BOARD_SECONDS, FEW_KEYS = 0.1, 200
 
-local trees_outlined = 0
+-- A trace counts from 1 whenever it starts again, so the ticks that were seen are counted here.
+local ticks_seen = setmetatable({}, { __mode = "k" })
+local records, extras = {}, {}
 
----Starts an empty trace, which also empties the profile.
-function Watch:restart()
-  core.trace(self.agent, { profile = true })
-  self.cursor, self.timed = 0, true
+function Watch:adopt_tree()
+  self.program, self.own_program = core.program(self.agent), core.own_program(self.agent)
+  self.tree = trees.of(self.agent)
+  self.boards, self.latest = Boards.new(self.agent, self.tree.scopes), nil
+  self.boards:changes()
 end
 
-function Watch:follow_program()
-  local nodes = outline.of(self.agent)
-  for _, node in ipairs(nodes) do
-    -- Unmarked, an empty list would be encoded as an object.
-    json.array(node.children)
-    json.array(node.modifiers)
-    json.array(node.transitions or {})
+-- Encodes the records from `cursor` on, or from the last tick among them, and tells if there is one.
+function Watch:read(cursor)
+  local _, _, count = core.records(self.agent, cursor, records)
+  local first, agent = count, self.agent
+  while first > 1 and records[first].type ~= "tick" do
+    first = first - 1
   end
-  self.breakpoints:move(self.outline, nodes)
-  trees_outlined = trees_outlined + 1
-  self.program, self.outline, self.tree = core.program(self.agent), nodes, trees_outlined
-  self.latest = nil
+  local is_tick = count > 0 and records[first].type == "tick"
+  if is_tick then
+    local tick = records[first]
+    ticks_seen[agent] = math.max((ticks_seen[agent] or 0) + 1, tick.value)
+    tick.value = ticks_seen[agent]
+    count = live.add_records(agent, self.tree.outline, records, count)
+  end
+  return wire.encode(records, math.max(first, 1), count), is_tick, count
 end
 
 ---@param agent any
+---@param traces tickwood.debugger.Traces
 ---@return tickwood.debugger.Watch
-function Watch.new(agent)
-  local self = setmetatable({
-    agent = agent,
-    boards = Boards.new(agent),
-    breakpoints = Breakpoints.new(),
-    outline = {},
-    cursor = 0,
-    ticks = 0,
-    root_status = core.status(agent, 1),
-    borrowed = core.tracing(agent),
-    timed = false,
-    board_due = 0,
-  }, Watch)
-  self:follow_program()
-  self.boards:changes()
-  if not self.borrowed then
-    self:restart()
+function Watch.new(agent, traces)
+  local self = setmetatable({ agent = agent, traces = traces, changes = 0, board_due = 0 }, Watch)
+  self.root_status = core.status(agent, 1)
+  self:adopt_tree()
+  if core.tracing(agent) then
+    local text, is_tick = self:read(0)
+    self.latest = is_tick and text or nil
+  end
+  if not traces:is_borrowed(agent) then
+    traces:start_whole(agent)
   end
   return self
 end
 
----@param agent any
----@return boolean
-function Watch.is_alive(agent)
-  return (pcall(core.status, agent, 1))
-end
-
----Leaves the agent as it was found.
-function Watch:release()
-  if not self.borrowed and Watch.is_alive(self.agent) then
-    core.trace(self.agent, false)
+---Takes up the agent's tree, if a Reload or a Subtree has changed it since the last call.
+function Watch:follow_tree()
+  local program, own, tree = self.program, self.own_program, self.tree
+  if core.program(self.agent) ~= program then
+    self:adopt_tree()
+    local reloaded = own ~= self.own_program and core.match(own, self.own_program) or nil
+    local nodes = places.match(program, self.program, reloaded)
+    self.moved = { from = tree.id, nodes = nodes, chosen = not reloaded }
   end
-  self.gone = true
 end
 
--- What precedes the first tick is a halt by the host, or else the end of a tick that was lost.
-function Watch:read_frames()
-  local records, cursor = core.records(self.agent, self.cursor)
-  local lost = cursor - self.cursor ~= #records
-  self.cursor = cursor
-  local frames, frame = {}, nil
-  for _, record in ipairs(records) do
-    if record.type == "tick" then
-      frame = { records = {}, gap = lost and not frame or nil }
-      frames[#frames + 1], self.latest, self.ticks = frame, frame, self.ticks + 1
-    elseif not frame and not lost then
-      frame = { records = {} }
-      frames[1] = frame
-    end
-    if frame then
-      frame.records[#frame.records + 1] = record
-    end
-    if record.node == 1 and (record.type == "result" or record.type == "halt") then
-      self.root_status = record.type == "halt" and "waiting" or record.detail --[[@as string]]
+-- A walk that was cut short, and a wind-down, leave statuses that their records do not tell.
+local function hides_statuses(count)
+  for index = 1, count do
+    if records[index].detail == "waiting" or records[index].type == "leaving" then
+      return true
     end
   end
-  return frames, lost
+  return false
 end
 
----Reads what the agent has done since the last call.
+function Watch:statuses()
+  local statuses = json.array()
+  for node = 1, #self.tree.outline do
+    statuses[node] = core.status(self.agent, node)
+  end
+  return statuses
+end
+
+---The frame of a tick or a halt that has just happened, and whether it is a tick.
+---@param cursor integer
 ---@param now number
----@param paused boolean Whether the game stands still after this, so that the page must be exact.
----@return table[] frames
----@return boolean outdated Whether pages need a `keyframe`, as the frames do not tell all.
----@return boolean hit Whether a breakpoint was.
-function Watch:update(now, paused)
-  local outdated, hit = core.program(self.agent) ~= self.program, false
-  if outdated then
-    self:follow_program()
-    self.cursor = 0 -- Reload empties the trace.
+---@param exact boolean Whether the game may stand still after it, so that no value may be stale.
+---@param hit? table
+---@param message? string
+---@return string, boolean
+function Watch:frame(cursor, now, exact, hit, message)
+  local text, is_tick, count = self:read(cursor)
+  extras.board, extras.hit, extras.error = nil, hit, message and wire.text(message)
+  extras.statuses = hides_statuses(count) and self:statuses() or nil
+  if exact or now >= self.board_due or self.boards.count <= FEW_KEYS then
+    self.board_due, extras.board = now + BOARD_SECONDS, self.boards:changes()
   end
-  if not core.tracing(self.agent) then
-    self.borrowed, outdated = false, true
-    self:restart()
+  extras.board = extras.statuses and self.boards:all() or extras.board
+  if is_tick then
+    self.latest, self.hit, self.error = text, hit, extras.error
   end
-  local frames, lost = self:read_frames()
-  for _, frame in ipairs(frames) do
-    frame.hit = self.breakpoints:any() and self.breakpoints:hit(frame.records) or nil
-    hit = hit or frame.hit ~= nil
-  end
+  self.root_status, self.changes = core.status(self.agent, 1), self.changes + 1
+  return wire.frame(text, next(extras) and extras), is_tick
+end
 
-  local last = frames[#frames]
-  if now >= self.board_due or last and (paused or hit or self.boards.count <= FEW_KEYS) then
-    self.board_due = now + BOARD_SECONDS
-    local changes = self.boards:changes()
-    last = last or changes and { records = {} }
-    if last then
-      frames[math.max(#frames, 1)], last.board = last, changes
-    end
+---A frame of what the game has written between ticks, if it is time to look and it has.
+---@param now number
+---@return string?
+function Watch:board_frame(now)
+  if now < self.board_due then
+    return nil
   end
+  local changes = self.boards:changes()
+  self.board_due = now + BOARD_SECONDS
+  return changes and wire.frame("", { board = changes })
+end
 
-  -- Reset and Restore change statuses and leave no record of it.
-  local status = core.status(self.agent, 1)
-  outdated, self.root_status = outdated or lost or status ~= self.root_status, status
-  return frames, outdated, hit
+---Whether statuses have changed with no record of it: by Reset, by Restore, or because the game
+---stopped the trace, which this starts again.
+---@return boolean
+function Watch:is_outdated()
+  local status, untraced = core.status(self.agent, 1), not core.tracing(self.agent)
+  if untraced then
+    self.traces:start_whole(self.agent)
+  end
+  local outdated = untraced or status ~= self.root_status
+  self.root_status = status
+  return outdated
 end
 
 ---The agent's whole state, for a page that has not had every frame.
----@param with_outline boolean
----@return table
-function Watch:keyframe(with_outline)
-  local statuses = json.array()
-  for number = 1, #self.outline do
-    statuses[number] = core.status(self.agent, number)
+---@param wants {outline: boolean?, latest: boolean?, gap: boolean?}
+---@return string
+function Watch:keyframe(wants)
+  local agent, time = self.agent, self.agent:Time()
+  local frame = { statuses = self:statuses(), started = json.array(), board = self.boards:all() }
+  for node = 1, #self.tree.outline do
+    local seconds = core.running_for(agent, node)
+    frame.started[#frame.started + 1] = seconds and { node = node, time = time - seconds }
   end
-  local frame = { records = {}, statuses = statuses, board = self.boards:all() }
-  if with_outline then
-    frame.outline, frame.tree = self.outline, self.tree
+  frame.gap, frame.time = wants.gap or nil, time
+  if wants.outline then
+    frame.outline, frame.tree, frame.moved = self.tree.outline, self.tree.id, self.moved
   end
-  return frame
+  if not (wants.latest and self.latest) then
+    return wire.frame("", frame)
+  end
+  frame.hit, frame.error = self.hit, self.error
+  return wire.frame(self.latest, frame)
 end
 
----@return {node: integer, calls: integer, seconds: number}[]
+---@return table
 function Watch:profile()
   local rows = json.array()
-  for number = 1, #self.outline do
-    local calls, seconds = core.profile(self.agent, number)
-    rows[#rows + 1] = calls > 0 and { node = number, calls = calls, seconds = seconds } or nil
+  for node = 1, #self.tree.outline do
+    local calls, seconds = core.profile(self.agent, node)
+    local used = calls > 0 or seconds > 0
+    rows[#rows + 1] = used and { node = node, calls = calls, seconds = seconds } or nil
   end
-  return rows
+  return { type = "profile", rows = rows, timed = not self.traces:is_borrowed(self.agent) }
 end
 
 return Watch

@@ -1,12 +1,20 @@
--- Trace records as JSON, and back from the page for Explain. docs/debugger.md gives the format.
+-- Trace records as JSON, and back from the page for Explain. docs/formats.md gives the format.
+-- It reuses its tables, since garbage made in each frame would have Lua collect the game's heap.
 local json = require("tickwood.json")
 local literal = require("tickwood.debugger.literal")
 local printable = require("tickwood.base.printable")
 
 local wire = {}
 
-local WITHOUT_NUMBER =
-  { visit = true, start = true, result = true, read = true, part = true, write = true }
+local WITHOUT_NUMBER = {
+  visit = true,
+  start = true,
+  result = true,
+  read = true,
+  write = true,
+  part = true,
+  answer = true,
+}
 
 -- JSON lacks NaN and the infinities, and JavaScript would round a large integer.
 local function pack(value)
@@ -23,16 +31,13 @@ local function unpack_number(value)
   return value
 end
 
+local fields, texts = {}, {}
+
 local function encode_record(record)
-  return json.encode({
-    type = record.type,
-    node = record.node,
-    detail = record.detail,
-    key = record.key,
-    expression = record.expression,
-    number = not WITHOUT_NUMBER[record.type] and pack(record.number) or nil,
-    value = pack(record.value),
-  })
+  fields.type, fields.node, fields.detail = record.type, record.node, record.detail
+  fields.key, fields.expression, fields.value = record.key, record.expression, pack(record.value)
+  fields.number = not WITHOUT_NUMBER[record.type] and pack(record.number) or nil
+  return json.encode(fields)
 end
 
 -- Nearly all records say no more than a word and a node, and come again in every tick.
@@ -47,18 +52,25 @@ local function text_of(record)
   return text
 end
 
----The message that carries one frame.
----@param frame table
+---Some of a list of records, to be given to `frame`.
+---@param records tickwood.Record[]
+---@param first integer
+---@param last integer
 ---@return string
-function wire.frame(frame)
-  local records, rest = {}, { type = "frame" }
-  for index, record in ipairs(frame.records) do
-    records[index] = text_of(record)
+function wire.encode(records, first, last)
+  for index = first, last do
+    texts[index] = text_of(records[index])
   end
-  for key, value in pairs(frame) do
-    rest[key] = key ~= "records" and value or nil
-  end
-  return '{"records":[' .. table.concat(records, ",") .. "]," .. json.encode(rest):sub(2)
+  return table.concat(texts, ",", first, last)
+end
+
+---The message that carries one frame.
+---@param records string
+---@param rest? table The frame's other fields, which must not be empty.
+---@return string
+function wire.frame(records, rest)
+  local ending = rest and "," .. json.encode(rest):sub(2) or "}"
+  return '{"type":"frame","records":[' .. records .. "]" .. ending
 end
 
 ---Restores, in place, records that the page has sent back.
@@ -69,6 +81,13 @@ function wire.records(records)
     record.number, record.value = unpack_number(record.number), unpack_number(record.value)
   end
   return records
+end
+
+---A message of several lines, such as an error with its traceback, as JSON can carry it.
+---@param text string
+---@return string
+function wire.text(text)
+  return printable.lines((text:gsub("\t", "  ")))
 end
 
 return wire

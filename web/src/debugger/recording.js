@@ -1,5 +1,5 @@
 // Timelines as files. A file may come from anyone, so all that the page relies on is checked.
-import { messageOf } from "./dom.js";
+import { messageOf } from "../dom.js";
 import { Timeline } from "./timeline.js";
 
 const FORMAT = "tickwood-recording";
@@ -14,8 +14,8 @@ export function writeRecording(timeline) {
   const head = JSON.stringify({ format: FORMAT, version: VERSION, agent, timed, profile });
   const frames = timeline
     .whole()
-    .map(({ outline, statuses, gap, hit, records, board }) =>
-      JSON.stringify({ outline, statuses, gap, hit, records, board }),
+    .map(({ outline, statuses, started, gap, hit, error, records, board }) =>
+      JSON.stringify({ outline, statuses, started, gap, hit, error, records, board }),
     );
   return `${head.slice(0, -1)},"frames":[\n${frames.join(",\n")}\n]}\n`;
 }
@@ -63,10 +63,15 @@ function checkOutline(outline) {
     children[node.parent].push(index + 1);
     depths.push(depths[node.parent] + 1);
     expectEach(node.modifiers, "modifiers", (modifier) => isText(modifier.text));
+    expectEach(node.transitions ?? [], "transitions", ({ from, text }) =>
+      [from, text].every(isText),
+    );
     const texts = [node.kind, node.label, node.text, node.path, node.settings];
     return (
       depths[node.parent] <= MAX_DEPTH &&
-      [...texts, node.type ?? "", node.where ?? ""].every(isText)
+      [...texts, node.type ?? "", node.where ?? "", node.state ?? "", node.written ?? ""].every(
+        isText,
+      )
     );
   });
   expect(outline.length > 0, "`outline` is empty");
@@ -87,9 +92,11 @@ function checkFrame(frame, size) {
       isText(type) && isBetween(node, 1, size) && (type !== "result" || STATUSES.includes(detail))
     );
   });
-  expectEach(frame.board ?? [], "board", ({ level, key, text = "" }) => {
-    return isBetween(level, 0, Infinity) && isText(key) && isText(text);
+  expectEach(frame.board ?? [], "board", ({ level, scope = 1, key, text = "" }) => {
+    return isBetween(level, 0, Infinity) && isBetween(scope, 1, size) && [key, text].every(isText);
   });
+  expectEach(frame.started ?? [], "started", ({ time }) => Number.isFinite(time));
+  expect(isText(frame.error ?? ""), "`error` is not text");
   if (frame.outline || frame.statuses) {
     expectEach(frame.statuses, "statuses", (status) => STATUSES.includes(status));
     expect(frame.statuses.length === size, "`statuses` does not have one entry for each node");
@@ -115,10 +122,10 @@ function toTimeline(data) {
     } catch (error) {
       throw new Error(`in frame ${timeline.frames.length + 1}, ${messageOf(error)}`);
     }
-    timeline.add({ ...frame, tree: undefined });
+    timeline.add({ ...frame, tree: undefined, moved: undefined });
   }
   expectEach(data.profile, "profile", ({ node, calls, seconds }) => {
-    return isBetween(node, 1, size) && isBetween(calls, 1, Infinity) && Number.isFinite(seconds);
+    return isBetween(node, 1, size) && isBetween(calls, 0, Infinity) && Number.isFinite(seconds);
   });
   return Object.assign(timeline, { profile: data.profile, timed: data.timed !== false });
 }

@@ -1,0 +1,65 @@
+// Carries the timelines over a reload of the page, in the tab's own storage.
+/** @import {Frame, TraceRecord} from "../types.js" */
+/** @import {Watched} from "./model.js" */
+import { Timeline } from "./timeline.js";
+
+const KEY = "tickwood-timelines";
+const MOST_FRAMES = 20_000;
+
+/**
+ * Most records come again in every tick, so each is written once and then named by its number.
+ * @param {Watched[]} watches
+ * @param {number} most frames of each
+ */
+function pack(watches, most) {
+  /** @type {Map<string, number>} */
+  const known = new Map();
+  /** @param {TraceRecord} record */
+  const numberOf = (record) => {
+    const text = JSON.stringify(record);
+    if (!known.has(text)) known.set(text, known.size);
+    return known.get(text);
+  };
+  const packed = watches.map(({ timeline, ...rest }) => ({
+    ...rest,
+    name: timeline.agent,
+    frames: timeline
+      .whole(Math.max(timeline.first, timeline.last - most))
+      .map((frame) => ({ ...frame, type: undefined, records: frame.records.map(numberOf) })),
+  }));
+  return `{"records":[${[...known.keys()].join()}],"watches":${JSON.stringify(packed)}}`;
+}
+
+/**
+ * Keeps as much of the end of each timeline as there is room for.
+ * @param {Watched[]} watches the one that is shown comes last
+ */
+export function keep(watches) {
+  const worthKeeping = watches.filter(({ timeline }) => timeline.frames.length > 0);
+  for (let most = MOST_FRAMES; most >= 1; most = Math.floor(most / 4)) {
+    try {
+      return sessionStorage.setItem(KEY, pack(worthKeeping, most));
+    } catch {
+      // The storage is full, or the user has turned it off.
+    }
+  }
+}
+
+/** @returns {Watched[]} */
+export function recall() {
+  try {
+    const { records, watches } = JSON.parse(sessionStorage.getItem(KEY) ?? "");
+    sessionStorage.removeItem(KEY);
+    return watches.map((/** @type {any} */ { name, frames, ...rest }) => {
+      const timeline = new Timeline(name);
+      for (const frame of /** @type {(Omit<Frame, "records"> & {records: number[]})[]} */ (
+        frames
+      )) {
+        timeline.add({ ...frame, records: frame.records.map((number) => records[number]) });
+      }
+      return { ...rest, timeline };
+    });
+  } catch {
+    return [];
+  }
+}
