@@ -63,6 +63,7 @@ engine_sources = files(
   'shortcuts/plan.c',
   'shortcuts/rehearse.c',
   'shortcuts/relay.c',
+  'shortcuts/scores.c',
   'shortcuts/situations.c',
   'tree/bind.c',
   'tree/builder.c',

@@ -21,6 +21,8 @@ typedef enum tw_step_type {
     TW_STEP_FINISH,     /* the tick is over: call tw_stretch_finish, unless this is the mark */
     TW_STEP_HAND_BACK,  /* the engine must go on from here */
     TW_STEP_ASK,        /* the engine knows the answer: call tw_stretch_ask */
+    TW_STEP_RANK,       /* the same, once the scores before it are in tw_plan_scores */
+    TW_STEP_SCORE,      /* call a Priority's function, or work out its expression; NaN is for nil */
     TW_STEP_TEST,       /* call a test's function */
     TW_STEP_EXPRESSION, /* work out a test whose expression sees the game */
     TW_STEP_TICK,       /* call a leaf's function */
@@ -31,6 +33,8 @@ typedef enum tw_step_type {
 /* A step has the first one, two or three of these. */
 enum { TW_ANSWER_NO, TW_ANSWER_YES, TW_ANSWER_RUNNING, TW_MOST_ANSWERS };
 
+enum { TW_MOST_SCORES = 64 };
+
 /* A binding may hand the tick back at any step that it cannot take. */
 typedef struct tw_step {
     tw_step_type type;
@@ -38,10 +42,12 @@ typedef struct tw_step {
     uint32_t answer_count;
     uint32_t next[TW_MOST_ANSWERS], offsets[TW_MOST_ANSWERS];
     tw_tick_fn tick; /* of a test or a tick */
+    tw_number_fn score;
     tw_start_fn start;
     tw_stop_fn stop;
     void *data;
     const char *source; /* of an expression */
+    uint32_t slot;      /* of a score */
     tw_outcome outcome; /* of a stop */
     bool has_state;     /* tw_state is not nil */
     bool in_scope;      /* its blackboard is a Scope's */
@@ -74,7 +80,8 @@ typedef struct tw_plan_hooks {
     void (*unmark)(void *data, tw_world *world, uint32_t member);
     /* Takes the ticks, or returns false having taken none. `call` has the first agent, and dt. */
     bool (*run)(void *data, tw_call *call, tw_stretch *stretch, tw_value state);
-    /* Stands for the step's callback, when the tick reaches it. Answering TW_WAITING has the engine
+    /* Stands for the step's callback, when the tick reaches it. A score is only ever a faulty
+     * one. Answering TW_WAITING has the engine
      * work an expression out after all, unless it is `stopping` for a request. */
     tw_status (*deliver)(void *data, tw_call *call, const tw_step *step, bool stopping);
 } tw_plan_hooks;
@@ -95,6 +102,9 @@ TW_API bool tw_plan_step(const tw_plan *plan, uint32_t number, tw_step *step);
 /* The fields, indexes, lengths and calls of a step's expression, from 0 and as they are written
  * with each after its operands; NULL past the last. */
 TW_API const tw_site *tw_plan_site(const tw_plan *plan, uint32_t step, uint32_t number);
+
+/* Where the binding stores scores, by slot; NULL if there are no steps yet. It does not move. */
+TW_API double *tw_plan_scores(const tw_plan *plan);
 
 /* Says that the binding's code has an entry; with `alone`, that it suits a single agent too. */
 TW_API void tw_plan_cover(tw_plan *plan, uint32_t entry, bool alone);

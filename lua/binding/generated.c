@@ -146,6 +146,24 @@ TWL_INLINE int call_engine_from_code(lua_State *L, engine_call call) {
     return 1;
 }
 
+static void copy_scores(lua_State *L, const twl_tree *tree) {
+    double *scores = tw_plan_scores(tree->plan);
+    twl_push_shared(L, tree->hooks.rt, TWL_READS);
+    for (int slot = 0; slot < TW_MOST_SCORES && tree->score_slots >> slot; slot++) {
+        if (!(tree->score_slots >> slot & 1)) continue;
+        lua_rawgeti(L, -1, TWL_FIRST_SCORE + slot);
+        scores[slot] = lua_tonumber(L, -1);
+        lua_pop(L, 1);
+    }
+    lua_pop(L, 1);
+}
+
+static int generated_rank(lua_State *L) {
+    const twl_stretch *active = twl_runtime_of(L)->stretch;
+    if (active) copy_scores(L, active->tree);
+    return call_engine_from_code(L, ask_from_code);
+}
+
 static int generated_ask(lua_State *L) { return call_engine_from_code(L, ask_from_code); }
 static int generated_finish(lua_State *L) { return call_engine_from_code(L, finish_from_code); }
 
@@ -163,8 +181,10 @@ static void push_slots(lua_State *L, twl_runtime *rt, twl_shared which, int coun
 }
 
 int twl_generated_kit(lua_State *L) {
-    static const luaL_Reg calls[] = {
-        {"ask", generated_ask}, {"finish", generated_finish}, {NULL, NULL}};
+    static const luaL_Reg calls[] = {{"ask", generated_ask},
+                                     {"rank", generated_rank},
+                                     {"finish", generated_finish},
+                                     {NULL, NULL}};
     static const luaL_Reg metamethods[] = {{"__newindex", escape_from_code}, {NULL, NULL}};
     twl_runtime *rt = twl_runtime_of(L);
     if (!rt->shared[TWL_CODE_HANDLER]) {
@@ -183,7 +203,7 @@ int twl_generated_kit(lua_State *L) {
     twl_set_functions(L, lua_upvalueindex(1), metamethods);
     lua_setmetatable(L, -2);
     lua_setfield(L, -2, "progress");
-    push_slots(L, rt, TWL_READS, TWL_READ_FIRST + TWL_MOST_READS);
+    push_slots(L, rt, TWL_READS, TWL_FIRST_SCORE + TW_MOST_SCORES);
     lua_setfield(L, -2, "reads");
     lua_pushvalue(L, lua_upvalueindex(1));
     lua_setfield(L, -2, "runtime");
@@ -347,7 +367,7 @@ static bool run_generated_code(void *data, tw_call *call, tw_stretch *stretch, t
     twl_push_shared(L, rt, TWL_CODE_HANDLER);
     int arguments = stretch->world ? push_loop(frame, tree, call, stretch)
                                    : push_alone(frame, tree, call, stretch, state);
-    twl_stretch active = {.stretch = stretch, .frame = frame};
+    twl_stretch active = {.stretch = stretch, .frame = frame, .tree = tree};
     rt->stretch = &active;
     rt->handed.own_error = rt->handed.has_value = false;
     int status = lua_pcall(L, arguments, GENERATED_RESULTS, top + 1);
@@ -358,6 +378,8 @@ static bool run_generated_code(void *data, tw_call *call, tw_stretch *stretch, t
         read_failure(L, rt, &active);
     }
     lua_settop(L, top);
+    bool handed_back = stretch->member <= stretch->last || active.interrupted;
+    if (!TWL_HAS_JIT && tree->score_slots && handed_back) copy_scores(L, tree);
     if (tree->most_reads && !stretch->has_result) forget_reads(L, rt, tree->most_reads);
     if (TWL_UNLIKELY(active.interrupted)) {
         store_shared_number(L, rt, TWL_PROGRESS, TWL_AT_POSITION, 0);
@@ -412,7 +434,7 @@ static tw_status deliver_result(void *data, tw_call *call, const tw_step *step, 
     twl_tree *tree = data;
     twl_frame *frame = twl_begin(call, &tree->hooks);
     if (!frame) return TW_ERROR;
-    if (step->type == TW_STEP_EXPRESSION) return deliver_reads(frame, tree, call, step, stopping);
+    if (step->source) return deliver_reads(frame, tree, call, step, stopping);
     push_handed_result(frame->L, tree->hooks.rt, TWL_READ_RESULT);
     if (tree->hooks.rt->handed.failed) return twl_fail(call, &tree->hooks);
     return twl_take_result(call, &tree->hooks, step);

@@ -10,6 +10,8 @@
 /* The shared tables in which the code says where it is, and what an expression has read. */
 enum { TWL_AT_POSITION = 1, TWL_AT_MEMBER };
 enum { TWL_READ_COUNT = 1, TWL_READ_SITE, TWL_READ_RESULT, TWL_READ_FIRST, TWL_MOST_READS = 16 };
+/* Without an FFI, the scores lie after the reads. */
+enum { TWL_FIRST_SCORE = TWL_READ_FIRST + TWL_MOST_READS };
 
 /* What a world's loop reads, each by member and from 1. All but the marks are weak. */
 enum { TWL_MARKS = 1, TWL_ACTORS, TWL_BOARDS, TWL_STATES, TWL_COLUMNS = TWL_STATES };
@@ -18,6 +20,7 @@ enum { TWL_MARKS = 1, TWL_ACTORS, TWL_BOARDS, TWL_STATES, TWL_COLUMNS = TWL_STAT
 struct twl_stretch {
     tw_stretch *stretch;
     const twl_frame *frame;
+    const twl_tree *tree;
     uint32_t position; /* where it was interrupted, or where it escaped */
     bool interrupted, escaped;
 };

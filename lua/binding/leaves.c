@@ -266,9 +266,7 @@ tw_status twl_call_test(tw_call *call, void *data) {
     return call_plain_leaf(call, data, TW_CONDITION);
 }
 
-static double call_for_number(tw_call *call, void *data, bool is_priority) {
-    twl_frame *frame = call_plainly(call, data, 1);
-    if (!frame) return 0;
+TWL_INLINE double take_number(twl_frame *frame, tw_call *call, const void *data, bool is_priority) {
     if (is_priority && !lua_toboolean(frame->L, -1)) {
         discard_result(frame);
         return tw_ineligible(call);
@@ -281,6 +279,11 @@ static double call_for_number(tw_call *call, void *data, bool is_priority) {
     double number = lua_tonumber(frame->L, -1);
     discard_result(frame);
     return number;
+}
+
+static double call_for_number(tw_call *call, void *data, bool is_priority) {
+    twl_frame *frame = call_plainly(call, data, 1);
+    return frame ? take_number(frame, call, data, is_priority) : 0;
 }
 
 double twl_call_number(tw_call *call, void *data) { return call_for_number(call, data, false); }
@@ -385,6 +388,7 @@ twl_function twl_function_of_step(const tw_step *step) {
     const twl_hooks *hooks = step->data;
     if (step->type == TW_STEP_START && step->start == call_start_hook) return hooks->start;
     if (step->type == TW_STEP_STOP && step->stop == call_stop_hook) return hooks->stop;
+    if (step->type == TW_STEP_SCORE && step->score == twl_call_priority) return hooks->tick;
     bool is_plain = step->tick == call_action || step->tick == call_tick_hook ||
                     step->tick == call_for_effect || step->tick == twl_call_test;
     bool calls_tick = step->type == TW_STEP_TICK || step->type == TW_STEP_TEST;
@@ -395,6 +399,10 @@ tw_status twl_take_result(tw_call *call, const twl_hooks *hooks, const tw_step *
     twl_frame *frame = hooks->rt->frame;
     if (step->type == TW_STEP_START) {
         take_state(frame->L, call, hooks);
+        return TW_SUCCESS;
+    }
+    if (step->type == TW_STEP_SCORE) {
+        (void)take_number(frame, call, hooks, true);
         return TW_SUCCESS;
     }
     return step->answer_count == TW_MOST_ANSWERS ? take_answer(frame, call, hooks, ACTION_REMEDY)

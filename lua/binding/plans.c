@@ -78,8 +78,8 @@ static void set_step_functions(lua_State *L, const tw_plan *plan, const tw_step 
 }
 
 static void push_plan_step(lua_State *L, const tw_plan *plan, const tw_step *step) {
-    static const char *const types[] = {"finish",     "hand back", "ask",   "test",
-                                        "expression", "tick",      "start", "stop"};
+    static const char *const types[] = {"finish", "hand back",  "ask",  "rank",  "score",
+                                        "test",   "expression", "tick", "start", "stop"};
     _Static_assert(sizeof types / sizeof *types == TW_STEP_STOP + 1, "a name for each type");
     lua_createtable(L, 0, 8);
     lua_pushstring(L, types[step->type]);
@@ -88,7 +88,8 @@ static void push_plan_step(lua_State *L, const tw_plan *plan, const tw_step *ste
     set_plan_list(L, "offsets", step->offsets, step->answer_count, 0);
     set_plan_flag(L, "has_state", step->has_state);
     set_plan_flag(L, "in_scope", step->in_scope);
-    if (step->type == TW_STEP_EXPRESSION) {
+    set_plan_number(L, "slot", step->slot + (TWL_HAS_JIT ? 0 : TWL_FIRST_SCORE));
+    if (step->source && step->type != TW_STEP_ASK) {
         lua_pushstring(L, step->source);
         lua_setfield(L, -2, "source");
         set_step_functions(L, plan, step);
@@ -104,13 +105,15 @@ static void push_plan_step(lua_State *L, const tw_plan *plan, const tw_step *ste
     }
 }
 
-/* grow_plan(program) gives its steps, its entries, and which functions are wanted of them. */
+/* grow_plan(program) gives its steps, its entries, which functions are wanted of them, and the
+ * address of its scores. */
 static int plans_grow(lua_State *L) {
-    const twl_tree *tree = check_planned_program(L);
+    twl_tree *tree = check_planned_program(L);
     tw_plan_grow(tree->plan);
     lua_newtable(L);
     tw_step step;
     for (uint32_t i = 0; tw_plan_step(tree->plan, i, &step); i++) {
+        if (step.type == TW_STEP_SCORE) tree->score_slots |= UINT64_C(1) << step.slot;
         push_plan_step(L, tree->plan, &step);
         lua_rawseti(L, -2, (int)i + 1);
     }
@@ -126,7 +129,8 @@ static int plans_grow(lua_State *L) {
     lua_createtable(L, 0, 2);
     set_plan_flag(L, "loop", tree->wants_loop);
     set_plan_flag(L, "alone", tree->wants_alone);
-    return 3;
+    lua_pushlightuserdata(L, tw_plan_scores(tree->plan));
+    return 4;
 }
 
 /* adopt_code(program, entries, loop, alone, uses_boards, uses_states, most_reads). `entries` says

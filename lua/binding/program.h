@@ -40,6 +40,7 @@ typedef struct twl_tree {
     bool wants_loop, wants_alone, has_loop, has_alone, gave_up;
     bool uses_boards, uses_states;
     uint8_t most_reads;
+    uint64_t score_slots; /* a bit for each that the code fills */
 } twl_tree;
 
 const twl_tree *twl_check_program(lua_State *L, const twl_runtime *rt, int index);

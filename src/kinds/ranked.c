@@ -136,11 +136,18 @@ static const twi_node *current_child(const twi_node *node, twi_cell *cells) {
     return node + cells[RANKED_CURSOR].integer;
 }
 
+bool twi_running_child_ranks_first(twi_run *run, const twi_node *node) {
+    rank_children(run, node, true);
+    const twi_node *child = twi_stopping(run) ? NULL : current_child(node, twi_cells(run, node));
+    return child && twi_running(run, child);
+}
+
 static twi_answer ranked_tick(twi_run *run, const twi_node *node, bool fresh) {
     twi_cell *cells = twi_cells(run, node);
     bool sequences = node->kind == TW_RANDOM_SEQUENCER;
     bool reacts = !fresh && node->preempts;
-    if (reacts && !twi_replaying(run)) {
+    if (reacts && !twi_replaying(run) &&
+        twi_ask_guide(run, TWI_ASK_RANK, node, NULL, 0) == TW_WAITING) {
         rank_children(run, node, true);
         if (twi_stopping(run)) return twi_unwind(run);
     }

@@ -120,7 +120,7 @@ const twi_move *twi_plan_follow(const tw_plan *plan, tw_agent *agent, uint32_t p
 typedef struct catch_up {
     twi_guide guide; /* first, so that it leads back here */
     tw_plan *plan;
-    uint8_t answers[TWI_LONGEST_WAY];
+    uint8_t answers[TWI_LONGEST_WAY + TW_MOST_SCORES]; /* for a score, its slot */
     uint32_t count, given;
     uint32_t delivered_step; /* or TWI_NONE */
     uint16_t withheld;       /* what was asked of the agent during the last of those calls */
@@ -134,21 +134,41 @@ static tw_status answer_from_record(twi_guide *base, twi_run *run, const twi_que
     static const tw_status answers[] = {TW_FAILURE, TW_SUCCESS, TW_RUNNING};
     catch_up *guide = (catch_up *)base;
     /* Neither the clock nor the events change in a tick, so the walk can look for itself. */
-    if (question->type > TWI_ASK_STOP) return TW_WAITING;
+    if (question->type > TWI_ASK_NUMBER) return TW_WAITING;
     if (question->operand && question->operand->term->type == TW_OPERAND_EVENT) return TW_WAITING;
     if (guide->given < guide->count) {
-        tw_status answer = answers[guide->answers[guide->given++]];
+        uint8_t given = guide->answers[guide->given++];
         if (guide->given == guide->count && guide->delivered_step == TWI_NONE) {
             end_guidance(guide, run->call.agent);
         }
+        if (question->type == TWI_ASK_NUMBER) {
+            base->number = guide->plan->tables->scores[given];
+            return isnan(base->number) ? TW_FAILURE : TW_SUCCESS;
+        }
         /* The walk abandons an expression in which a request is made. */
         bool abandoned = question->operand && question->operand->term->expr && twi_stopping(run);
-        return abandoned ? TW_FAILURE : answer;
+        return abandoned ? TW_FAILURE : answers[given];
     }
     end_guidance(guide, run->call.agent);
+    base->number = NAN;
     tw_step step;
     tw_plan_step(guide->plan, guide->delivered_step, &step);
     return guide->plan->hooks->deliver(guide->plan->data, &run->call, &step, twi_stopping(run));
+}
+
+static void record_answer(catch_up *guide, const twi_move *move, const twi_edge *edge) {
+    const twi_act *act = &guide->plan->tables->steps[move->step].act;
+    if (act->type == TW_STEP_RANK) {
+        const twi_node *node = &guide->plan->tree->nodes[act->node];
+        for (uint32_t i = twi_scores_taken_outside(node); i < node->detail->child_count; i++) {
+            if (!twi_score_varies(&node->detail->ranks[i])) continue;
+            guide->answers[guide->count++] = (uint8_t)(act->slot + i);
+        }
+    } else if (act->type == TW_STEP_SCORE) {
+        guide->answers[guide->count++] = act->slot;
+    } else if (act->type != TW_STEP_ASK || act->operand) {
+        guide->answers[guide->count++] = (uint8_t)(edge - move->edges);
+    }
 }
 
 twi_answer twi_plan_catch_up(twi_run *run, tw_plan *plan, const tw_stretch *stretch) {
@@ -163,10 +183,9 @@ twi_answer twi_plan_catch_up(twi_run *run, tw_plan *plan, const tw_stretch *stre
         const twi_move *from = way.move;
         const twi_edge *edge = twi_next_edge(&way);
         if (!edge) break;
-        if (from->type == TW_STEP_ASK && !way.tables->steps[from->step].act.operand) continue;
-        guide.answers[guide.count++] = (uint8_t)(edge - from->edges);
+        record_answer(&guide, from, edge);
     }
-    bool delivers = stretch->has_result && way.move->type > TW_STEP_ASK;
+    bool delivers = stretch->has_result && way.move->type > TW_STEP_RANK;
     guide.delivered_step = delivers ? way.move->step : TWI_NONE;
 
     twi_open_walk(run, agent);

@@ -112,6 +112,14 @@ static bool is_constant(const twi_operand *operand) {
            operand->term->role == TWI_FORMULA || operand->term->role == TWI_EVENT;
 }
 
+static bool has_plain_scores(const twi_node *node) {
+    for (uint32_t i = 0; i < node->detail->child_count; i++) {
+        const twi_operand *score = node->detail->ranks[i].operand;
+        if (score && score->term->type == TW_OPERAND_RANGE) return false;
+    }
+    return is_constant(node->detail->fail);
+}
+
 /* Takes away from `foresight` what a node's settings rule out, and returns the chief reason. */
 static const char *judge_settings(const twi_node *node, twi_foresight *foresight) {
     const twi_spec *spec = node->spec;
@@ -130,8 +138,11 @@ static const char *judge_settings(const twi_node *node, twi_foresight *foresight
         obstacle = "the engine keeps its place between runs";
     }
     if (spec->kind == TW_PRIORITY_SELECTOR && spec->reactive) {
-        foresight->foresees = 0;
-        obstacle = "the engine ranks its children on every tick";
+        obstacle = "the engine starts it, and changes its child";
+        if (!has_plain_scores(node)) {
+            foresight->foresees = 0;
+            return "its stickiness or a score is drawn or worked out by the engine";
+        }
     }
     for (uint32_t i = 0; i < node->detail->gate_count; i++) {
         switch (node->detail->gates[i].type) {

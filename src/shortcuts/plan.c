@@ -54,7 +54,14 @@ static bool make_plan_tables(tw_plan *plan) {
         twi_free(host, saved_state, twi_whole_state_size(tree));
         return false;
     }
-    for (uint32_t i = 0; i < tree->size; i++) nodes[i] = twi_foresee(&tree->nodes[i]);
+    for (uint32_t i = 0, slots = 0; i < tree->size; i++) {
+        const twi_node *node = &tree->nodes[i];
+        uint32_t count = node->preempts && node->detail->ranks ? node->detail->child_count : 0;
+        bool fits = count && count <= TW_MOST_SCORES - slots;
+        nodes[i] = twi_foresee(node);
+        nodes[i].first_score = (uint8_t)(fits ? slots : TW_MOST_SCORES);
+        slots += fits ? count : 0;
+    }
     memset(tables->buckets, 0xff, sizeof tables->buckets);
     tables->nodes = nodes;
     tables->saved_state = saved_state;
@@ -94,7 +101,7 @@ uint32_t twi_plan_add_step(tw_plan *plan, const twi_act *act, const twi_move *mo
         step.finishes |= next->finishes;
         if (step.most_calls < next->most_calls) step.most_calls = next->most_calls;
     }
-    if (step.finishes && act->type > TW_STEP_ASK && step.most_calls < 2) step.most_calls++;
+    if (step.finishes && act->type > TW_STEP_RANK && step.most_calls < 2) step.most_calls++;
 
     uint32_t *list = act->answer_count ? &tables->nodes[act->node].first_step : &tables->first_end;
     uint32_t number = *list;
@@ -184,6 +191,7 @@ bool tw_plan_step(const tw_plan *plan, uint32_t number, tw_step *step) {
     const twi_node *node = &plan->tree->nodes[act->node];
     *step = (tw_step){.type = act->type, .node = act->node, .answer_count = act->answer_count};
     step->number = number;
+    step->slot = act->slot;
     step->outcome = act->outcome;
     step->has_state = act->has_state;
     step->in_scope = node->scope != 0;
@@ -195,6 +203,7 @@ bool tw_plan_step(const tw_plan *plan, uint32_t number, tw_step *step) {
     if (act->operand) {
         const twi_term *term = act->operand->term;
         step->tick = term->test;
+        step->score = term->number;
         step->data = term->data;
         step->source = term->expr ? twi_expr_source(term->expr) : NULL;
     } else if (act->type >= TW_STEP_TICK) {

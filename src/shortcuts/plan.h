@@ -34,6 +34,7 @@ typedef struct twi_foresight {
     uint64_t keyed;      /* a bit for each of its cells that belongs to the situation */
     uint32_t first_step; /* of a list through `sibling` */
     uint8_t foresees;
+    uint8_t first_score; /* the slot of its first child, or TW_MOST_SCORES if it has none */
     bool keeps_state;
 } twi_foresight;
 
@@ -59,7 +60,7 @@ typedef struct twi_act {
     uint32_t node;
     int32_t cells[2]; /* an ask with no operand is whether their sum is due; the second may be 0 */
     uint8_t type;     /* a tw_step_type */
-    uint8_t answer_count, outcome;
+    uint8_t answer_count, outcome, slot;
     bool has_state;
 } twi_act;
 
@@ -120,6 +121,7 @@ typedef struct twi_plan_tables {
     uint32_t situation_capacity, key_capacity, move_capacity, change_capacity, step_capacity,
         entry_capacity;
     uint32_t positions, first_end;
+    double scores[TW_MOST_SCORES];
 } twi_plan_tables;
 
 /* A tree that is seldom ticked has only this much. */
@@ -201,6 +203,16 @@ const twi_move *twi_plan_follow(const tw_plan *plan, tw_agent *agent, uint32_t p
 
 /* Walks the tree with the answers that led to the stretch's position, and then on as always. */
 twi_answer twi_plan_catch_up(twi_run *run, tw_plan *plan, const tw_stretch *stretch);
+
+/* scores.c */
+
+bool twi_score_varies(const twi_rank *rank);
+
+/* How many of a selector's children the binding scores: up to the last that calls the game. */
+uint32_t twi_scores_taken_outside(const twi_node *node);
+
+/* Takes a TW_STEP_RANK, for an agent whose clock is up to date. */
+bool twi_plan_ranks_the_same(const tw_plan *plan, const twi_act *act, tw_agent *agent);
 
 /* endings.c */
 

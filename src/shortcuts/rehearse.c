@@ -142,6 +142,22 @@ static tw_status rehearse_call(rehearsal *r, const twi_question *question) {
     return take_answer_from_script(r, act);
 }
 
+/* The binding's scores lead to a ranking, which either leaves all as it is or hands the tick back.
+ */
+static tw_status rehearse_ranking(rehearsal *r, const twi_node *node) {
+    uint8_t first = r->plan->tables->nodes[node->index].first_score;
+    if (first == TW_MOST_SCORES) hand_back(r);
+    for (uint32_t i = 0, count = twi_scores_taken_outside(node); i < count; i++) {
+        const twi_rank *rank = &node->detail->ranks[i];
+        if (!twi_score_varies(rank)) continue;
+        twi_act act = {rank->operand, rank->owner->index, .type = TW_STEP_SCORE, .answer_count = 1};
+        act.slot = (uint8_t)(first + i);
+        take_answer_from_script(r, act);
+    }
+    twi_act act = {.node = node->index, .type = TW_STEP_RANK, .answer_count = 1, .slot = first};
+    return take_answer_from_script(r, act);
+}
+
 static void leave_node(rehearsal *r, const twi_node *node, twi_answer answer) {
     r->visiting = node->parent;
     if (!node->parent || answer == TW_RUNNING) return;
@@ -185,6 +201,7 @@ static tw_status answer_in_rehearsal(twi_guide *guide, twi_run *run, const twi_q
     if (run->call.agent->unusual != TWI_GUIDED) hand_back(r);
     switch (question->type) {
     case TWI_ASK_TEST: return rehearse_test(r, question);
+    case TWI_ASK_RANK: return rehearse_ranking(r, question->node);
     case TWI_ASK_DUE: return rehearse_deadline(r, question->detail);
     case TWI_ASK_TICK:
     case TWI_ASK_START:
@@ -271,8 +288,8 @@ static bool list_changes(rehearsal *r) {
 /* On its way down, what the walk does next depends only on where it is and on the state. In a hook
  * it may also be carrying an answer up, so two of those are never taken for the same. */
 static bool may_merge(const twi_act *act) {
-    return act->type == TW_STEP_TEST || act->type == TW_STEP_EXPRESSION ||
-           act->type == TW_STEP_TICK || (act->type == TW_STEP_ASK && act->operand);
+    return (act->type >= TW_STEP_RANK && act->type <= TW_STEP_TICK) ||
+           (act->type == TW_STEP_ASK && act->operand);
 }
 
 static uint32_t find_seen_move(const rehearsal *r) {

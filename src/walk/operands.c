@@ -169,22 +169,24 @@ static double evaluate_number(twi_run *run, const twi_node *node, const twi_oper
     return tw_to_number(value, 0);
 }
 
+static double work_out_number(twi_run *run, const twi_node *node, const twi_operand *operand) {
+    const twi_term *term = operand->term;
+    tw_status guided = twi_ask_guide(run, TWI_ASK_NUMBER, node, operand, 0);
+    run->ineligible = guided == TW_FAILURE;
+    if (guided != TW_WAITING) return run->guide->number;
+    if (term->type == TW_OPERAND_EXPRESSION) return evaluate_number(run, node, operand);
+    run->must_walk_again = true;
+    return term->number(&run->call, term->data);
+}
+
 double twi_number(twi_run *run, const twi_node *node, const twi_operand *operand) {
     const twi_term *term = operand->term;
     if (term->type == TW_OPERAND_CONSTANT) return term->min;
     if (twi_stopping(run)) return 0;
-    if (term->type != TW_OPERAND_ALL) twi_ask_guide(run, TWI_ASK_OTHER, node, operand, 0);
-    double number = 0;
-    run->ineligible = false;
-    switch (term->type) {
-    case TW_OPERAND_RANGE: return term->min + (term->max - term->min) * twi_draw(run);
-    case TW_OPERAND_ALL: return node->detail->child_count;
-    case TW_OPERAND_EXPRESSION: number = evaluate_number(run, node, operand); break;
-    default:
-        run->must_walk_again = true;
-        run->call.node = node->index;
-        number = term->number(&run->call, term->data);
-    }
+    if (term->type == TW_OPERAND_RANGE) return term->min + (term->max - term->min) * twi_draw(run);
+    if (term->type == TW_OPERAND_ALL) return node->detail->child_count;
+    run->call.node = node->index;
+    double number = work_out_number(run, node, operand);
     if (twi_number_suits(term->role, number)) return number;
     if (run->ineligible && term->role == TWI_PRIORITY) return NAN;
     twi_fault(run, node, TW_INVALID, "needs %s, not %g", twi_role_wants(term->role), number);

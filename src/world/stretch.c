@@ -147,6 +147,10 @@ int32_t tw_stretch_ask(tw_stretch *shown, uint32_t member, uint32_t step) {
     const twi_act *act = &stretch->plan->tables->steps[step].act;
     const tw_world *world = shown->world;
     tw_agent *agent = world ? world->members[member].agent : stretch->agent;
+    if (act->type == TW_STEP_RANK) {
+        if (world) twi_add_skipped_turns(&world->members[member], world->now);
+        return twi_plan_ranks_the_same(stretch->plan, act, agent) ? TW_ANSWER_NO : -1;
+    }
     int64_t wake = TWI_NEVER, now = agent->now;
     if (world && !act->operand) now = clock_at_turn(world, &world->members[member]);
     return twi_plan_answer(act, agent, now, &wake);

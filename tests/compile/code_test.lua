@@ -49,6 +49,9 @@ local COVERED = {
     :Transition("a", "b", no),
   timers = bt.Service(9, yes):Add(bt.Timeout(9):Add(bt.Cooldown(1):Add(leaf()))),
   counters = bt.Repeater():Add(bt.Retry(3):Add(bt.Limiter(3):Add(leaf():Chance(1)))),
+  utility = bt.PrioritySelector({ reactive = true, stickiness = 1, min_time = 0.05 })
+    :Add(bt.Idle():Priority(no), bt.Idle():Priority("actor.hp"), bt.Idle():Priority("hunger"))
+    :Add(bt.Action(keep_running):Priority(9)),
   ["a random order"] = bt.RandomSequencer():Add(leaf()),
   ["a cooling branch"] = bt.ReactiveSelector():Add(bt.Cooldown(9):Add(bt.Condition(no)), leaf()),
   ["a held claim"] = bt.Hold(yes, yes):Add(leaf()),

@@ -230,11 +230,22 @@ local function make_tree(random, name, depth)
   else
     local kinds = { "Selector", "Sequencer", "Parallel", "Race", "LoopSequencer", "RandomSelector" }
     local reactive = random:pick({ "ReactiveSelector", "ReactiveSelector", "ReactiveSequencer" })
-    node = choice <= 12 and bt.PrioritySelector({ reactive = true })
+    node = choice <= 12
+        and bt.PrioritySelector({
+          reactive = true,
+          stickiness = random:pick({ 0, 1 }),
+          min_time = random:pick({ 0, 1 }),
+        })
       or bt[choice <= 17 and reactive or random:pick(kinds)]()
     for index = 1, random:between(1, 3) do
-      local score =
-        random:pick({ 1, "a", "actor.x", callback(name .. index .. "p", { 0, 1, 2 }, 1) })
+      local score = random:pick({
+        1,
+        "a",
+        "b > 1 and b",
+        "actor.x",
+        "actor.x > 0 and actor.y - a",
+        callback(name .. index .. "p", { 0, 1, 2, false }, 1),
+      })
       node:Add(choice <= 12 and child(index):Priority(score) or child(index))
     end
   end

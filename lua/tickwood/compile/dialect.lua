@@ -25,4 +25,11 @@ function dialect.is(value, constant)
   return (dialect.is_jit and "rawequal(%s, %s)" or "%s == %s"):format(value, constant)
 end
 
+---Source that is true of anything but a number, and of NaN.
+---@param value string
+---@return string
+function dialect.is_no_score(value)
+  return ('type(%s) ~= "number" or %s ~= %s'):format(value, value, value)
+end
+
 return dialect

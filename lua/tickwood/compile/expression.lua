@@ -263,6 +263,17 @@ function Evaluation:value(part)
   return source
 end
 
+-- As a Priority, which is NaN for nil or false.
+function Evaluation:score(root)
+  local value = self:value(root)
+  if self.numbers[value] then
+    self:hand_back_if(("%s ~= %s"):format(value, value))
+    return value
+  end
+  self:hand_back_if(("%s and (%s)"):format(value, dialect.is_no_score(value)))
+  return value .. " or 0 / 0"
+end
+
 local function has_short_circuit(part)
   for _, operand in ipairs(part) do
     if has_short_circuit(operand) then
@@ -273,7 +284,7 @@ local function has_short_circuit(part)
 end
 
 ---Writes the statements for a step whose expression has no obstacle, and returns source that is
----truthy if the test holds.
+---truthy if the test holds; or for the score.
 ---@param writer tickwood.Writer
 ---@param step tickwood.Step
 ---@param place tickwood.Place
@@ -290,7 +301,8 @@ function expression.write(writer, step, place)
     writer:line("local bb = %s", place.board)
     evaluation:hand_back_if("not bb")
   end
-  local holds = evaluation:source(syntax.root)
+  local holds = step.type == "score" and evaluation:score(syntax.root)
+    or evaluation:source(syntax.root)
   if logs then
     writer.uses.reads = math.max(writer.uses.reads or 0, evaluation.sites)
     writer:line(evaluation.sites > 1 and "reads[1] = 0 reads[2] = 1" or "reads[1] = 0")

@@ -38,7 +38,8 @@ local function lua_obstacle(node, in_scope)
     reason = reason or test_obstacle(node, node.operand, in_scope)
   end
   for _, modifier in ipairs(node.modifiers) do
-    reason = reason or modifier.is_test and test_obstacle(modifier, modifier.operand, in_scope)
+    local is_compiled = modifier.is_test or modifier.kind == "Priority"
+    reason = reason or is_compiled and test_obstacle(modifier, modifier.operand, in_scope)
   end
   for _, transition in ipairs(node.transitions or {}) do
     reason = reason or test_obstacle(transition, transition.test, in_scope)

@@ -8,9 +8,9 @@ local steps = require("tickwood.compile.steps")
 local compile = {}
 
 local HEAD = [[
-local kit, functions = ...
+local kit, functions, scores = ...
 local progress, reads, runtime, ask, finish = kit.progress, kit.reads, kit.runtime, kit.ask, kit.finish
-local is_status, small, builtins = kit.is_status, kit.small, kit.builtins
+local is_status, small, builtins, rank = kit.is_status, kit.small, kit.builtins, kit.rank
 local type, rawequal, getmetatable = kit.type, kit.rawequal, kit.getmetatable]]
 
 -- What generated code uses besides the tree's own functions. It reads no global.
@@ -32,6 +32,7 @@ if ffi then
     ffi.typeof("int32_t (*)(void *, int32_t, int32_t)"), ffi.typeof("int32_t *")
   kit.ask, kit.finish =
     ffi.cast(signature, kit.ask_address), ffi.cast(signature, kit.finish_address)
+  kit.rank = kit.ask
   core.point_at_marks = function(address)
     return ffi.cast(marks, address) - 1
   end
@@ -71,15 +72,17 @@ local ALONE = {
   tail = "end",
 }
 
-local function build(form, list, takes, entries, uses)
+local function build(form, list, takes, entries, uses, scores)
   local writer = Writer.new()
   writer.uses = uses
   steps.write(writer, form, list, takes, entries)
   local parts = { HEAD, table.concat(writer.upvalues, "\n"), form.head }
   parts[4], parts[5] = table.concat(writer.lines, "\n"), form.tail
   local source = table.concat(parts, "\n")
-  return assert(load(source, kit.chunk_name, "t", {}))(kit, writer.functions), source
+  return assert(load(source, kit.chunk_name, "t", {}))(kit, writer.functions, scores), source
 end
+
+local ASKS = { ask = true, rank = true }
 
 -- By step: whether code can take it, and the most calls on a way from it to a finish, or nil.
 local function judge_steps(list)
@@ -88,7 +91,7 @@ local function judge_steps(list)
     takes[number] = steps.can_take(step)
     calls[number] = step.type == "finish" and 0 or nil
     for _, following in ipairs(takes[number] and step.next or {}) do
-      local through = calls[following] and calls[following] + (step.type == "ask" and 0 or 1)
+      local through = calls[following] and calls[following] + (ASKS[step.type] and 0 or 1)
       calls[number] = through and math.max(through, calls[number] or 0) or calls[number]
     end
   end
@@ -101,21 +104,24 @@ end
 ---@return string? source That of the last function made.
 function compile.generate(program)
   assert(ffi or not dialect.is_jit, "without its compiler and FFI, LuaJIT is quicker at the walk")
-  local list, all_entries, wanted = core.grow_plan(program)
+  local list, all_entries, wanted, scores = core.grow_plan(program)
+  scores = ffi and ffi.cast("double *", scores) or kit.reads
   local takes, calls = judge_steps(list)
   local code, entries, source = { entries = {}, uses = {} }, {}, nil
   for number, entry in ipairs(all_entries) do
-    if entry.repays and calls[entry.step] then
+    -- Scores that the engine works out itself need no ranking until a key changes.
+    local least = list[entry.step].type == "rank" and 2 or 1
+    if entry.repays and (calls[entry.step] or 0) >= least then
       entries[#entries + 1] = entry
       -- For one agent and one function, going through generated code only adds a call.
       code.entries[number] = calls[entry.step] > 1 or list[entry.step].type == "expression"
     end
   end
   if entries[1] and wanted.loop then
-    code.loop, source = build(LOOP, list, takes, entries, code.uses)
+    code.loop, source = build(LOOP, list, takes, entries, code.uses, scores)
   end
   if entries[1] and wanted.alone then
-    code.alone, source = build(ALONE, list, takes, entries, code.uses)
+    code.alone, source = build(ALONE, list, takes, entries, code.uses, scores)
   end
   local uses = code.uses
   core.adopt_code(

@@ -9,13 +9,14 @@ local expression = require("tickwood.compile.expression")
 
 ---A tw_step. Steps count from 1, and each comes after those that it leads to.
 ---@class tickwood.Step
----@field type "finish"|"hand back"|"ask"|"test"|"expression"|"tick"|"start"|"stop"
+---@field type "finish"|"hand back"|"ask"|"rank"|"score"|"test"|"expression"|"tick"|"start"|"stop"
 ---@field next integer[] By answer: no, yes, running.
 ---@field offsets integer[]
 ---@field call? function Nil if it is written in C.
 ---@field arity integer
 ---@field source? string
 ---@field functions? table<string, function> Those that its expression calls.
+---@field slot integer Where a score goes.
 ---@field outcome? string
 ---@field has_state boolean
 ---@field in_scope boolean
@@ -53,9 +54,9 @@ local MOST_UNFOLDED = 400
 ---@param step tickwood.Step
 ---@return boolean
 function steps.can_take(step)
-  if step.type == "expression" then
+  if step.source then
     return not expression.obstacle(step.source, step)
-  elseif step.type == "finish" or step.type == "ask" then
+  elseif step.type == "finish" or step.type == "ask" or step.type == "rank" then
     return true
   end
   return Writer.can_call(step.call) and not (step.in_scope and step.arity > 1)
@@ -99,6 +100,26 @@ local write = {}
 function write.ask(self, _, place, number)
   self.writer:line("local r = ask(runtime, %s, %d)", self.form.member, number - 1)
   return { { "r == 0", NO }, { "r == 1", YES } }, place.stop
+end
+
+function write.rank(self, _, place, number)
+  self.writer:line("local r = rank(runtime, %s, %d)", self.form.member, number - 1)
+  return { { "r == 0", NO } }, place.stop
+end
+
+function write.score(self, step, place)
+  local writer = self.writer
+  if step.source then
+    writer:line("progress[1] = %s", place.position)
+    writer:line("scores[%d] = %s", step.slot, expression.write(writer, step, place))
+    return { { nil, NO } }
+  end
+  local call = ("%s(%s)"):format(writer:callee(step.call), self:arguments(step, place))
+  writer:line("progress[1] = %s local r = %s", place.position, call)
+  writer:line("if not r then r = 0 / 0")
+  writer:line("elseif %s then return %s, 1, r end", dialect.is_no_score("r"), place.stop)
+  writer:line("scores[%d] = r", step.slot)
+  return { { nil, NO } }
 end
 
 function write.expression(self, step, place)
