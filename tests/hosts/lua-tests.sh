@@ -3,12 +3,14 @@
 
 # Usage: run_lua_tests LABEL COMMAND...
 # Such a Lua cannot start programs or reach a shell, so the tests that need to are skipped.
+# Set WITHOUT_READERS for one that was built with neither Jansson nor Expat.
 run_lua_tests() {
   local label=$1 file output status totals=(0 0 0)
   shift
   for file in tests/{lua,binding,save,files,release}/*_test.lua \
     tests/compile/{board,code}_test.lua tests/tools/{draw,explain,history,testing}_test.lua; do
     [[ $file != */other_lua_test.lua && $file != */command_test.lua ]] || continue
+    [[ $file != tests/files/* || -z ${WITHOUT_READERS-} ]] || continue
     status=0
     output=$(LUA_PATH='tests/?.lua' TICKWOOD_SOURCE=. TICKWOOD_NO_SHELL=1 \
       timeout 600 "$@" -l tickwood tests/support/run.lua "$file" 2>&1) || status=$?

@@ -8,5 +8,5 @@ check_web() {
     -DCMAKE_C_FLAGS=-O1 -DCMAKE_EXE_LINKER_FLAGS="${EMSCRIPTEN_FOR_NODE[*]} --pre-js '$PWD/tests/hosts/environment.js'"
   quietly cmake --build "$kept/build" --target host
   echo '{}' >"$kept/build/package.json"
-  run_lua_tests WebAssembly "${NODE_FOR_EMSCRIPTEN[@]}" "$kept/build/host.js"
+  WITHOUT_READERS=yes run_lua_tests WebAssembly "${NODE_FOR_EMSCRIPTEN[@]}" "$kept/build/host.js"
 }

@@ -13,7 +13,7 @@ local function call_obstacle(callback, in_scope)
   if type(callback) == "table" then
     return callback.native and "it is written in C" or call_obstacle(callback.tick, in_scope)
   elseif type(callback) == "function" and in_scope then
-    local info = debug.getinfo(callback, "u")
+    local info = core.host.getinfo(callback, "u")
     return (info.isvararg or info.nparams > 1) and "a function takes a Scope's blackboard" or nil
   end
 end
