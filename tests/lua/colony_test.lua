@@ -81,7 +81,7 @@ test("every bed, chair and token is held by one who runs its Hold, and no swing 
       equal(count_cut_swings(game), 0, "cut swings")
       for person, agent in pairs(game.agents) do
         seen[person.stun > 0 and "stunned" or agent:Running()[1] or ""] = true
-        seen["every " .. agent:Interval() * 10] = true
+        seen[agent:Interval() > 0 and "far" or "near"] = true
       end
     end
     game.world:Destroy()
@@ -90,7 +90,7 @@ test("every bed, chair and token is held by one who runs its Hold, and no swing 
     end
   end
   local wanted = "Bed Stool Rocker crowded stunned plan sleep rocking rising swinging aiming hiding"
-  for word in wanted:gmatch("%S+") do
+  for word in (wanted .. " near far"):gmatch("%S+") do
     assert(seen[word], "the game never showed " .. word)
   end
 end)
