@@ -1,7 +1,9 @@
 /* Saving and restoring agents and worlds, and moving agents to an edited tree while they run.
  *
  * A named node is found again by its path of names, and an unnamed one by its kind and position.
- * It must have kept its kind and `type`. docs/saves.md has the rules in full. */
+ * It must have kept its kind and `type`. A running Subtree is asked for its tree last of all; if
+ * that fails, even for memory, it is halted and the result is TW_RAISED.
+ * docs/saves.md has the rules in full. */
 #ifndef TICKWOOD_SAVE_H
 #define TICKWOOD_SAVE_H
 

@@ -28,6 +28,16 @@ static void list_descriptions(lua_State *L, const twl_runtime *rt, const tw_tree
     }
 }
 
+/* Pushes one value either way. Lua 5.1 leaves a dead agent's program in weak tables for a cycle
+ * after its tree has been freed, and another may then have that address. */
+static bool push_known_outline(lua_State *L, const twl_runtime *rt, const tw_tree *outline) {
+    if (twl_lookup(L, rt, TWL_OWNERS, outline) != LUA_TTABLE) return false;
+    lua_rawgeti(L, -1, TWL_PROGRAM_TREE);
+    const twl_tree *held = twl_test(L, rt, -1, TWL_TREE);
+    lua_pop(L, 1);
+    return held && held->tree == outline;
+}
+
 void twl_push_outline(lua_State *L, const twl_runtime *rt, int index) {
     index = twl_absindex(L, index);
     const twl_agent *self = lua_touserdata(L, index);
@@ -36,7 +46,7 @@ void twl_push_outline(lua_State *L, const twl_runtime *rt, int index) {
     int own = lua_gettop(L);
     tw_tree *outline = (tw_tree *)twl_check_outline(L, self->agent);
     if (outline == tw_agent_tree(self->agent)) return;
-    if (twl_lookup(L, rt, TWL_OWNERS, outline) != LUA_TTABLE) {
+    if (!push_known_outline(L, rt, outline)) {
         /* Until it is retained, a finalizer that ticks the agent may free the outline. */
         twl_tree *held = twl_new(L, rt, TWL_TREE, sizeof(twl_tree), 0);
         if (!self->agent) luaL_error(L, "this agent has been destroyed");

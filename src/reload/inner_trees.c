@@ -92,4 +92,9 @@ void twi_ask_subtrees_again(twi_run *run) {
     run->state = run->call.agent->state;
     visit_subtrees(run);
     run->call.board = run->call.agent->board;
+    /* Whatever the cause, the agent has moved; and the node's number may mean another by now. */
+    if (run->call.agent->unusual & TWI_FAILED) {
+        run->error.node = TW_NO_NODE;
+        if (run->error.code != TW_OK) run->error.code = TW_RAISED;
+    }
 }

@@ -27,6 +27,7 @@ foreach subject : [
   'custom',
   'decorator',
   'error',
+  'game_kinds',
   'game',
   'keys',
   'kind_row',

@@ -10,6 +10,8 @@
 #define WITH(kind, number) tw_make_with(b, kind, tw_constant(number))
 #define DEF(...) tw_define(b, &(tw_node_def){.kind = __VA_ARGS__})
 
+bool game_leaves_subtree_out;
+
 static void require(bool holds, const char *condition) {
     if (holds) return;
     (void)fprintf(stderr, "the game needs %s\n", condition);
@@ -64,6 +66,31 @@ static tw_node make_machine(tw_builder *b, game *self) {
     return tw_on_success(b, tw_on_success(b, machine, "calm", "alert"), "alert", "calm");
 }
 
+static tw_status claim(tw_call *call, void *data) {
+    (void)tw_set_state(call, tw_object(&((game *)data)->entities[0]));
+    return TW_SUCCESS;
+}
+
+static tw_value which_tree(tw_call *call, void *data, tw_value item) {
+    (void)call, (void)item;
+    return game_leaves_subtree_out ? tw_nil() : tw_pointer(((game *)data)->inner);
+}
+
+/* Often in a wind-down, with a claim, and in the tree of a Subtree. */
+static tw_tree *make_inner_tree(game *self, const tw_host *host) {
+    tw_builder *b = NULL;
+    REQUIRE(tw_builder_create(host, &b) == TW_OK);
+    tw_node swing = tw_modify(b, WITH(TW_WAIT, 1), TW_UNINTERRUPTIBLE, (tw_operand){0});
+    tw_node held = ADD(DEF(TW_HOLD, .tick = claim, .data = self), NODE(TW_SCOPE, swing));
+    tw_node cleanup = ADD(WITH(TW_TIMEOUT, 0.25), DEF(TW_ASYNC, .tick = claim, .data = self));
+    tw_tree *tree = NULL;
+    tw_node root = NODE(TW_SEQUENCER, WITH(TW_WAIT, 1),
+                        ADD(WITH(TW_TIMEOUT, 0.5), tw_on_halt(b, held, cleanup)));
+    REQUIRE(tw_compile(b, root, &tree, NULL) == TW_OK);
+    tw_builder_destroy(b);
+    return tree;
+}
+
 static tw_tree *make_tree(game *self, const tw_host *host, bool edited) {
     static const tw_mapping mapping = {"foe", "target"};
     tw_builder *b = NULL;
@@ -88,6 +115,7 @@ static tw_tree *make_tree(game *self, const tw_host *host, bool edited) {
             NODE(TW_LOOP_SEQUENCER, count, any)),
         tw_chance_held(b, stunned, tw_constant(0.7), tw_constant(2)),
         ADD(chore, ADD(custom, any, plain)),
+        DEF(TW_SUBTREE, .operand = tw_given(which_tree, self)),
         edited ? NODE(TW_SCOPE, count) : make_machine(b, self),
     };
     tw_node root = tw_make(b, TW_PARALLEL, "game");
@@ -122,6 +150,7 @@ static bool decode_entity(void *data, const tw_value *parts, uint32_t count, tw_
 
 void game_open(game *self, const tw_host *host) {
     *self = (game){.codec = {.data = self, .encode = encode_entity, .decode = decode_entity}};
+    self->inner = make_inner_tree(self, host);
     self->trees[0] = make_tree(self, host, false);
     self->trees[1] = make_tree(self, host, true);
     REQUIRE(tw_world_create(&(tw_world_def){.host = host, .seed = 3}, &self->world) == TW_OK);
@@ -159,6 +188,7 @@ void game_play(game *self, int frames) {
 void game_close(game *self) {
     REQUIRE(tw_world_destroy(self->world, NULL) == TW_OK);
     REQUIRE(self->open == 0);
+    tw_tree_release(self->inner);
     tw_tree_release(self->trees[0]);
     tw_tree_release(self->trees[1]);
 }
@@ -181,17 +211,19 @@ static tw_save save_game(game *self) {
     return save;
 }
 
-static void check_statuses(const tw_agent *agent) {
-    const tw_tree *tree = tw_agent_tree(agent);
+static void check_statuses(tw_agent *agent) {
+    const tw_tree *tree = tw_agent_outline(agent);
+    if (!tree) return;
     uint32_t latest_child[128] = {0};
     REQUIRE(tw_tree_size(tree) <= 128);
     tw_node_info node, parent;
     for (uint32_t index = 1; tw_tree_node(tree, index, &node); index++) {
         if (tw_agent_status(agent, index) != TW_RUNNING) continue;
         REQUIRE(tw_agent_status(agent, node.parent) == TW_RUNNING);
+        if (tw_agent_leaving(agent, index)) continue;
         tw_tree_node(tree, node.parent, &parent);
-        bool many =
-            parent.kind == TW_PARALLEL || parent.kind == TW_RACE || parent.kind == TW_CUSTOM;
+        bool many = parent.kind == TW_PARALLEL || parent.kind == TW_RACE ||
+                    parent.kind == TW_CUSTOM || parent.kind == TW_ON_HALT;
         REQUIRE(many || !latest_child[node.parent]);
         latest_child[node.parent] = index;
     }

@@ -8,6 +8,7 @@ enum { GAME_AGENTS = 4, GAME_ENTITIES = 3 };
 
 typedef struct game {
     tw_tree *trees[2]; /* the second is an edit of the first */
+    tw_tree *inner;    /* what their Subtree runs */
     tw_world *world;
     tw_agent *agents[GAME_AGENTS]; /* of the first tree, but for the last */
     tw_codec codec;
@@ -29,5 +30,8 @@ void game_reseal(unsigned char *save, size_t size);
 /* Restores any bytes into the world, or else into its first agent. Aborts unless they are refused
  * with no change, or leave a game that plays on and can be saved and restored again. */
 bool game_try_save(game *self, const unsigned char *save, size_t size);
+
+/* A running Subtree is the one thing that may fail once a restore or reload has taken effect. */
+extern bool game_leaves_subtree_out;
 
 #endif

@@ -51,6 +51,18 @@ for _, prefix in ipairs({ "v1-lua54", "v1-luajit" }) do
   end)
 end
 
+for _, prefix in ipairs({ "v2-lua54", "v2-luajit" }) do
+  spec.test(prefix .. ": a world in a wind-down opens, and goes on as if never saved", function()
+    local game = require("save.samples_2")
+    local world, agents = game.spawn()
+    world:Restore(read(prefix .. "-world"), helpers.codec)
+    equal({ agents[1]:Status("swing"), agents[2]:Interval() }, { "running", 1 })
+    local seen = future(world, agents)
+    equal(seen, future(game.play()))
+    spec.contains(spec.show(seen), "hit at", "sheathe", "too slow", "heard", "rested", "eat at")
+  end)
+end
+
 spec.test("both Luas write the same bytes for the same table", function()
   local agent = bt.Idle():Spawn(nil, { seed = 1, blackboard = { bag = { 7, 0.5, x = "y" } } })
   local bytes = { agent:Save():byte(1, -1) }

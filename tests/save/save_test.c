@@ -31,8 +31,8 @@ static void a_restored_world_plays_on_as_the_saved_one_does(void **state) {
         assert_saves_as(&fresh, &save);
         tw_save_free(&save);
         played.trail = 0;
-        game_play(&played, 2);
-        game_play(&fresh, 2);
+        game_play(&played, 7);
+        game_play(&fresh, 7);
         assert_int_not_equal(played.trail, 0);
         assert_int_equal(fresh.trail, played.trail);
         game_close(&fresh);
@@ -147,6 +147,7 @@ static tw_result reload_one(void) {
 }
 
 static void any_allocation_may_fail_and_nothing_changes(void **state) {
+    game_leaves_subtree_out = true;
     game_open(&played, &host.host);
     game_play(&played, 6);
     /* The squad is gone by the time of the restore, which must make it again. */
@@ -164,6 +165,7 @@ static void any_allocation_may_fail_and_nothing_changes(void **state) {
     assert_each_refusal_changes_nothing(restore_one);
     tw_save_free(&kept);
     game_close(&played);
+    game_leaves_subtree_out = false;
 }
 
 static void a_reload_to_a_tree_of_the_same_size_takes_no_more_memory(void **state) {
