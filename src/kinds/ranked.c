@@ -55,7 +55,7 @@ static void rank_children(twi_run *run, const twi_node *node, bool favours_runni
         if (drawn) score = score > 0 ? log(1 - twi_draw(run)) / score : NAN;
         *score_of(cells, i) = score;
     }
-    if (favourite < 0 || twi_due(run, cells[RANKED_SAFE_UNTIL].integer)) return;
+    if (favourite < 0 || !node->operand || twi_due(run, cells[RANKED_SAFE_UNTIL].integer)) return;
     twi_note_wait(run, TW_RECORD_TIMER, node, cells[RANKED_SAFE_UNTIL].integer);
     for (uint32_t i = 0; i < detail->child_count; i++) {
         if (*score_of(cells, i) > DBL_MAX) *score_of(cells, i) = DBL_MAX;
