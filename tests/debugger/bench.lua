@@ -126,7 +126,7 @@ local function monitoring(form)
     end
   end
   measure.interleave(rows)
-  measure.line(form .. ", monitored", rows[2].best, "ns", measure.ratio(rows[2], rows[1], 1.1))
+  measure.line(form .. ", monitored", rows[2].median, "ns", measure.ratio(rows[2], rows[1], 1.1))
 end
 
 measure.heading(("Monitor on Guard, for each tick of %d agents"):format(AGENTS))
