@@ -50,6 +50,8 @@ struct tw_world {
     uint32_t mark_count;
     uint32_t *marks;
     uint64_t *joined;
+    uint64_t listed_in;                 /* the last frame that listed members again to mark them */
+    uint32_t listed_to;                 /* and how far it got */
     const tw_agent *refused;            /* a mark, for the turn that it is about to have */
     const tw_plan_hooks *stretch_hooks; /* during a stretch */
     void *stretch_data;

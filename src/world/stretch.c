@@ -48,12 +48,21 @@ static void set_mark(tw_world *world, tw_agent *agent, uint32_t mark, int64_t no
     }
 }
 
+/* A write above spoils the marks of all who read the key. So that many writes do not each have the
+ * members ahead marked anew, one that is spoilt twice in a frame takes that turn alone. */
+static bool list_ahead_of_turn(tw_world *world, tw_agent *agent) {
+    if (world->listed_in == world->frames && agent->member < world->listed_to) return false;
+    world->listed_in = world->frames;
+    world->listed_to = agent->member + 1U;
+    return twi_list_again(agent);
+}
+
 static bool mark_member(tw_world *world, tw_plan *plan, tw_agent *agent) {
     if (agent == world->refused || agent->busy || agent->unusual) return false;
     if (agent->flags & ~(TWI_MONITORED | TWI_UNLISTED)) return false;
     int64_t now = clock_at_turn(world, &world->members[agent->member]), wake = TWI_NEVER;
     if (agent->mode == TWI_ASLEEP && !twi_reached(now, agent->wake)) return false;
-    twi_list_again(agent);
+    if (agent->flags & TWI_UNLISTED && !list_ahead_of_turn(world, agent)) return false;
     uint32_t mark =
         twi_plan_tries(plan) ? twi_plan_enter(plan, agent, TWI_NONE, now, &wake, false) : 0;
     if (!mark ||

@@ -231,6 +231,20 @@ for _, sharing in ipairs({ "inherit", "share" }) do
     end)
   end)
 end
+operation("Running leaves bump a key, for 300 frames", 30, function(n)
+  local board
+  local tree = bt.Action(function()
+    if board then
+      board.kills = board.kills + 1
+    end
+    return bt.RUNNING
+  end)
+  local world = crowd(n, tree:While("kills >= 0"))
+  board = world.blackboard
+  return times(300, function()
+    world:Tick()
+  end)
+end)
 
 -- Worlds
 
