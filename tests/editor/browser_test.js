@@ -233,6 +233,42 @@ describe("the editor", () => {
     });
   });
 
+  test("an import is rearranged, run with an event, and saved as ours", async (folder, open) => {
+    const original =
+      '{"root": "1", "nodes": {"1": {"id": "1", "name": "MemSequence", "children": ["2", "3"]}, "2": {"id": "2", "name": "bark"}, "3": {"id": "3", "name": "bite"}}}';
+    folder.write("dog.json", original);
+    const { page, node, use, press, button, shows, picture } = await open(
+      (await folder.edit("dog.json")).url,
+    );
+    await shows("#banners", /another editor's format/);
+    await use("f", "bite");
+    await press("Escape", "Control+x");
+    await use("a", "waitfor", "knock");
+    await press("Control+v");
+    await node("bark").click({ modifiers: ["Control"] });
+    await use("w", "inverter");
+    await press("u");
+    await node("bark").click();
+    await press("Alt+ArrowDown");
+    await button("List").click();
+    await press("p");
+    await eventually(() => node("WaitFor").getAttribute("aria-label"), /running/);
+    await button("knock").click();
+    await eventually(() => node("WaitFor").getAttribute("aria-label"), /success/);
+    await picture("import");
+    await use("Control+s", "../ours");
+    await shows("dialog .fault", /letters/);
+    await page.getByRole("dialog").getByRole("textbox").fill("ours");
+    await press("Enter");
+    await eventually(() => page.title(), /^ours\.json/);
+    const { children } = JSON.parse(folder.read("ours.json")).root;
+    assert.deepEqual(children, [
+      { type: "Sequencer", children: ["bite", "bark"] },
+      { type: "WaitFor", event: "knock" },
+    ]);
+    assert.equal(folder.read("dog.json"), original);
+  });
+
   test("a save changes the running game, whose agents carry on", async (folder, open) => {
     folder.write("a.json", day("wake", "walk"));
     const { url, lines } = await folder.play("a.json");
