@@ -289,6 +289,13 @@ describe("the editor", () => {
     await eventually(() => started, ["run"]);
     await eventually(() => node("run").getAttribute("aria-label"), "run, running");
 
+    const watching = await open(new URL(".", url).href);
+    assert.equal(
+      await watching.page.getByRole("link", { name: "Editor" }).evaluate(({ href }) => href),
+      url,
+    );
+    await watching.page.close();
+
     await choice("File").selectOption("weather (Lua)");
     await node("Wait").click();
     await shows("#origin", /game\.lua:\d+/);

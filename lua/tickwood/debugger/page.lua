@@ -26,7 +26,13 @@ local REFRESH_SECONDS = 0.5
 function Page.new(session, stream)
   local self = setmetatable({ session = session, stream = stream, told = {}, behind = false }, Page)
   local recording = session.recording and session.recording.name
-  self:send({ type = "hello", page = stream, run = session.run, recording = recording })
+  self:send({
+    type = "hello",
+    page = stream,
+    run = session.run,
+    recording = recording,
+    editable = session.editor and true,
+  })
   self:list("", 0)
   return self
 end

@@ -222,7 +222,11 @@ composite("Parallel", "Ticks all its children.", {
   },
 })
 composite("Race", "Ends with the first child to finish.")
-composite("StateMachine", "Takes State and Transition in place of Add.", { children = "states" })
+composite(
+  "StateMachine",
+  "Runs one state at a time, as its transitions say.",
+  { children = "states" }
+)
 
 decorator("Decorator", "Runs the child while the test holds.", { test })
 decorator("Inverter", "Swaps success and failure.")

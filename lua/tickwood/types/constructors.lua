@@ -362,7 +362,7 @@
 ---@field LoopSequencer tickwood.new.LoopSequencer A Sequencer that goes round until a child fails.
 ---@field Parallel tickwood.new.Parallel Ticks all its children.
 ---@field Race tickwood.new.Race Ends with the first child to finish.
----@field StateMachine tickwood.new.StateMachine Takes State and Transition in place of Add.
+---@field StateMachine tickwood.new.StateMachine Runs one state at a time, as its transitions say.
 ---@field Decorator tickwood.new.Decorator Runs the child while the test holds.
 ---@field Inverter tickwood.new.Inverter Swaps success and failure.
 ---@field AlwaysSucceeder tickwood.new.AlwaysSucceeder Turns failure into success.

@@ -40,7 +40,7 @@
  */
 
 /**
- * @typedef {{type: "hello", page: number, run: string, recording?: string}
+ * @typedef {{type: "hello", page: number, run: string, recording?: string, editable?: boolean}
  *   | {type: "pulse"}
  *   | {type: "state", state: string, agent_paused?: boolean}
  *   | {type: "agents"} & Listing

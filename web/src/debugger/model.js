@@ -24,7 +24,7 @@ const NOTHING = new Moment();
 
 export class Model {
   /** What the game last said of itself. */
-  game = { state: "running", agentPaused: false, run: "", report: "" };
+  game = { state: "running", agentPaused: false, run: "", report: "", editable: false };
   roster = new Roster(this);
   /** @type {Watched[]} The one that was shown last comes last. */
   #watches = recall();
@@ -66,6 +66,7 @@ export class Model {
   #receive(message) {
     const { watched, game } = this;
     if (message.type === "hello") {
+      game.editable = message.editable === true;
       this.#greet(message.run, message.recording);
     } else if (message.type === "state") {
       [game.state, game.agentPaused] = [message.state, Boolean(message.agent_paused)];

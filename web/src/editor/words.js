@@ -42,7 +42,8 @@ function gather(document) {
   function read(operand) {
     for (const name of textOf(operand)?.match(NAMES) ?? []) {
       const key = /^(actor\.\w+|[A-Za-z_]\w*)[\w.]*\s*$/.exec(name)?.[1];
-      if (key && key !== "all" && key !== "actor" && !KEYWORDS.includes(key)) words.keys.add(key);
+      if (key && key !== "all" && key !== "actor" && key !== "item" && !KEYWORDS.includes(key))
+        words.keys.add(key);
     }
     if (operand?.text === "{") note(operand, document.catalog.kindOf(operand).fields);
   }

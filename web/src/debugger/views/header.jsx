@@ -103,6 +103,11 @@ export function Header({ model, panels }) {
       <button aria-label="Open recording" onClick={() => byId("file").click()}>
         Open<span class="roomy"> recording</span>
       </button>
+      {game.editable && (
+        <a href="edit" target="_blank">
+          Editor
+        </a>
+      )}
       <input id="file" type="file" hidden onChange={open} />
       <button
         id="help"
