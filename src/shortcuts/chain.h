@@ -23,7 +23,7 @@ TWI_INLINE bool twi_take_jump(const tw_agent *agent, uint8_t *state, const twi_n
                               twi_jump_limits limits, tw_status answer) {
     const twi_node *leaf = *node;
     const twi_jump *jump = &leaf->jumps[answer - TW_SUCCESS];
-    if (TWI_UNLIKELY(agent->unusual)) return false;
+    if (TWI_UNLIKELY(twi_callback_stirred(agent))) return false;
     if (TWI_UNLIKELY(jump->needs_closed > limits.closed_up_to) &&
         (jump->to >= limits.end || (state[jump->closes] | state[jump->enters]) & TWI_OPEN)) {
         return false;
@@ -55,6 +55,9 @@ TWI_INLINE const twi_node *twi_jump_along(twi_run *run, const tw_agent *agent, c
     }
 }
 
+/* relay.c. The leaf that a callback has jumped on to; `node` if it has not. */
+const twi_node *twi_end_relay(twi_run *run, const twi_node *node);
+
 /* Ticks plain leaves from `node` on, for as long as it can jump. Returns the last, whose raw
  * `answer` has not been recorded. There must be nothing unusual when it begins. */
 TWI_INLINE const twi_node *twi_jump_through_leaves(twi_run *run, tw_agent *agent,
@@ -63,16 +66,14 @@ TWI_INLINE const twi_node *twi_jump_through_leaves(twi_run *run, tw_agent *agent
     run->closed_up_to = limits.closed_up_to;
     node = twi_jump_along(run, agent, node, limits, answer);
     run->closed_up_to = 0;
-    if (!TWI_UNLIKELY(agent->unusual & TWI_RELAYED)) return node;
-    agent->unusual &= ~TWI_RELAYED;
-    /* NOLINTNEXTLINE(clang-analyzer-core.*): only a callback relays, and it has set the node */
-    return &agent->tree->nodes[run->call.node];
+    return TWI_UNLIKELY(twi_callback_stirred(agent)) ? twi_end_relay(run, node) : node;
 }
 
 /* Whether the jumps ended at the action that was running already. Then no status changes. */
 TWI_INLINE bool twi_still_running(const twi_run *run, const tw_agent *agent, const twi_node *node,
                                   tw_status answer) {
-    return answer == TW_RUNNING && run->state[node->index] & TWI_OPEN && !agent->unusual;
+    return answer == TW_RUNNING && run->state[node->index] & TWI_OPEN &&
+           !twi_callback_stirred(agent);
 }
 
 /* Goes on from the last jump until `top` has an answer. The caller settles `top`. */

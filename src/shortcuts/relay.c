@@ -29,3 +29,10 @@ bool tw_relay_record(tw_call *call, uint32_t answers) {
     run->must_walk_again = true;
     return !left;
 }
+
+const twi_node *twi_end_relay(twi_run *run, const twi_node *node) {
+    tw_agent *agent = run->call.agent;
+    if (!(agent->unusual & TWI_RELAYED)) return node;
+    agent->unusual &= ~TWI_RELAYED;
+    return &agent->tree->nodes[run->call.node];
+}

@@ -34,7 +34,7 @@ TWI_INLINE bool twi_is_decided(uint8_t byte) {
 TWI_INLINE bool twi_has_started(uint8_t byte) { return byte & (TWI_OPEN | TWI_RESTORED); }
 
 /* The bits of `unusual`: whatever takes the walk off its short path, so that one test covers all.
- */
+ * A callback can set only those of the low byte, which is quicker to test than both. */
 enum {
     TWI_FAILED = 1, /* the tick is unwinding from an error */
     TWI_HALT = 2,
@@ -42,13 +42,13 @@ enum {
     TWI_RELOAD = 8,
     TWI_DESTROY = 16,
     TWI_TRACING = 32,
-    TWI_REPLAYING = 64,   /* the walk is on its way down to a leaf that has already answered */
-    TWI_RELAYED = 128,    /* a callback has jumped on to the node in its call */
-    TWI_GUIDED = 1 << 15, /* see guide.h */
-    TWI_HALT_GENTLY = 256,
+    TWI_HALT_GENTLY = 64,
+    TWI_RELAYED = 128,       /* a callback has jumped on to the node in its call */
+    TWI_REPLAYING = 256,     /* the walk is on its way down to a leaf that has already answered */
     TWI_CUT_SHORT = 512,     /* the walk is unwinding for a wind-down */
     TWI_WINDING_DOWN = 1024, /* nodes may have marks */
     TWI_IN_SUBTREE = 2048,   /* the walk is in an inner tree */
+    TWI_GUIDED = 1 << 15,    /* see guide.h */
     TWI_REQUESTS = TWI_HALT | TWI_HALT_GENTLY | TWI_RESET | TWI_RELOAD | TWI_DESTROY,
     TWI_STOPPING = TWI_FAILED | TWI_REQUESTS | TWI_CUT_SHORT
 };
@@ -156,6 +156,9 @@ struct tw_agent {
     twi_agent_extra *extra;
     tw_world *world;
 };
+
+/* For just after a callback, when nothing was unusual before it. */
+TWI_INLINE bool twi_callback_stirred(const tw_agent *agent) { return (uint8_t)agent->unusual; }
 
 static inline const tw_host *twi_agent_host(const tw_agent *agent) { return agent->own.host; }
 
