@@ -67,10 +67,10 @@ end
 function monitor.Monitor(world, options, ...)
   expect_world(world, "Monitor")
   arguments.no_more("Monitor", "world:Monitor([options])", ...)
-  if options == false then
+  if rawequal(options, false) then
     core.monitor(world, false)
   else
-    core.monitor(world, check_options(options ~= true and options or nil))
+    core.monitor(world, check_options(not rawequal(options, true) and options or nil))
     observers.add(keeper)
   end
   return world
