@@ -14,8 +14,10 @@ local FORMS_NOTE = [[
 -- A constructor is called as `bt.Kind(...)`, `bt.Kind.Create(...)` or `bt.Kind:Create(...)`. Each is
 -- a union of those forms, since the arguments of a callable class would go unchecked.]]
 
+-- Without brackets, the parameters after a function's type would be read as more of its results.
 local function type_of(parameter)
-  return parameter.annotation or value_types.of(parameter).lua
+  local annotation = parameter.annotation or value_types.of(parameter).lua
+  return annotation:find("fun%b():") and "(" .. annotation .. ")" or annotation
 end
 
 local function options_class(kind)

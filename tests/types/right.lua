@@ -57,6 +57,13 @@ for _, warning in ipairs(bt.Lint(archer, { keys = { "hp" } })) do
 end
 bt.Idle():Keys({ hp = "number" }):Spawn()
 
+local function ask(_, _, done)
+  done(true, {})
+end
+bt.Hold(tostring, print)
+  :Add(bt.Subtree("sit", "seat", { chair = bt.Async("plan", ask, { key = "path" }) }))
+  :OnHalt(bt.PickBest("seen", "target", "item.hp"):Uninterruptible())
+
 local ok, status = bt.Succeed()(nil, 0.1)
 assert(ok and status == bt.SUCCESS)
 

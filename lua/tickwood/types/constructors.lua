@@ -52,9 +52,9 @@
 ---| {Create: fun(self: table, key: string, expression: string): tickwood.Node}
 
 ---@alias tickwood.new.PickBest
----| fun(list: string|fun(actor: any, bb: tickwood.Blackboard): any, key: string, score: string|fun(actor: any, bb: tickwood.Blackboard, item: any): (number|false)?): tickwood.Node
----| {Create: fun(list: string|fun(actor: any, bb: tickwood.Blackboard): any, key: string, score: string|fun(actor: any, bb: tickwood.Blackboard, item: any): (number|false)?): tickwood.Node}
----| {Create: fun(self: table, list: string|fun(actor: any, bb: tickwood.Blackboard): any, key: string, score: string|fun(actor: any, bb: tickwood.Blackboard, item: any): (number|false)?): tickwood.Node}
+---| fun(list: (string|fun(actor: any, bb: tickwood.Blackboard): any), key: string, score: (string|fun(actor: any, bb: tickwood.Blackboard, item: any): (number|false)?)): tickwood.Node
+---| {Create: fun(list: (string|fun(actor: any, bb: tickwood.Blackboard): any), key: string, score: (string|fun(actor: any, bb: tickwood.Blackboard, item: any): (number|false)?)): tickwood.Node}
+---| {Create: fun(self: table, list: (string|fun(actor: any, bb: tickwood.Blackboard): any), key: string, score: (string|fun(actor: any, bb: tickwood.Blackboard, item: any): (number|false)?)): tickwood.Node}
 
 ---@alias tickwood.new.Wait
 ---| fun(seconds: tickwood.Seconds): tickwood.Node
@@ -75,20 +75,20 @@
 ---@field key? string Stores the value that `done` is given.
 
 ---@alias tickwood.new.Async
----| fun(name: string?, fn: fun(actor: any, bb: tickwood.Blackboard, done: fun(ok: any, value?: any)): any, options?: tickwood.AsyncOptions): tickwood.Node
----| fun(fn: fun(actor: any, bb: tickwood.Blackboard, done: fun(ok: any, value?: any)): any, options?: tickwood.AsyncOptions): tickwood.Node
----| {Create: fun(name: string?, fn: fun(actor: any, bb: tickwood.Blackboard, done: fun(ok: any, value?: any)): any, options?: tickwood.AsyncOptions): tickwood.Node}
----| {Create: fun(fn: fun(actor: any, bb: tickwood.Blackboard, done: fun(ok: any, value?: any)): any, options?: tickwood.AsyncOptions): tickwood.Node}
----| {Create: fun(self: table, name: string?, fn: fun(actor: any, bb: tickwood.Blackboard, done: fun(ok: any, value?: any)): any, options?: tickwood.AsyncOptions): tickwood.Node}
----| {Create: fun(self: table, fn: fun(actor: any, bb: tickwood.Blackboard, done: fun(ok: any, value?: any)): any, options?: tickwood.AsyncOptions): tickwood.Node}
+---| fun(name: string?, fn: (fun(actor: any, bb: tickwood.Blackboard, done: fun(ok: any, value?: any)): any), options?: tickwood.AsyncOptions): tickwood.Node
+---| fun(fn: (fun(actor: any, bb: tickwood.Blackboard, done: fun(ok: any, value?: any)): any), options?: tickwood.AsyncOptions): tickwood.Node
+---| {Create: fun(name: string?, fn: (fun(actor: any, bb: tickwood.Blackboard, done: fun(ok: any, value?: any)): any), options?: tickwood.AsyncOptions): tickwood.Node}
+---| {Create: fun(fn: (fun(actor: any, bb: tickwood.Blackboard, done: fun(ok: any, value?: any)): any), options?: tickwood.AsyncOptions): tickwood.Node}
+---| {Create: fun(self: table, name: string?, fn: (fun(actor: any, bb: tickwood.Blackboard, done: fun(ok: any, value?: any)): any), options?: tickwood.AsyncOptions): tickwood.Node}
+---| {Create: fun(self: table, fn: (fun(actor: any, bb: tickwood.Blackboard, done: fun(ok: any, value?: any)): any), options?: tickwood.AsyncOptions): tickwood.Node}
 
 ---@alias tickwood.new.Subtree
----| fun(name: string?, which: string|fun(actor: any, bb: tickwood.Blackboard): any, trees?: table<string, tickwood.Node>): tickwood.Node
----| fun(which: string|fun(actor: any, bb: tickwood.Blackboard): any, trees?: table<string, tickwood.Node>): tickwood.Node
----| {Create: fun(name: string?, which: string|fun(actor: any, bb: tickwood.Blackboard): any, trees?: table<string, tickwood.Node>): tickwood.Node}
----| {Create: fun(which: string|fun(actor: any, bb: tickwood.Blackboard): any, trees?: table<string, tickwood.Node>): tickwood.Node}
----| {Create: fun(self: table, name: string?, which: string|fun(actor: any, bb: tickwood.Blackboard): any, trees?: table<string, tickwood.Node>): tickwood.Node}
----| {Create: fun(self: table, which: string|fun(actor: any, bb: tickwood.Blackboard): any, trees?: table<string, tickwood.Node>): tickwood.Node}
+---| fun(name: string?, which: (string|fun(actor: any, bb: tickwood.Blackboard): any), trees?: table<string, tickwood.Node>): tickwood.Node
+---| fun(which: (string|fun(actor: any, bb: tickwood.Blackboard): any), trees?: table<string, tickwood.Node>): tickwood.Node
+---| {Create: fun(name: string?, which: (string|fun(actor: any, bb: tickwood.Blackboard): any), trees?: table<string, tickwood.Node>): tickwood.Node}
+---| {Create: fun(which: (string|fun(actor: any, bb: tickwood.Blackboard): any), trees?: table<string, tickwood.Node>): tickwood.Node}
+---| {Create: fun(self: table, name: string?, which: (string|fun(actor: any, bb: tickwood.Blackboard): any), trees?: table<string, tickwood.Node>): tickwood.Node}
+---| {Create: fun(self: table, which: (string|fun(actor: any, bb: tickwood.Blackboard): any), trees?: table<string, tickwood.Node>): tickwood.Node}
 
 ---@alias tickwood.new.Succeed
 ---| fun(): tickwood.Node
@@ -304,9 +304,9 @@
 ---| {Create: fun(self: table, seconds: tickwood.Seconds, fn: tickwood.Callback, options?: tickwood.ServiceOptions): tickwood.Node}
 
 ---@alias tickwood.new.Hold
----| fun(acquire: fun(actor: any, bb: tickwood.Blackboard): any, release: fun(actor: any, bb: tickwood.Blackboard, claim: any, outcome: tickwood.Outcome)): tickwood.Node
----| {Create: fun(acquire: fun(actor: any, bb: tickwood.Blackboard): any, release: fun(actor: any, bb: tickwood.Blackboard, claim: any, outcome: tickwood.Outcome)): tickwood.Node}
----| {Create: fun(self: table, acquire: fun(actor: any, bb: tickwood.Blackboard): any, release: fun(actor: any, bb: tickwood.Blackboard, claim: any, outcome: tickwood.Outcome)): tickwood.Node}
+---| fun(acquire: (fun(actor: any, bb: tickwood.Blackboard): any), release: fun(actor: any, bb: tickwood.Blackboard, claim: any, outcome: tickwood.Outcome)): tickwood.Node
+---| {Create: fun(acquire: (fun(actor: any, bb: tickwood.Blackboard): any), release: fun(actor: any, bb: tickwood.Blackboard, claim: any, outcome: tickwood.Outcome)): tickwood.Node}
+---| {Create: fun(self: table, acquire: (fun(actor: any, bb: tickwood.Blackboard): any), release: fun(actor: any, bb: tickwood.Blackboard, claim: any, outcome: tickwood.Outcome)): tickwood.Node}
 
 ---@alias tickwood.new.Catch
 ---| fun(fn?: userdata|fun(actor: any, bb: tickwood.Blackboard, message: string)): tickwood.Node
