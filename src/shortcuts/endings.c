@@ -16,6 +16,47 @@ static bool add_to_ending(twi_ending *ending, int32_t word, size_t first, const 
     return true;
 }
 
+static void add_log_note(twi_ending *ending, int32_t node, int64_t byte, int64_t before) {
+    if (ending->note_count++ >= TWI_ENDING_NOTES) return;
+    ending->notes[ending->note_count - 1] =
+        (twi_log_note){(uint32_t)node, (uint8_t)byte, (uint8_t)before};
+}
+
+/* For an edge whose changes have yet to be made in `state`. */
+static void add_log_notes(twi_ending *ending, const twi_change *changes, const twi_edge *edge,
+                          const uint8_t *state) {
+    for (uint32_t i = edge->first_halt; i < edge->first_change; i++) {
+        add_log_note(ending, changes[i].at, TW_WAITING, changes[i].value);
+    }
+    for (uint32_t i = edge->first_change; i < edge->end_change; i++) {
+        twi_change change = changes[i];
+        if (change.at < 0) continue;
+        bool starts = change.value & TWI_OPEN && !twi_is_running(state[change.at]);
+        if (starts || change.value == TWI_REFUSAL) {
+            add_log_note(ending, change.at, change.value, state[change.at]);
+        }
+    }
+}
+
+/* Comes before the ending is written. Returns whether a node starts. */
+static bool log_ending(const twi_ending *ending, tw_agent *agent) {
+    bool starts = false;
+    for (uint32_t i = 0; i < ending->note_count; i++) {
+        twi_log_note note = ending->notes[i];
+        const twi_node *node = &agent->tree->nodes[note.node];
+        uint8_t before = note.before == UNKNOWN_BYTE ? agent->state[note.node] : note.before;
+        if (note.byte == TW_WAITING) {
+            twi_log_halt(agent, node, before);
+        } else if (note.byte == TWI_REFUSAL) {
+            twi_log_refused(agent, node, before);
+        } else {
+            twi_log_start(agent, node, before);
+            starts = true;
+        }
+    }
+    return starts;
+}
+
 /* Also makes the change in `state`. */
 static bool note_change(const tw_tree *tree, twi_ending *ending, uint8_t *state,
                         twi_change change) {
@@ -97,6 +138,7 @@ TWI_NOINLINE static void work_out_ending(const tw_plan *plan, twi_ending *ending
     twi_way way = start;
     for (const twi_edge *edge = way.opening; edge; edge = twi_next_edge(&way)) {
         ending->halts |= edge->first_halt != edge->first_change;
+        add_log_notes(ending, tables->changes, edge, state);
         for (uint32_t i = edge->first_change; i < edge->end_change; i++) {
             ending->fits &= note_change(tree, ending, state, tables->changes[i]);
         }
@@ -139,10 +181,11 @@ uint32_t twi_plan_finish(tw_plan *plan, tw_agent *agent, uint32_t position, int6
     const twi_ending *ending = find_ending(plan, taken);
     bool eventful = false;
     uint32_t next = 0;
-    if (ending && ending->fits && !(agent->flags & TWI_MONITORED)) {
+    bool logs = agent->flags & TWI_MONITORED;
+    if (ending && ending->fits && !(logs && ending->note_count > TWI_ENDING_NOTES)) {
+        eventful = (logs && log_ending(ending, agent)) || ending->halts;
         write_ending(ending, agent->state);
         next = ending->leads_to;
-        eventful = ending->halts;
     } else {
         next = twi_plan_follow(plan, agent, position, &eventful)->leads_to;
     }

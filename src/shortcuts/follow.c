@@ -78,19 +78,23 @@ tw_value twi_plan_state(const tw_plan *plan, const tw_agent *agent) {
     return twi_cell_value(twi_cells_at(agent->state, plan->tree->nodes[holder].cell));
 }
 
-/* Tells the agent's log what the walk would have, before the edge's changes are made. */
-TWI_NOINLINE static void log_edge(tw_agent *agent, const twi_change *changes,
+/* Tells the agent's log what the walk would have, before the edge's changes are made. Returns
+ * whether a node starts. */
+TWI_NOINLINE static bool log_edge(tw_agent *agent, const twi_change *changes,
                                   const twi_edge *edge) {
     const twi_node *nodes = agent->tree->nodes;
+    bool starts = false;
     for (uint32_t i = edge->first_halt; i < edge->first_change; i++) {
         twi_log_halt(agent, &nodes[changes[i].at], changes[i].value);
     }
     for (uint32_t i = edge->first_change; i < edge->end_change; i++) {
         int32_t at = changes[i].at;
         if (at < 0) continue;
+        starts |= changes[i].value & ~agent->state[at] & TWI_OPEN;
         if (changes[i].value & TWI_OPEN) twi_log_running(agent, &nodes[at], agent->state[at]);
         if (changes[i].value == TWI_REFUSAL) twi_log_refused(agent, &nodes[at], agent->state[at]);
     }
+    return starts;
 }
 
 const twi_move *twi_plan_follow(const tw_plan *plan, tw_agent *agent, uint32_t position,
@@ -100,7 +104,7 @@ const twi_move *twi_plan_follow(const tw_plan *plan, tw_agent *agent, uint32_t p
     const twi_change *changes = way.tables->changes;
     bool logs = eventful && agent->flags & TWI_MONITORED, any_event = false;
     for (const twi_edge *edge = way.opening; edge; edge = twi_next_edge(&way)) {
-        if (logs) log_edge(agent, changes, edge);
+        if (logs) any_event |= log_edge(agent, changes, edge);
         any_event |= edge->first_halt != edge->first_change;
         for (uint32_t i = edge->first_change; i < edge->end_change; i++) {
             twi_change change = changes[i];

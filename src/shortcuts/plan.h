@@ -91,7 +91,14 @@ typedef struct twi_situation {
     bool met, rehearsed;
 } twi_situation;
 
-enum { TWI_ENDING_WORDS = 4 };
+enum { TWI_ENDING_WORDS = 4, TWI_ENDING_NOTES = 12 };
+
+/* Something on a way that a monitored agent's log must hear of. */
+typedef struct twi_log_note {
+    uint32_t node;
+    uint8_t byte;   /* the node's new status byte, or TW_WAITING for a halt */
+    uint8_t before; /* its old one, if the way tells; for a halt, whether its own guard did it */
+} twi_log_note;
 
 /* All that a way to a finish writes, as words from the state's first byte; and what follows it. */
 typedef struct twi_ending {
@@ -103,6 +110,8 @@ typedef struct twi_ending {
     bool halts, suits_alone;
     int32_t offsets[TWI_ENDING_WORDS];
     uint64_t masks[TWI_ENDING_WORDS], values[TWI_ENDING_WORDS];
+    uint32_t note_count; /* over TWI_ENDING_NOTES if they are not all there */
+    twi_log_note notes[TWI_ENDING_NOTES];
 } twi_ending;
 
 typedef struct twi_plan_tables {

@@ -117,21 +117,28 @@ local function stalled(world)
   end)
 end
 
-local function monitoring(form)
+local function monitoring(form, count)
   local rows = {}
   for index, route in ipairs({ "world", "monitored" }) do
     rows[index] = { name = route, agrees_with = rows[1] }
     rows[index].run = function()
-      return guard.run(form, route, AGENTS, 100)
+      return guard.run(form, route, count, 500000 / count)
     end
   end
   measure.interleave(rows)
-  measure.line(form .. ", monitored", rows[2].median, "ns", measure.ratio(rows[2], rows[1], 1.1))
+  measure.line(
+    ("%s, %d agents"):format(form, count),
+    rows[2].median,
+    "ns",
+    measure.ratio(rows[2], rows[1], 1.1)
+  )
 end
 
-measure.heading(("Monitor on Guard, for each tick of %d agents"):format(AGENTS))
-monitoring("closures")
-monitoring("checks")
+measure.heading("An agent's tick on Guard, in a monitored world")
+for _, count in ipairs({ 1000, AGENTS }) do
+  monitoring("closures", count)
+  monitoring("checks", count)
+end
 measure.heading("A page that has stopped reading, and one agent")
 stalled(crowd(1))
 measure.heading(("One agent of %d watched, with 16 nodes"):format(AGENTS))
