@@ -9,6 +9,8 @@ check_hashes() {
   (
     cd "$folder" || exit
     local flags=(-I"$root/include" -I"$root/src" -I"$root/tests/engine" -I"$cmocka/include" -w)
+    # Otherwise cmocka declares uintptr_t for itself, and not always rightly.
+    flags+=(-include stdint.h -D_UINTPTR_T)
     "$@" -std=c11 -O1 "${flags[@]}" -DTW_NO_LUA -c "$work/pair/tickwood.c"
     "$@" -std=gnu11 -ffp-contract=off "${flags[@]}" -DHAVE_{SIGNAL_H,INTTYPES_H,STRINGS_H} -c \
       "$cmocka/src/cmocka.c" "$root"/tests/engine/support/*.c
