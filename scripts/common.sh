@@ -56,7 +56,8 @@ configure() {
     [[ $# == 0 || $(cat "$folder/script-options" 2>/dev/null) == "$*" ]] && return
     again=(--reconfigure)
   fi
-  log=$(meson setup "${again[@]}" "$folder" "$@" 2>&1) || fail "Meson failed:"$'\n'"$log"
+  # The shared library is the engine compiled once more, and only an install needs it.
+  log=$(meson setup "${again[@]}" "$folder" -Dshared=false "$@" 2>&1) || fail "Meson failed:"$'\n'"$log"
   echo "$*" >"$folder/script-options"
 }
 

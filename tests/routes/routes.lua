@@ -52,7 +52,7 @@ function routes.install(place, lua)
       meson dist -C packed --no-tests --formats gztar
       mkdir unpacked
       tar -C unpacked --strip-components=1 -xf packed/meson-dist/tickwood-*.tar.gz
-      meson setup built unpacked --prefix "$PWD/prefix" --libdir lib -Dtests=false -Dshared=true -Dlua=%s
+      meson setup built unpacked --prefix "$PWD/prefix" --libdir lib -Dtests=false -Dlua=%s
     fi
     meson configure built -Dlua=%s
     meson install -C built
