@@ -72,6 +72,7 @@ tw_status twi_tick_by_plan(twi_run *run, tw_agent *agent) {
             keep_bookmark(agent, wake);
         }
     }
+    twi_plan_count_ticks(plan, 1);
     agent->busy = false;
     return agent->state[0] & TWI_STATUS;
 }

@@ -183,6 +183,7 @@ twi_answer twi_plan_catch_up(twi_run *run, tw_plan *plan, const tw_stretch *stre
     guide.count = guide.given = 0;
     twi_way way = twi_begin_way(plan, agent->bookmark, stretch->position);
     plan->tables->situations[agent->bookmark.situation].handed_back++;
+    twi_plan_count_hand_back(plan);
     for (;;) {
         const twi_move *from = way.move;
         const twi_edge *edge = twi_next_edge(&way);

@@ -84,6 +84,16 @@ bool twi_plan_miss(tw_plan *plan) {
     return plan->tables != NULL;
 }
 
+void twi_plan_count_hand_back(tw_plan *plan) {
+    enum { COST = 5, MOST_LOSS = 4000, FIRST_REST = 1 << 17, MOST_DOUBLINGS = 12 };
+    if (plan->eager || plan->resting) return;
+    plan->profit -= COST;
+    if (plan->profit > -MOST_LOSS) return;
+    plan->profit = 0;
+    plan->resting = (uint32_t)FIRST_REST << plan->rests;
+    plan->rests += plan->rests < MOST_DOUBLINGS;
+}
+
 static bool same_step(const twi_step *a, const twi_step *b) {
     return a->act.type == b->act.type && a->act.operand == b->act.operand &&
            a->act.outcome == b->act.outcome && a->act.has_state == b->act.has_state &&

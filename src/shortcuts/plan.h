@@ -142,6 +142,8 @@ struct tw_plan {
     twi_plan_tables *tables;
     uint32_t credit, dice;     /* see twi_plan_tries */
     uint32_t missed, patience; /* ticks without code, and how many repay making it */
+    int32_t profit;            /* see twi_plan_count_ticks */
+    uint32_t resting, rests;   /* ticks that it will sit out; how often it has */
     bool eager;
     bool covers; /* the binding has some code */
 };
@@ -158,7 +160,18 @@ TWI_INLINE bool twi_plan_rolls(tw_plan *plan) {
 }
 
 /* Looking an agent up costs a little. While that seldom succeeds, only one tick in 16 tries. */
-TWI_INLINE bool twi_plan_tries(tw_plan *plan) { return plan->credit || twi_plan_rolls(plan); }
+TWI_INLINE bool twi_plan_tries(tw_plan *plan) {
+    if (!plan->resting) return plan->credit || twi_plan_rolls(plan);
+    plan->resting--;
+    return false;
+}
+
+/* Code repays only while most of its ticks finish. What they gain is set against those that are
+ * handed back, and a plan that runs at a loss rests. */
+TWI_INLINE void twi_plan_count_ticks(tw_plan *plan, uint32_t finished) {
+    enum { MOST_PROFIT = 1 << 20 };
+    if (plan->profit < MOST_PROFIT) plan->profit += (int32_t)finished;
+}
 
 TWI_INLINE bool twi_may_follow_plan(const tw_agent *agent) {
     return !agent->unusual && !(agent->flags & ~(TWI_INTERVAL | TWI_MONITORED));
@@ -188,6 +201,8 @@ void twi_rehearse(tw_plan *plan, uint32_t situation);
 
 /* The step for a move whose edges are complete, added if it is new; or TWI_NONE. */
 uint32_t twi_plan_add_step(tw_plan *plan, const twi_act *act, const twi_move *move);
+
+void twi_plan_count_hand_back(tw_plan *plan);
 
 /* Counts a tick that had no code. False until there have been enough to make the tables. */
 bool twi_plan_miss(tw_plan *plan);

@@ -6,6 +6,10 @@
 /* Long enough to repay entering the binding; short enough that its members are still in cache. */
 enum { LONGEST_STRETCH = 512 };
 
+/* Fewer members in a row are quicker one at a time, and a tracing compiler gives up on a loop that
+ * seldom goes round. */
+enum { SHORTEST_STRETCH = 8 };
+
 static size_t marks_size(uint32_t count) {
     return ((size_t)count / 64 + 1) * sizeof(uint64_t) + count * sizeof(uint32_t);
 }
@@ -91,14 +95,28 @@ static uint32_t next_unjoined(const tw_world *world, uint32_t index, uint32_t en
     return index < end ? index : end;
 }
 
+/* Whether a member lies among enough of its own tree, going by those after it or the one before. */
+static bool has_company(const tw_world *world, uint32_t index, uint32_t end, const tw_plan *plan) {
+    if (index && world->marks[index - 1] && world->members[index - 1].agent->tree == plan->tree) {
+        return true;
+    }
+    uint32_t wanted = index + (plan->eager ? 2 : SHORTEST_STRETCH);
+    if (wanted > end) return false;
+    while (++index < wanted) {
+        if (!is_awake_with_tree(world, index, plan->tree)) return false;
+        if (world->marks[index]) return true;
+    }
+    return true;
+}
+
 /* Marks the members from `first` on for as long as it can, and returns the one after them. */
 static uint32_t gather_stretch(tw_world *world, uint32_t first, uint32_t end) {
     tw_agent *agent = world->members[first].agent;
     const tw_tree *tree = agent->tree;
     tw_plan *plan = twi_plan_of(agent);
     if (!world->marks[first]) {
-        bool has_company = first + 1 < end && is_awake_with_tree(world, first + 1, tree);
-        if (!plan || !plan->covers || !has_company || !mark_member(world, plan, agent))
+        if (!plan || !plan->covers || !has_company(world, first, end, plan) ||
+            !mark_member(world, plan, agent))
             return first;
     }
     uint32_t index = first + 1;
@@ -129,6 +147,7 @@ twi_stretch_end twi_run_stretch(tw_world *world, twi_run *run, uint32_t first, u
     if (!ran) return (twi_stretch_end){.next = first};
 
     uint32_t member = stretch.interrupted ? stretch.agent->member : stretch.shown.member;
+    twi_plan_count_ticks(plan, (member < end ? member : end) - first);
     if (member >= end) return (twi_stretch_end){.next = end};
     if (!stretch.shown.position || !world->members[member].agent) {
         return (twi_stretch_end){.next = member};

@@ -1,7 +1,7 @@
 -- What generated code covers, what it holds, and its limits.
 local bt = require("tickwood")
 local core = require("tickwood.core")
-local fallbacks = require("tickwood.base.modules").load("tickwood.compile.fallbacks")
+local fallbacks = require("tickwood.base.loader").require("tickwood.compile.fallbacks")
 local spec = require("support.spec")
 local support = require("compile.support")
 

@@ -32,4 +32,8 @@ function dialect.is_no_score(value)
   return ('type(%s) ~= "number" or %s ~= %s'):format(value, value, value)
 end
 
+---Keeps LuaJIT from compiling a module, given `true, true` by its main chunk. The generator runs
+---seldom, and its traces would crowd out the game's.
+dialect.interpret = jit and jit.off or function(_, _) end
+
 return dialect

@@ -6,6 +6,7 @@
 local Writer = require("tickwood.compile.writer")
 local dialect = require("tickwood.compile.dialect")
 local expressions = require("tickwood.tree.expressions")
+dialect.interpret(true, true)
 
 local expression = {}
 

@@ -4,6 +4,7 @@ local Writer = require("tickwood.compile.writer")
 local core = require("tickwood.core")
 local dialect = require("tickwood.compile.dialect")
 local steps = require("tickwood.compile.steps")
+dialect.interpret(true, true)
 
 local compile = {}
 
@@ -72,6 +73,8 @@ local ALONE = {
   tail = "end",
 }
 
+local FORMS = { loop = LOOP, alone = ALONE }
+
 local function build(form, list, takes, entries, uses, scores)
   local writer = Writer.new()
   writer.uses = uses
@@ -101,13 +104,14 @@ end
 ---Makes the code for a program's plan as it now stands, and hands it to the binding. After an error
 ---the binding asks for none again.
 ---@param program table
----@return string? source That of the last function made.
+---@return string? source That of the last function made, if any was.
 function compile.generate(program)
   assert(ffi or not dialect.is_jit, "without its compiler and FFI, LuaJIT is quicker at the walk")
   local list, all_entries, wanted, scores = core.grow_plan(program)
   scores = ffi and ffi.cast("double *", scores) or kit.reads
   local takes, calls = judge_steps(list)
-  local code, entries, source = { entries = {}, uses = {} }, {}, nil
+  program.code = program.code or { entries = {}, uses = {}, counts = {} }
+  local code, entries, source = program.code, {}, nil
   for number, entry in ipairs(all_entries) do
     -- Scores that the engine works out itself need no ranking until a key changes.
     local least = list[entry.step].type == "rank" and 2 or 1
@@ -117,11 +121,12 @@ function compile.generate(program)
       code.entries[number] = calls[entry.step] > 1 or list[entry.step].type == "expression"
     end
   end
-  if entries[1] and wanted.loop then
-    code.loop, source = build(LOOP, list, takes, entries, code.uses, scores)
-  end
-  if entries[1] and wanted.alone then
-    code.alone, source = build(ALONE, list, takes, entries, code.uses, scores)
+  -- A function that has every entry stays, and so does what LuaJIT has made of it.
+  for name, form in pairs(FORMS) do
+    if entries[1] and wanted[name] and code.counts[name] ~= #entries then
+      code[name], source = build(form, list, takes, entries, code.uses, scores)
+      code.counts[name] = #entries
+    end
   end
   local uses = code.uses
   core.adopt_code(

@@ -6,6 +6,7 @@
 local Writer = require("tickwood.compile.writer")
 local dialect = require("tickwood.compile.dialect")
 local expression = require("tickwood.compile.expression")
+dialect.interpret(true, true)
 
 ---A tw_step. Steps count from 1, and each comes after those that it leads to.
 ---@class tickwood.Step

@@ -1,5 +1,6 @@
 -- Collects the lines of a generated chunk, and the values that it is handed.
 local dialect = require("tickwood.compile.dialect")
+dialect.interpret(true, true)
 local getinfo = debug.getinfo
 
 -- Lua 5.1 and LuaJIT allow a function 60 upvalues, and the chunk has a dozen of its own.
