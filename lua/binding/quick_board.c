@@ -142,5 +142,7 @@ int twl_board_kit(lua_State *L) {
     lua_setfield(L, -2, "objects");
     twl_push_shared(L, rt, TWL_BOARD);
     lua_setfield(L, -2, "metatable");
+    twl_push_shared(L, rt, TWL_AGENT);
+    lua_setfield(L, -2, "agent_metatable");
     return 1;
 }

@@ -67,6 +67,15 @@ core.World.Restore = core.Agent.Restore
 local ffi = require("tickwood.base.ffi").available
 if ffi then
   require("tickwood.run.quick_board")(ffi)
+  -- LuaJIT leaves its compiled code for a metamethod in C, so `agent:Tick` finds its method in Lua.
+  local metatable, methods = core.board_kit().agent_metatable, core.Agent
+  local field = metatable.__index
+  function metatable.__index(agent, name)
+    if methods[name] then
+      return methods[name]
+    end
+    return field(agent, name)
+  end
 end
 
 core.generate = lazy("tickwood.compile", "generate")
