@@ -20,6 +20,7 @@ local function read_global(name)
 end
 
 -- One of the host's globals as it is now, or nil, however strict they are.
+---@return any
 local function global(name)
   local found, value = pcall(read_global, name)
   return found and value or nil

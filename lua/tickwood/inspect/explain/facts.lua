@@ -190,6 +190,7 @@ end
 ---@param number integer
 ---@return string
 function Facts:rank_seen(number)
+  ---@type integer?
   local owner = number
   while owner do
     local node = self.nodes[owner]

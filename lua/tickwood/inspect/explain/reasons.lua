@@ -339,20 +339,20 @@ function reasons.sentence(facts, number)
   elseif not text then
     text, more = unvisited(facts, number)
   end
-  more = type(more) == "table" and more or { more }
+  local causes = type(more) == "table" and more or { more }
   local stopped = values.list(own.stop_writes)
   stopped = stopped == "" and "" or "; as it stopped, it set " .. stopped
   if own.earlier_halt and not own.ended_by_halt then
     local before, cause = halted(facts, number, own.earlier_halt)
     local again = own.start and "started again, and " or ""
     text, stopped = ("%s%s. Then it %s%s"):format(before, stopped, again, text), ""
-    local causes = { cause }
-    for _, child in ipairs(more) do
+    local later = causes
+    causes = { cause }
+    for _, child in ipairs(later) do
       causes[#causes + 1] = child
     end
-    more = causes
   end
-  return ("%s %s%s."):format(facts:name(number), text, stopped), more
+  return ("%s %s%s."):format(facts:name(number), text, stopped), causes
 end
 
 return reasons
