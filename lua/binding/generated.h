@@ -44,6 +44,8 @@ TWL_INLINE void twl_catch_up(lua_State *L, const twl_runtime *rt, const tw_agent
 /* Pushes the next of the values that an expression had read when it was handed back. */
 void twl_push_earlier_read(lua_State *L, twl_runtime *rt);
 
+/* tracebacks.c */
+
 /* Replaces the traceback on top with one that has no frame of generated code. */
 void twl_hide_generated_frames(lua_State *L);
 

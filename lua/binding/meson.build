@@ -29,6 +29,7 @@ binding_sources = files(
   'subtree.c',
   'syntax.c',
   'trace.c',
+  'tracebacks.c',
   'watch.c',
   'world.c',
 )

@@ -39,7 +39,7 @@ local function lua_obstacle(node, in_scope)
   end
   for _, modifier in ipairs(node.modifiers) do
     local is_compiled = modifier.is_test or modifier.kind == "Priority"
-    reason = reason or is_compiled and test_obstacle(modifier, modifier.operand, in_scope)
+    reason = reason or is_compiled and test_obstacle(modifier, modifier.operand, in_scope) or nil
   end
   for _, transition in ipairs(node.transitions or {}) do
     reason = reason or test_obstacle(transition, transition.test, in_scope)

@@ -128,7 +128,7 @@ function write.expression(self, step, place)
   return { { expression.write(self.writer, step, place), YES }, { nil, NO } }
 end
 
-function write.call(self, step, place)
+function write.call(self, step, place, _)
   local writer, is = self.writer, dialect.is
   local call = ("%s(%s)"):format(writer:callee(step.call), self:arguments(step, place))
   local ignores_result = #step.next == 1 and step.type ~= "start"
