@@ -11,6 +11,7 @@
  * @property {{text: string}[]} modifiers
  * @property {string} settings
  * @property {string} [type]
+ * @property {string} [name]
  * @property {string} [where]
  * @property {string} [state] the name of the state of a machine that it is
  * @property {{from: string, text: string}[]} [transitions]

@@ -70,11 +70,14 @@ end
 local function node_for(breakpoint, agent)
   local own_program = core.own_program(agent)
   local own = own_node(breakpoint, agent, own_program)
-  local program = own and core.program(agent)
+  if not own then
+    return nil
+  end
+  local program = core.program(agent)
   if program == own_program and not breakpoint.way then
     return own
   end
-  return own and places.find(program, own, breakpoint.way)
+  return places.find(program, own, breakpoint.way)
 end
 
 ---Whether there is one for this agent alone.

@@ -63,7 +63,7 @@ local function checked_outline(nodes)
   return nodes
 end
 
----@type table<string, fun(command: table, page: tickwood.debugger.Page, session: tickwood.debugger.Session): (table|string)?>
+---@type table<string, fun(command: table, page: tickwood.debugger.Page, session: tickwood.debugger.Session): table|string|nil>
 local HANDLERS = {}
 
 function HANDLERS.search(command, page)

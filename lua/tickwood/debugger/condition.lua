@@ -10,6 +10,12 @@ local printable = require("tickwood.base.printable")
 local Condition = {}
 Condition.__index = Condition
 
+-- The user wrote no Check, and should not hear of one.
+local function reason_in(raised)
+  local line = tostring(raised):match("[^\n]*")
+  return printable.line(line:match("Check: (.*)") or line)
+end
+
 ---Raises, in plain words, unless `source` is an expression that calls no method.
 ---@param source string
 ---@return tickwood.debugger.Condition
@@ -23,9 +29,9 @@ function Condition.new(source)
       error("a condition may not call a method, which could change the game; read a field", 0)
     end
   end
-  local ok, check = pcall(bt.Check, source)
+  local ok, check = pcall(bt.Check --[[@as function]], source)
   if not ok then
-    error("the condition is wrong: " .. printable.line(check:match("Check: (.*)") or check), 0)
+    error("the condition is wrong: " .. reason_in(check), 0)
   end
   return setmetatable({ source = source, keys = syntax.keys, check = check }, Condition)
 end
@@ -56,8 +62,7 @@ function Condition:holds(agent, node)
   if ok then
     return answer == "success"
   end
-  local line = tostring(answer):match("[^\n]*")
-  return false, printable.line(line:match("Check: (.*)") or line)
+  return false, reason_in(answer)
 end
 
 return Condition

@@ -45,12 +45,13 @@ function Search:look_at(agent)
   if self.words[1] then
     local name, tree = self.roster:names(agent)
     name = self:fold(name)
-    list = name == self.query and self.finding.exact
-      or self:holds_all(name, self:fold(tree)) and list
+    if name == self.query then
+      list = self.finding.exact
+    elseif not self:holds_all(name, self:fold(tree)) then
+      return
+    end
   end
-  if list then
-    list[#list + 1] = agent
-  end
+  list[#list + 1] = agent
 end
 
 ---@param roster tickwood.debugger.Roster

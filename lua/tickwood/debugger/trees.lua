@@ -45,6 +45,7 @@ function trees.of(agent)
   if not by_program[program] then
     local nodes, scopes = sources.add(agent, outline.of(agent)), {}
     local descriptions = core.outline(program)
+    ---@cast nodes tickwood.debugger.Node[]
     for number, node in ipairs(nodes) do
       node.written, node.stub =
         as_written(descriptions[number], node.settings), descriptions[number].stub

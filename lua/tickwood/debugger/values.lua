@@ -69,7 +69,7 @@ end
 local KINDS = { string = "text", boolean = "true or false", userdata = "an object" }
 
 local function kind_of(value)
-  return KINDS[type(value)] or "a " .. type(value)
+  return KINDS[type(value)] or ("a " .. type(value))
 end
 
 ---Why setting the key may not be what the user means, if there is a reason.

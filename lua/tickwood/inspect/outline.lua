@@ -14,6 +14,7 @@ local outline = {}
 ---@field kind string Such as "When".
 ---@field operand string Its test or number.
 ---@field expression boolean Whether `operand` is an expression, or describes something else.
+---@field source? string As for a node.
 ---@field text string As it is drawn, such as ":When(hunger > 5)".
 
 ---@class tickwood.OutlineTransition
@@ -39,6 +40,7 @@ local outline = {}
 ---@field transitions? tickwood.OutlineTransition[]
 ---@field state? string
 ---@field where? string
+---@field source? string Of its test, once `tickwood.inspect.explain.sources` has added that.
 ---@field path string
 ---@field parent integer 0 for the root.
 ---@field children integer[]

@@ -69,9 +69,14 @@ function checkOutline(outline) {
     const texts = [node.kind, node.label, node.text, node.path, node.settings];
     return (
       depths[node.parent] <= MAX_DEPTH &&
-      [...texts, node.type ?? "", node.where ?? "", node.state ?? "", node.written ?? ""].every(
-        isText,
-      )
+      [
+        ...texts,
+        node.type ?? "",
+        node.where ?? "",
+        node.name ?? "",
+        node.state ?? "",
+        node.written ?? "",
+      ].every(isText)
     );
   });
   expect(outline.length > 0, "`outline` is empty");

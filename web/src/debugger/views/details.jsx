@@ -156,7 +156,7 @@ export function Details({ model }) {
         <Transitions model={model} />
         <div id="node-text" class="code">
           {node.written && <p>{node.written}</p>}
-          {node.stub && <p>A stub: the game has not given this leaf, so it succeeds.</p>}
+          {node.stub && <p>A stub: the game has not given it, and this stands in:</p>}
           <p>{node.text}</p>
         </div>
       </div>

@@ -12,6 +12,20 @@ const SMALL_TREE = 60;
 /** The view follows no more often than this, or a restless agent would make it a blur. */
 const FOLLOW_MS = 250;
 
+/**
+ * A node from a file has the type and the ports that it has there.
+ * @param {OutlineNode} node
+ */
+function captionAsWritten(node) {
+  const caption = captionOf(node);
+  const [, type, ports = ""] = node.written?.match(/^(.*?)(?:\((.*)\))?$/s) ?? [];
+  const name = type && !node.name ? type : caption.name;
+  const sort = [type !== name && type, node.stub && "stub"].filter(Boolean).join(" · ");
+  const modifiers = node.modifiers.map(({ text }) => text).join("");
+  const details = type ? [sort, ports, modifiers] : [...caption.details, sort];
+  return { ...caption, name, details: details.filter(Boolean) };
+}
+
 export class LiveTree {
   /** Whether the view goes to the running leaf. The user's moving it ends that. */
   following = true;
@@ -39,7 +53,7 @@ export class LiveTree {
     this.model = model;
     /** @type {TreeDrawing} */
     this.drawing = new TreeDrawing(frame, {
-      captionOf: (node) => this.#captionOf(node),
+      captionOf: (node) => captionAsWritten(this.#outline[node - 1]),
       lookOf: (node) => this.#lookOf(node),
       cursor: () => model.selected,
       choose: (node) => node && model.select(node),
@@ -48,16 +62,6 @@ export class LiveTree {
         model.changed();
       },
     });
-  }
-
-  /** @param {number} node */
-  #captionOf(node) {
-    const own = this.#outline[node - 1];
-    const caption = captionOf(own);
-    const modifiers = own.modifiers.map(({ text }) => text).join("");
-    const written = own.written && [own.written === caption.name ? "" : own.written, modifiers];
-    const details = [...(written || caption.details), own.stub ? "stub" : ""];
-    return { ...caption, details: details.filter(Boolean) };
   }
 
   /** The nodes in which nothing runs; or, if nothing runs at all, which the tick did not reach. */
