@@ -65,7 +65,7 @@ if not xpcall(rawequal, tostring, 1, 1) then
   end
 end
 
-local host_require = global("require")
+local host_require = global("require") --[[@as function]]
 local library = global("package") or select(2, pcall(host_require, "package"))
 library = type(library) == "table" and library or {}
 local loaded, first_path, searchers = library.loaded or {}, library.path, {}
