@@ -157,9 +157,11 @@ tw_status tw_tick_child(tw_call *call, uint32_t child) {
         return refuse_call(call, "ticked one child twice in a tick; answer running, and tick it "
                                  "again in the next");
     }
+    bool is_too_late = twi_stopping(run_of_call(call));
     ticked->integer = TWI_CHILD_TICKED;
     tw_status status = twi_visit(run_of_call(call), target) & TWI_STATUS;
-    if (status == TW_WAITING) ticked->integer = TWI_CHILD_CUT_SHORT;
+    if (status == TW_WAITING)
+        ticked->integer = is_too_late ? TWI_CHILD_MISSED : TWI_CHILD_CUT_SHORT;
     call->node = node->index;
     return status;
 }

@@ -121,13 +121,14 @@ static bool answer_stands(const twi_run *run, const twi_node *node, tw_status an
     if ((run->call.agent->unusual & TWI_STOPPING) != TWI_CUT_SHORT) return false;
     const twi_cell *ticked = twi_cells(run, node) + TWI_CUSTOM_CHILDREN;
     for (uint32_t i = 0; i < node->detail->child_count; i++) {
-        if (ticked[i].integer == TWI_CHILD_CUT_SHORT) return false;
+        if (ticked[i].integer && ticked[i].integer != TWI_CHILD_TICKED) return false;
     }
     return true;
 }
 
 static bool custom_had_turn(const twi_run *run, const twi_node *node, uint32_t place) {
-    return twi_cells(run, node)[TWI_CUSTOM_CHILDREN + place].integer;
+    int64_t ticked = twi_cells(run, node)[TWI_CUSTOM_CHILDREN + place].integer;
+    return ticked && ticked != TWI_CHILD_MISSED;
 }
 
 static bool coroutine_rests(const twi_cell *cells) {

@@ -23,8 +23,9 @@ enum { TWI_CUSTOM_MEMORY = 2, TWI_CUSTOM_CHILDREN = 4 };
 #define TWI_SLEEPING INT64_C(1)
 #define TWI_AWAITING (INT64_C(1) << 32)
 
-/* A custom node's cell for a child says what came of its tick in this one. */
-enum { TWI_CHILD_TICKED = 1, TWI_CHILD_CUT_SHORT };
+/* A custom node's cell for a child says what came of its tick in this one. It is missed if the walk
+ * had stopped before the node asked for it. */
+enum { TWI_CHILD_TICKED = 1, TWI_CHILD_CUT_SHORT, TWI_CHILD_MISSED };
 
 /* Calls the node's stop hook, and drops the state of its run. */
 twi_stop_fn twi_hooked_stop;

@@ -182,6 +182,8 @@ static bool wind(twi_run *run, const twi_node *node, winding from) {
     bool leaving = *byte & TWI_LEAVING;
     bool fails_after = leaving && (*byte & TWI_DECISION) == TWI_GOES_ON;
     if (!leaving || fails_after) from.cause = node;
+    /* Its own guard kept the walk out of it, whatever its parent meant to do. */
+    if (fails_after) from.had_turn = false;
     if (leaving && !from.first) twi_note_cause(run, TW_RECORD_LEAVING, node, from.cause);
     /* A reload may have taken away the reason why its children were running on. */
     if (leaving && !runs_to_its_end(run, node)) halt_children_gently(run, node, from.cause);

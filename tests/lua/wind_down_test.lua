@@ -364,3 +364,46 @@ test("a clean-up is drawn, checked, edited and replaced as a child is", function
     loop:Spawn()
   end, "cycle")
 end)
+
+test("a swing under a custom node is ticked in the tick of the decision too", function()
+  local Restart = bt.Define("Restart", {
+    tick = function(node, _, bb)
+      if bb.restarts and not bb.near then
+        node:Halt(1)
+      end
+      return node:Tick(1)
+    end,
+  })
+  for restarts, child in pairs({ [false] = swing():While("near"), [true] = swing() }) do
+    play(Restart():Add(child), {
+      blackboard = { near = true, restarts = restarts },
+      "swing+ swing > running",
+      set("near", false),
+      "swing > running",
+      "swing > running",
+      "swing swing:success > running",
+    })
+  end
+end)
+
+test("an imported node that is skipped in mid-swing is still skipped afterwards", function()
+  local guards = {
+    '<Swing _while="near == 1" _onHalted="halts += 1"/>',
+    '<BlackboardCheckInt value_A="{near}" value_B="1" return_on_mismatch="SKIPPED"><Swing/>'
+      .. "</BlackboardCheckInt>",
+  }
+  for index, guard in ipairs(guards) do
+    local xml = '<root BTCPP_format="4"><BehaviorTree ID="main"><Sequence>%s<Next/></Sequence>'
+      .. "</BehaviorTree></root>"
+    play(bt.Parse(xml:format(guard), { Swing = swing("RRS"), Next = P("next", "S") }), {
+      blackboard = { near = 1, halts = 0 },
+      "swing+ swing > running",
+      set("near", 0),
+      "swing > running",
+      set("near", 1),
+      "swing swing:success > running",
+      "next > success",
+      expect("halts", index == 1 and 1 or 0),
+    })
+  end
+end, { "xml" })

@@ -142,16 +142,29 @@ controls.Switch = define("Switch", function(node, choose, bb)
   return tick(node, branch)
 end)
 
+---For a node that has just halted its only child. Through a wind-down the engine keeps a success or
+---a failure, but not a skip. So the node then passes up "waiting", and its state says what it owes.
+local function skip_when_halted(node)
+  if node:Status(1) ~= RUNNING then
+    return SKIPPED
+  end
+  node.state = SKIPPED
+  return node:Tick(1)
+end
+
 ---Runs its child if `gate.holds(bb, node)`, and else answers `gate.otherwise(bb)`. It asks again
 ---while the child runs only with `rechecks`. Without a child, holding is success.
 controls.Gate = define("Gate", function(node, gate, bb)
   local has_child = node:Count() > 0
   local is_open = has_child and not gate.rechecks and node:Status(1) == RUNNING
-  if not (is_open or gate.holds(bb, node)) then
+  if gate.rechecks and node.state == SKIPPED then
+    return SKIPPED
+  elseif not (is_open or gate.holds(bb, node)) then
     if has_child then
       node:Halt(1)
     end
-    return gate.otherwise(bb)
+    local status = gate.otherwise(bb)
+    return has_child and status == SKIPPED and skip_when_halted(node) or status
   end
   return has_child and tick(node, 1) or SUCCESS
 end)
@@ -207,6 +220,10 @@ end
 controls.Conditions = define("Conditions", function(node, scripts, bb)
   local is_running, status = node:Status(1) == RUNNING, nil
   if not is_running then
+    if scripts._while and node.state == SKIPPED then
+      run(scripts._onHalted, bb)
+      return SKIPPED
+    end
     status = run(scripts._failureIf, bb) and FAILURE
       or run(scripts._successIf, bb) and SUCCESS
       or run(scripts._skipIf, bb) and SKIPPED
@@ -214,9 +231,10 @@ controls.Conditions = define("Conditions", function(node, scripts, bb)
   if not status and scripts._while and not scripts._while(bb) then
     if is_running then
       node:Halt(1)
-      run(scripts._onHalted, bb)
+      status = skip_when_halted(node)
+      run(status == SKIPPED and scripts._onHalted, bb)
     end
-    return SKIPPED
+    return status or SKIPPED
   end
   status = status or tick(node, 1)
   if status == SUCCESS or status == FAILURE then
