@@ -197,7 +197,7 @@ test("a wrong choice is an error with the remedy", function()
   end
   spec.raises(function()
     bt.Subtree("pick", { a = 1 })
-  end, "subtree_test.lua", "trees")
+  end, "subtree_test.lua", 'its tree "a" must be a node')
 end)
 
 test("one that runs itself ends in a clear error, and every stop runs", function()
@@ -231,4 +231,34 @@ test("a tree that only the agent refers to lives on, and goes when it is replace
     alive = alive + 1
   end
   equal({ agent:Status(), alive }, { "success", 1 })
+end)
+
+test("testing knows the trees that it chose earlier, and those that it may choose", function()
+  local trees = {
+    chair = bt.Sequencer("rest"):Add(A("sit", "S")),
+    bench = bt.Sequencer("chat"):Add(P("wave", "S"), A("sit", "S")),
+    forge = A("hammer", "R"),
+    bed = A("sleep", "R"),
+  }
+  local options = { actor = scripted.actor(), blackboard = { job = "chair" } }
+  local run = testing.Start(bt.Subtree("job", trees), options):AssertNotRan("sit"):Tick()
+  run.blackboard.job = "bench"
+  run:Tick().blackboard.job = "forge"
+  run:Tick():AssertRan("sit", 2):AssertRan("rest/sit", 1):AssertOrder("sit", "wave", "hammer")
+  run:AssertNotRan("sleep"):AssertStatus("waiting", "sit")
+  spec.raises(function()
+    run:AssertRunning("sit")
+  end, 'not "waiting"')
+  spec.raises(function()
+    run:AssertNotRan("slep")
+  end, "no node is named 'slep'")
+end)
+
+test("a wrong entry of its trees is named", function()
+  spec.raises(function()
+    bt.Subtree("job", { sit = print })
+  end, "subtree_test.lua", 'its tree "sit" must be a node', "bt.Action")
+  spec.raises(function()
+    bt.Subtree("job", { bt.Idle() })
+  end, "subtree_test.lua", "under a name")
 end)

@@ -158,13 +158,18 @@ declare("node", "a node or a function", function(value)
   return description.is_node(value)
 end)
 declare("which", "an expression or a function", is_computed)
-declare("trees", "a table of nodes by name", function(value)
+declare("trees", "a table of nodes by name", function(value, place)
   if not arguments.is_table(value) then
     return false
   end
   for name, tree in pairs(value) do
-    if not (is_text(name) and description.is_node(tree)) then
-      return false
+    if not is_text(name) then
+      local form = "%s: give each of its trees under a name, as in {sit = node}, not under %s"
+      blame.raise(form, place, arguments.show(name))
+    elseif not description.is_node(tree) then
+      local remedy = type(tree) == "function" and "; wrap it in bt.Action" or ""
+      local form = "%s: its tree %s must be a node, got %s%s"
+      blame.raise(form, place, arguments.show(name), arguments.show(tree), remedy)
     end
   end
   return true

@@ -1,4 +1,5 @@
 -- An agent under test, and the log of what its nodes did.
+local Names = require("tickwood.testing.names")
 local arguments = require("tickwood.base.arguments")
 local blame = require("tickwood.base.blame")
 local core = require("tickwood.core")
@@ -12,8 +13,8 @@ blame.exempt()
 ---@field blackboard tickwood.Blackboard
 ---@field package dt number
 ---@field package cursor? integer
----@field package entries {node: integer?, identity: string?, name: string?, what: string}[]
----@field package program table as the tools see it, with what its Subtrees have chosen
+---@field package entries {identity: string, name: string?, what: string}[]
+---@field package names tickwood.Names
 ---@field package own table the program that it runs
 local Run = {}
 Run.__index = Run
@@ -33,33 +34,9 @@ local STOPS = { success = "succeeded", failure = "failed", error = "raised" }
 function Run.new(agent, dt)
   history.Trace(agent, true)
   local self = { agent = agent, blackboard = agent.blackboard, dt = dt, entries = {} }
-  self.program, self.cursor = core.program(agent), select(2, core.records(agent))
+  self.names, self.cursor = Names.new(core.program(agent)), select(2, core.records(agent))
   self.own = core.own_program(agent)
   return setmetatable(self, Run)
-end
-
--- What tells each node from the others, whichever trees the Subtrees have chosen.
-local function identities(program)
-  local nodes, parents = core.outline(program)
-  local list, children = {}, {}
-  for number, node in ipairs(nodes) do
-    local parent = parents[number]
-    children[parent] = (children[parent] or 0) + 1
-    list[number] = ("%s/%d%s"):format(list[parent] or "", children[parent], node.name or node.kind)
-  end
-  return list
-end
-
-local function renumber(self, program)
-  local before, numbers = identities(self.program), {}
-  for number, identity in ipairs(identities(program)) do
-    numbers[identity] = number
-  end
-  for _, entry in ipairs(self.entries) do
-    entry.identity = entry.identity or before[entry.node]
-    entry.node = numbers[entry.identity]
-  end
-  self.program = program
 end
 
 -- Moves the trace's new records into the log.
@@ -72,11 +49,11 @@ local function catch_up(self, method)
   local records, cursor = core.records(self.agent, self.cursor)
   if core.own_program(self.agent) ~= self.own then
     -- After a reload, the old numbers mean other nodes.
-    self.program, self.entries = core.program(self.agent), {}
+    self.names, self.entries = Names.new(core.program(self.agent)), {}
     self.own = core.own_program(self.agent)
     records, cursor = core.records(self.agent)
-  elseif core.program(self.agent) ~= self.program then
-    renumber(self, core.program(self.agent))
+  elseif core.program(self.agent) ~= self.names.program then
+    self.names:see(core.program(self.agent))
   elseif cursor - self.cursor > #records then
     blame.raise("%s: some ticks have left the trace unread; tick through run:Tick()", method)
   end
@@ -90,15 +67,17 @@ local function catch_up(self, method)
       what, refused[node] = not refused[node] and STOPS[record.detail], nil
     end
     if what then
-      self.entries[#self.entries + 1] = { node = node, name = nodes[node].name, what = what }
+      self.entries[#self.entries + 1] =
+        { identity = self.names.identities[node], name = nodes[node].name, what = what }
     end
   end
 end
 
+-- Returns the set of the name's identities, and its number unless it is in a tree that is not chosen.
 local function find(self, method, name)
   catch_up(self, method)
-  local number, message = core.find(self.program, arguments.check(method, "the name", "text", name))
-  return number or blame.raise("%s: %s", method, message)
+  local found, number, message = self.names:find(arguments.check(method, "the name", "text", name))
+  return found or blame.raise("%s: %s", method, message), number
 end
 
 -- A name may be in a tree that a Subtree has yet to choose.
@@ -111,16 +90,16 @@ local function may_come_later(self, name)
   return false
 end
 
-local function count(self, number, what)
+local function count(self, found, what)
   local total = 0
   for _, entry in ipairs(self.entries) do
-    total = total + (entry.node == number and entry.what == what and 1 or 0)
+    total = total + (found[entry.identity] and entry.what == what and 1 or 0)
   end
   return total
 end
 
 local function fail(self, number, format, ...)
-  local why = explain.explain(outline.shared(self.agent), history.ticks(self.agent), number)
+  local why = explain.explain(outline.shared(self.agent), history.ticks(self.agent), number or 1)
   blame.raise("%s\n%s\n%s", format:format(...), why, self.agent:Draw())
 end
 
@@ -168,9 +147,10 @@ function Run:Until(goal, limit)
   for _ = 1, limit do
     local first = #self.entries + 1
     self:Tick()
-    local number = is_name and core.find(self.program, goal)
+    local number = is_name and core.find(self.names.program, goal)
     for index = first, number and #self.entries or 0 do
-      if self.entries[index].node == number and self.entries[index].what == "started" then
+      local entry = self.entries[index]
+      if entry.identity == self.names.identities[number] and entry.what == "started" then
         return self
       end
     end
@@ -178,11 +158,11 @@ function Run:Until(goal, limit)
       return self
     end
   end
-  local number = is_name and find(self, "Until", goal)
-  local awaited = number and ("`%s` to start"):format(goal)
+  local number = is_name and select(2, find(self, "Until", goal))
+  local awaited = is_name and ("`%s` to start"):format(goal)
     or goal and "the function to answer true"
     or "the tree to end"
-  fail(self, number or 1, "expected %s within %d ticks", awaited, limit)
+  fail(self, number, "expected %s within %d ticks", awaited, limit)
   return self
 end
 
@@ -224,8 +204,8 @@ function Run:Count(name)
 end
 
 local function assert_count(self, method, name, what, times)
-  local number = find(self, method, name)
-  local actual = count(self, number, what)
+  local found, number = find(self, method, name)
+  local actual = count(self, found, what)
   if times == nil and actual == 0 then
     fail(self, number, "expected `%s` to have %s, but it never did", name, what)
   elseif times ~= nil and actual ~= arguments.check(method, "times", "integer", times) then
@@ -262,11 +242,11 @@ end
 function Run:AssertOrder(...)
   local names, place = { ... }, 0
   for index = 1, math.max(2, select("#", ...)) do
-    local number = find(self, "AssertOrder", names[index])
+    local found, number = find(self, "AssertOrder", names[index])
     repeat
       place = place + 1
       local entry = self.entries[place]
-    until not entry or entry.node == number and entry.what == "started"
+    until not entry or found[entry.identity] and entry.what == "started"
     if place > #self.entries then
       local after = index > 1 and (" after `%s`"):format(names[index - 1]) or ""
       fail(self, number, "expected `%s` to have started%s", names[index], after)
@@ -281,8 +261,8 @@ end
 ---@return tickwood.Run
 function Run:AssertStatus(status, name)
   catch_up(self, "AssertStatus")
-  local number = name == nil and 1 or find(self, "AssertStatus", name)
-  local actual = core.status(self.agent, number)
+  local number = name == nil and 1 or select(2, find(self, "AssertStatus", name))
+  local actual = number and core.status(self.agent, number) or "waiting"
   if actual ~= status then
     local subject = name and "`" .. name .. "`" or "the tree"
     fail(
