@@ -10,6 +10,11 @@ static bool call_pushed(const twl_frame *frame, tw_call *call, const twl_hooks *
     return false;
 }
 
+/* As in a test, bt.FAILURE counts as false. */
+static bool means_yes(lua_State *L, const twl_runtime *rt, int index) {
+    return lua_toboolean(L, index) && twl_named_status(L, rt, index) != TW_FAILURE;
+}
+
 /* Pops a value into the state of the run. */
 static void keep_as_state(lua_State *L, tw_call *call, const twl_hooks *hooks) {
     tw_value state;
@@ -28,7 +33,7 @@ static tw_status acquire_claim(tw_call *call, void *data) {
         !call_pushed(frame, call, hooks, hooks->tick.arity, 1)) {
         return TW_ERROR;
     }
-    if (!lua_toboolean(frame->L, -1)) {
+    if (!means_yes(frame->L, hooks->rt, -1)) {
         lua_pop(frame->L, 1);
         return TW_FAILURE;
     }
@@ -69,7 +74,7 @@ static int async_done(lua_State *L) {
     tw_value value = twl_to_value(L, rt, 2);
     if (!self->agent || self->destroyed) return 0;
     twl_check_agent(L, rt, lua_upvalueindex(DONE_AGENT));
-    bool ok = lua_toboolean(L, 1);
+    bool ok = means_yes(L, rt, 1);
     twl_frame frame;
     twl_enter(L, rt, &frame);
     tw_result result = tw_async_done(self->agent, ticket, ok, value);

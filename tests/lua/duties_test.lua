@@ -315,3 +315,17 @@ test("a steady tick makes no garbage under any of these, or in a wind-down", fun
     equal(after, before, "tree " .. index)
   end
 end)
+
+test("bt.FAILURE is a no, from acquire and to done", function()
+  play(hold(A("sleep", "R")), { blackboard = { free = bt.FAILURE }, "take > failure" })
+  local refused = bt.Async(function(_, _, done)
+    done(bt.FAILURE)
+  end)
+  play(refused, { "failure" })
+end)
+
+test("a Method that a field hides says so", function()
+  spec.raises(function()
+    bt.Method("attack"):Spawn({ attack = 5 }):Tick()
+  end, "duties_test.lua", '"attack" is 5, and not a method')
+end)

@@ -5,6 +5,8 @@ local description = require("tickwood.tree.description")
 local suggest = require("tickwood.base.suggest")
 require("tickwood.base.blame").exempt()
 
+local type = type
+
 local MOST_CLASSES = 32
 
 local function method_names(object)
@@ -28,6 +30,17 @@ local function missing(actor, name)
   return ('the actor has no method "%s"%s'):format(name, hint)
 end
 
+local PLAIN = { boolean = true, number = true, string = true }
+
+local function check_method(actor, name, method)
+  if not method then
+    error(missing(actor, name), 0)
+  elseif PLAIN[type(method)] or type(method) == "table" and not getmetatable(method) then
+    local form = 'the actor\'s "%s" is %s, and not a method; rename the field or the method'
+    error(form:format(name, arguments.show(method)), 0)
+  end
+end
+
 return constructors.callable("Method", function(name, ...)
   arguments.check("Method", "name", "text", name)
   arguments.no_more("Method", "bt.Method(name)", ...)
@@ -35,8 +48,8 @@ return constructors.callable("Method", function(name, ...)
   node.type, node.name, node.method = "Method", name, name
   function node.tick(actor, bb, dt)
     local method = actor and actor[name]
-    if not method then
-      error(missing(actor, name), 0)
+    if type(method) ~= "function" then
+      check_method(actor, name, method)
     end
     return method(actor, bb, dt)
   end
