@@ -79,7 +79,11 @@ tw_status twi_tick_by_plan(twi_run *run, tw_agent *agent);
 /* The clock has been advanced, and the agent is neither busy nor paused. After TW_ERROR, the
  * run's error says why. If TWI_DESTROY is then set, the caller discards the agent. */
 TWI_INLINE tw_status twi_tick(twi_run *run, tw_agent *agent) {
-    if (agent->tree->plan && agent->mode != TWI_ASLEEP) return twi_tick_by_plan(run, agent);
+    twi_tree_plan *plan = agent->tree->plan;
+    if (plan && agent->mode != TWI_ASLEEP) {
+        if (!plan->resting || agent->mode == TWI_PLANNED) return twi_tick_by_plan(run, agent);
+        plan->resting--;
+    }
     return twi_tick_by_walk(run, agent);
 }
 

@@ -35,7 +35,7 @@ tw_plan *tw_plan_create(tw_tree *tree, const tw_plan_hooks *hooks, void *data, b
     if (tree->plan) return NULL;
     tw_plan *plan = twi_alloc(tree->arena.host, sizeof *plan);
     if (!plan) return NULL;
-    *plan = (tw_plan){.base = {free_plan}, .tree = tree, .hooks = hooks, .data = data};
+    *plan = (tw_plan){.base = {free_plan, 0}, .tree = tree, .hooks = hooks, .data = data};
     plan->eager = eager;
     plan->patience = eager ? 0 : FIRST_PATIENCE + PATIENCE_FOR_NODE * tree->size;
     tree->plan = &plan->base;
@@ -86,11 +86,11 @@ bool twi_plan_miss(tw_plan *plan) {
 
 void twi_plan_count_hand_back(tw_plan *plan) {
     enum { COST = 5, MOST_LOSS = 4000, FIRST_REST = 1 << 17, MOST_DOUBLINGS = 12 };
-    if (plan->eager || plan->resting) return;
+    if (plan->eager || plan->base.resting) return;
     plan->profit -= COST;
     if (plan->profit > -MOST_LOSS) return;
     plan->profit = 0;
-    plan->resting = (uint32_t)FIRST_REST << plan->rests;
+    plan->base.resting = (uint32_t)FIRST_REST << plan->rests;
     plan->rests += plan->rests < MOST_DOUBLINGS;
 }
 

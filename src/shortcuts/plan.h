@@ -143,7 +143,7 @@ struct tw_plan {
     uint32_t credit, dice;     /* see twi_plan_tries */
     uint32_t missed, patience; /* ticks without code, and how many repay making it */
     int32_t profit;            /* see twi_plan_count_ticks */
-    uint32_t resting, rests;   /* ticks that it will sit out; how often it has */
+    uint32_t rests;            /* how often it has run at a loss */
     bool eager;
     bool covers; /* the binding has some code */
 };
@@ -161,9 +161,12 @@ TWI_INLINE bool twi_plan_rolls(tw_plan *plan) {
 
 /* Looking an agent up costs a little. While that seldom succeeds, only one tick in 16 tries. */
 TWI_INLINE bool twi_plan_tries(tw_plan *plan) {
-    if (!plan->resting) return plan->credit || twi_plan_rolls(plan);
-    plan->resting--;
-    return false;
+    if (plan->base.resting) {
+        plan->base.resting--;
+        return false;
+    }
+    if (!plan->credit && !twi_plan_rolls(plan)) plan->base.resting = plan->dice >> 27;
+    return true;
 }
 
 /* Code repays only while most of its ticks finish. What they gain is set against those that are

@@ -92,6 +92,7 @@ typedef struct twi_scope {
 /* The beginning of a tw_plan, which shortcuts/plan.h has the rest of. */
 typedef struct twi_tree_plan {
     void (*destroy)(struct twi_tree_plan *plan);
+    uint32_t resting; /* how many ticks it will sit out */
 } twi_tree_plan;
 
 typedef struct twi_name_index twi_name_index;

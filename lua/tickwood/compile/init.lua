@@ -101,6 +101,15 @@ local function judge_steps(list)
   return takes, calls
 end
 
+local function has_long_entry(suit_alone)
+  for _, suits in pairs(suit_alone) do
+    if suits then
+      return true
+    end
+  end
+  return false
+end
+
 ---Makes the code for a program's plan as it now stands, and hands it to the binding. After an error
 ---the binding asks for none again.
 ---@param program table
@@ -120,6 +129,10 @@ function compile.generate(program)
       -- For one agent and one function, going through generated code only adds a call.
       code.entries[number] = calls[entry.step] > 1 or list[entry.step].type == "expression"
     end
+  end
+  -- An interpreter gains less from one call in a row than it loses on each change of branch.
+  if not (dialect.is_jit or has_long_entry(code.entries)) then
+    code.entries, entries = {}, {}
   end
   -- A function that has every entry stays, and so does what LuaJIT has made of it.
   for name, form in pairs(FORMS) do
