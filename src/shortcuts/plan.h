@@ -165,7 +165,11 @@ TWI_INLINE bool twi_plan_tries(tw_plan *plan) {
         plan->base.resting--;
         return false;
     }
-    if (!plan->credit && !twi_plan_rolls(plan)) plan->base.resting = plan->dice >> 27;
+    if (!plan->credit && !twi_plan_rolls(plan)) {
+        /* One that was rehearsed and got no code is unlikely to later. */
+        bool fruitless = plan->tables && plan->tables->move_count && !plan->covers;
+        plan->base.resting = plan->dice >> (fruitless ? 24 : 27);
+    }
     return true;
 }
 

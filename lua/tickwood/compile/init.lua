@@ -101,13 +101,21 @@ local function judge_steps(list)
   return takes, calls
 end
 
-local function has_long_entry(suit_alone)
-  for _, suits in pairs(suit_alone) do
-    if suits then
-      return true
-    end
+local function mostly_true(flags)
+  local lead = 0
+  for _, flag in pairs(flags) do
+    lead = lead + (flag and 1 or -1)
   end
-  return false
+  return lead >= 0
+end
+
+-- A leaf whose failure leads to an ask is an action among checks, and will seldom fail.
+local function makes_one_call(list, calls, number)
+  local step = list[number]
+  if step.type == "tick" and step.next[3] and list[step.next[1]].type == "ask" then
+    return (calls[step.next[3]] or 0) == 0
+  end
+  return calls[number] < 2 and step.type ~= "expression"
 end
 
 ---Makes the code for a program's plan as it now stands, and hands it to the binding. After an error
@@ -127,11 +135,11 @@ function compile.generate(program)
     if entry.repays and (calls[entry.step] or 0) >= least then
       entries[#entries + 1] = entry
       -- For one agent and one function, going through generated code only adds a call.
-      code.entries[number] = calls[entry.step] > 1 or list[entry.step].type == "expression"
+      code.entries[number] = not makes_one_call(list, calls, entry.step)
     end
   end
   -- An interpreter gains less from one call in a row than it loses on each change of branch.
-  if not (dialect.is_jit or has_long_entry(code.entries)) then
+  if not (dialect.is_jit or next(code.counts) or mostly_true(code.entries)) then
     code.entries, entries = {}, {}
   end
   -- A function that has every entry stays, and so does what LuaJIT has made of it.
