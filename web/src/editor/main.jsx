@@ -2,6 +2,7 @@
 // to a field that is about to lose the focus.
 import { render } from "preact";
 import { byId } from "../dom.js";
+import { defineMarks } from "../tree/marks.js";
 import { bindKeys } from "./actions.js";
 import { Canvas } from "./canvas.js";
 import { Page } from "./views/page.jsx";
@@ -30,6 +31,7 @@ function draw() {
   if (target instanceof HTMLElement) target.focus();
 }
 
+defineMarks();
 const workspace = new Workspace(changed);
 const canvas = new Canvas();
 bindKeys(workspace);
