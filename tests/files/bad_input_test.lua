@@ -258,3 +258,9 @@ spec.test("a call with its arguments mixed up is told the right form", function(
   spec.contains(select(2, pcall(bt.Load, text)), "use bt.Parse")
   spec.contains(select(2, pcall(bt.Parse, "trees/guard.json")), "use bt.Load")
 end)
+
+test("a fault that only the compiler finds names its file once", function()
+  local text = own('{"type": "Idle", "keys": {"hp": "any"}, "when": "hpp > 1"}')
+  local _, message = pcall(files.Read, "a-1.json", text)
+  equal(message:match("^(.-) names the key 'hpp'"), "a-1.json: Idle")
+end)

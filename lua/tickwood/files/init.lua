@@ -207,7 +207,9 @@ local function read(caller, path, content, bound, options, reader)
   -- Spawn finds this program again, so checking the tree here costs nothing more.
   local compiled, message = pcall(programs.of, node)
   if not compiled then
-    load.problems:fatal(name, "%s", message)
+    -- The compiler may have given the place already, and perhaps the line.
+    local place, rest = tostring(message):match("^(" .. name:gsub("%p", "%%%0") .. "[:%d]*): (.*)")
+    load.problems:fatal(place or name, "%s", rest or message)
   end
   if path and not reader and type(content) ~= "table" then
     loaded.note(node, path, load.leaves, options)
