@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { after, before, describe, it } from "node:test";
 import { eventually, launch } from "../debugger/browser.js";
-import { withPages } from "./page.js";
+import { hands, withPages } from "./page.js";
 import { inFolder } from "./server.js";
 
 const file = (root) => `${JSON.stringify({ tickwood: 1, root }, null, 2)}\n`;
@@ -18,7 +18,7 @@ describe("the editor", () => {
     );
 
   test("a guard is built from nothing by keyboard, and tried", async (folder, open) => {
-    const { page, node, use, press, enter, fill, choice, shows, save, checked, picture } =
+    const { page, node, use, press, enter, fill, choice, complete, shows, save, checked, picture } =
       await open((await folder.edit("guard.json")).url);
     await picture("guard-0");
     await use("c", "reactivesel");
@@ -26,7 +26,7 @@ describe("the editor", () => {
     await use("a", "while");
     await page.keyboard.type("hp < < 25");
     await shows("#form .fault", /expected/);
-    assert.equal(await page.locator(".line .fault").textContent(), "<");
+    await shows(".line .fault", "<");
     await picture("guard-1");
     await press("Control+a");
     await enter("hp < 25");
@@ -38,9 +38,8 @@ describe("the editor", () => {
     await use("n", "fight");
     await use("a", "while");
     await page.keyboard.type("distance < 12 and h");
-    await page.locator(".cm-tooltip-autocomplete").waitFor();
+    await complete();
     await picture("guard-2");
-    await press("Tab");
     await enter(" > 50");
     await use("Shift+a", "patrol");
     await use("w", "repeater");
@@ -253,7 +252,9 @@ describe("the editor", () => {
     await button("List").click();
     await press("p");
     await eventually(() => node("WaitFor").getAttribute("aria-label"), /running/);
+    await press("p");
     await button("knock").click();
+    await press("s");
     await eventually(() => node("WaitFor").getAttribute("aria-label"), /success/);
     await picture("import");
     await use("Control+s", "../ours");
@@ -327,7 +328,66 @@ describe("the editor", () => {
     assert.equal(folder.read("a.json"), day("wake", "eat", "sleep", "eat", "sleep"));
     await two.press("Control+z", "Control+z");
     await two.save();
+    assert.equal(folder.read("a.json"), day("wake", "eat"), "the draft that the server had");
+    await two.press("Control+z");
+    await two.save();
     assert.equal(folder.read("a.json"), day("wake"));
+  });
+
+  test("edits made after the game has ended are taken to another port", async (folder, open) => {
+    folder.write("a.json", day("wake"));
+    const first = await folder.play("a.json");
+    const second = await folder.play("a.json");
+    const { page, use, button, enter, shows, picture } = await open(first.url);
+    await first.end();
+    await use("a", "walk");
+    await button("Go on at a new address").click();
+    await enter("a.json");
+    await shows("dialog .fault", /starts with/);
+    await picture("ended");
+    await page.getByRole("dialog").getByRole("textbox").fill(`Editor: ${second.url}`);
+    const [next] = await Promise.all([page.waitForEvent("popup"), button("Open").click()]);
+    await shows("#notice", "Your edits are in the new tab.");
+    assert.equal(await page.evaluate("localStorage.length"), 0);
+    await hands(next).save(/reloaded in 2 agents/);
+    assert.equal(folder.read("a.json"), day("wake", "walk"));
+  });
+
+  test("one tab's save leaves another's edits in the draft", async (folder, open) => {
+    folder.write("a.json", day("wake"));
+    const { url } = await folder.edit("a.json");
+    const [one, two] = [await open(url), await open(url)];
+    await two.use("a", "sleep");
+    await eventually(() => folder.read("a.json.draft"), /"sleep"/);
+    await one.use("a", "eat");
+    await eventually(() => folder.read("a.json.draft"), /"eat"/);
+    await one.save();
+    await two.shows("#banners", /changed on the disk/);
+    await eventually(() => folder.read("a.json.draft"), /"sleep"/);
+  });
+
+  test("a hunter picks the weakest of those that it sees", async (folder, open) => {
+    const { page, node, use, press, enter, fill, field, complete, shows, save } = await open(
+      (await folder.edit("hunter.json")).url,
+    );
+    await use("a", "pickbest", "actor.seen");
+    await shows("#notes", /needs the field "key"/);
+    await fill("key", "target");
+    await field("score").click();
+    await page.keyboard.type("-ite");
+    await complete();
+    await enter(".hp");
+    await use("a", "attack");
+    await save();
+    assert.deepEqual(JSON.parse(folder.read("hunter.json")).root.children, [
+      { type: "PickBest", list: "actor.seen", key: "target", score: "-item.hp" },
+      "attack",
+    ]);
+    await press("t");
+    await fill("Value of actor.seen", '{{name = "orc", hp = 9}, {name = "elf", hp = 5}}');
+    await node("PickBest").click();
+    await press("s");
+    await shows("#explanation", /chose elf/);
   });
 
   test("a file that changes on the disk is never overwritten unasked", async (folder, open) => {

@@ -225,3 +225,46 @@ Desk.test("Lint's warnings and undeclared keys are on their nodes", function(des
   spec.equal({ answer.finished, answer.notes[1].pointer }, { false, "/root/children/1" })
   spec.contains(answer.notes[1].message, "did you mean 'hp'")
 end)
+
+Desk.test("a leaf with no name is unfinished, though any name is a stub", function(desk)
+  desk:serve("a.json", IDLE, { options = { stub = true } })
+  local children =
+    '{"leaf": "a", "args": {"leaf": ""}}, "", {"leaf": ""}, {"leaf": "a", "when": {"leaf": ""}}'
+  local text = file('{"type": "Sequencer", "children": [' .. children .. "]}")
+  local pointers = {}
+  for index, note in ipairs(desk:ask("check", { text = text }).notes) do
+    pointers[index] = note.message == "the leaf has no name" and note.pointer
+  end
+  spec.equal(pointers, { "/root/children/1", "/root/children/2", "/root/children/3" })
+  spec.equal(desk:save(text).outcome, "unfinished")
+end)
+
+Desk.test("a file over 2 MiB is neither opened nor made, and the limit is said", function(desk)
+  local large, limit =
+    IDLE .. (" "):rep(2 * 1024 * 1024), "a.json is over the editor's limit of 2 MiB"
+  spec.contains(desk:serve("a.json", large).problem, limit, "includes")
+  desk:serve("a.json", IDLE)
+  spec.contains(desk:ask("check", { text = large }).notes[1].message, limit)
+  spec.equal(desk:save(large).outcome, "unfinished")
+  local opened = desk:open("a.json")
+  spec.equal({ opened.text, #opened.draft.text }, { IDLE, #large })
+end)
+
+Desk.test("a file is served on the same port again, or on another if that is taken", function(desk)
+  local function port(server)
+    return tonumber(server.url:match(":(%d+)/"))
+  end
+  -- Another program may hold the port of any one file.
+  for attempt = 1, 5 do
+    local name = attempt .. ".json"
+    desk:serve(name, IDLE)
+    local first = port(desk.server)
+    desk:serve(name)
+    if port(desk.server) == first then
+      local second = debugger.Serve(desk.world, { edit = { desk:path(name) } })
+      assert(port(second) ~= first)
+      return second:Close()
+    end
+  end
+  error("no file got its port again")
+end)

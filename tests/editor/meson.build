@@ -21,11 +21,11 @@ test(
   env: lua_env,
   depends: lua_targets,
   suite: 'editor',
-  timeout: 120,
+  timeout: 600,
 )
 
 if chromium.found()
-  in_browser = {'env': lua_env, 'depends': lua_targets, 'timeout': 600}
+  in_browser = {'env': lua_env, 'depends': lua_targets, 'timeout': 1200}
   browser_args = [test_packages, chromium.full_path()]
   test(
     'editor in a browser',

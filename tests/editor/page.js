@@ -5,7 +5,7 @@ import { eventually } from "../debugger/browser.js";
 
 const PATIENCE_MS = 30_000;
 
-function hands(page) {
+export function hands(page) {
   const { keyboard, mouse } = page;
   const node = (name) => page.locator(`.node[aria-label^="${name}"]`).first();
   const shows = (selector, text) => eventually(() => page.textContent(selector), text);
@@ -33,6 +33,11 @@ function hands(page) {
       await field(name).click();
       await press("Control+a");
       await enter(text);
+    },
+    /** A list that is out of date is shown as disabled, and Tab would leave the field. */
+    async complete() {
+      await page.waitForSelector(".cm-tooltip-autocomplete:not(.cm-tooltip-autocomplete-disabled)");
+      await press("Tab");
     },
     /** `down` is how far down the target's card it is dropped, from 0 to 1. */
     async drag(source, target, down) {

@@ -7,16 +7,6 @@ local source = require("tickwood.cli.source")
 local terminal = require("tickwood.terminal")
 
 local POLL_SECONDS = 0.1
-local FIRST_PORT, PORTS = 20000, 10000
-
--- A browser keeps edits by port, so with the same one again those made while no server ran return.
-local function usual_port(path)
-  local hash = 0
-  for index = 1, #path do
-    hash = (hash * 31 + path:byte(index)) % PORTS
-  end
-  return FIRST_PORT + hash
-end
 
 local function file_of(path, settings)
   local file = { path = path, leaves = settings.leaves and source.leaves(settings.leaves, {}) }
@@ -49,14 +39,7 @@ return function(paths, settings)
     exit.usage("edit needs a file, not standard input")
   end
   local world, edit = bt.World(), { file_of(paths[1], settings) }
-  local port = settings.port or usual_port(paths[1]:match("[^/\\]*$"))
-  local ok, server = pcall(debugger.Serve, world, { edit = edit, port = port })
-  if not ok and not settings.port then
-    ok, server = pcall(debugger.Serve, world, { edit = edit })
-  end
-  if not ok then
-    error(server, 0)
-  end
+  local server = debugger.Serve(world, { edit = edit, port = settings.port })
   terminal.catch_interrupts(true)
   print("Editor: " .. server.editor_url)
   io.stdout:flush()

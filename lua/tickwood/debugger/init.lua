@@ -113,7 +113,13 @@ function debugger.Serve(subject, options)
   optional.require("tickwood.json")
   local documents = options.edit and require("tickwood.editor").open(options.edit)
 
-  local listener, cause, taken = http.listen(port, token)
+  local listener, cause, taken
+  if documents and not options.port then
+    listener = http.listen(require("tickwood.editor").usual_port(documents), token)
+  end
+  if not listener then
+    listener, cause, taken = http.listen(port, token)
+  end
   if not listener then
     local problem = taken and "is in use, perhaps by another run of the game"
       or ("cannot be opened (%s)"):format(cause)

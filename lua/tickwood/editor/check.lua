@@ -11,6 +11,17 @@ local values = require("tickwood.files.values")
 
 local check = {}
 
+-- The whole text comes in one request, with its quotes and line ends escaped.
+local MOST_BYTES = 2 * 1024 * 1024
+
+---@param document tickwood.editor.Document
+---@param text string
+---@return string? problem If the text is more than the editor takes.
+function check.size(document, text)
+  local problem = " is over the editor's limit of 2 MiB; split it into includes"
+  return #text > MOST_BYTES and document.name .. problem or nil
+end
+
 ---@class tickwood.editor.Note
 ---@field message string
 ---@field pointer? string
@@ -88,6 +99,7 @@ local function locate(line, pointers)
 end
 
 local BELOW = values.set("child children states keys comment name")
+local NO_SETTING = values.set("child children states trees on_halt keys args value mapping")
 
 local function mentions(value, pattern)
   for field, item in pairs(values.is_list(value) and value or values.object(value)) do
@@ -110,6 +122,16 @@ local function naming_key(data, message)
     end
   end)
   return titled or first
+end
+
+-- As the node itself, or in one of its settings.
+local function has_nameless_leaf(value)
+  for field, item in pairs(values.is_list(value) and value or values.object(value)) do
+    if field == "leaf" and item == "" or not NO_SETTING[field] and has_nameless_leaf(item) then
+      return true
+    end
+  end
+  return false
 end
 
 local function unreached(data, tree)
@@ -152,8 +174,14 @@ end
 
 ---Loads `owner`, which is the document or includes it. Returns the node, if there is no problem.
 function Report:load(owner, content, options, warning)
-  local ok, node = pcall(files.Read, owner.path, content, owner.leaves, options, self.reader)
+  local ok, node, info = pcall(files.Read, owner.path, content, owner.leaves, options, self.reader)
   if ok then
+    -- A field that was left empty would pass as one more stub.
+    entries.walk_all(info.stubs[1] == "" and self.data or {}, function(step)
+      if step.entry == "" or has_nameless_leaf(step.entry) then
+        self:add("the leaf has no name", step.pointer, warning)
+      end
+    end)
     return node
   end
   local pointers = pointers_by_place(self.data, self.document.path)
@@ -162,7 +190,7 @@ function Report:load(owner, content, options, warning)
     message =
       message:gsub("add it to the leaves, or load with stub = true", "the game has no such leaf")
     message = message:gsub('; give it [%a ]+[:"].*$', ""):gsub("; give it in args$", "")
-    while message:sub(1, #self.document.path + 2) == self.document.path .. ": " do
+    if message:sub(1, #self.document.path + 2) == self.document.path .. ": " then
       message = message:sub(#self.document.path + 3)
     end
     self:add(message, pointer or naming_key(self.data, message), warning)
@@ -200,7 +228,10 @@ end
 ---@param keys? string[] Those that the game writes. Without them there is no Lint.
 ---@return {finished: boolean, notes: tickwood.editor.Note[]}
 function check.text(document, text, keys)
-  local data, problem = entries.parse(document.name, text)
+  local data, problem = nil, check.size(document, text)
+  if not problem then
+    data, problem = entries.parse(document.name, text)
+  end
   if not data then
     return { finished = false, notes = { { message = problem or 'it lacks "tickwood": 1' } } }
   end

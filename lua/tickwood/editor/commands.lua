@@ -11,8 +11,6 @@ local json = require("tickwood.json")
 local json_text = require("tickwood.files.json_text")
 local values = require("tickwood.files.values")
 
--- The whole text comes back in one request, with its quotes and line ends escaped.
-local MOST_BYTES = 2 * 1024 * 1024
 local MOST_SECONDS = 3600
 
 ---@type table<string, fun(editor: tickwood.editor.Editor, command: table): table?>
@@ -47,8 +45,8 @@ local function contents(document)
   local bytes, revision, reason = document.file:read()
   if not bytes then
     error(("cannot read %s: %s"):format(document.name, reason), 0)
-  elseif #bytes > MOST_BYTES then
-    error(document.name .. " is over the editor's limit of 2 MiB; split it into includes", 0)
+  elseif check.size(document, bytes) then
+    error(check.size(document, bytes), 0)
   end
   local text, data, problem = encoding.decode(bytes) or "", entries.parse(document.name, bytes)
   if data and encoding.stray_line(text) then

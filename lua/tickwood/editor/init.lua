@@ -26,6 +26,7 @@ local Editor = {}
 Editor.__index = Editor
 
 local MOST_TRYOUTS = 8
+local FIRST_PORT, PORTS = 20000, 10000
 local FIELDS = {
   path = "text",
   leaves = "table",
@@ -84,6 +85,18 @@ function Editor.open(edit)
   -- A page that was open before the game began again may ask for an include at once.
   documents:list({})
   return documents
+end
+
+---The same for the same first file. A browser keeps edits by port, so on this one those that were
+---made while no server ran come back.
+---@param documents tickwood.editor.Documents
+---@return integer
+function Editor.usual_port(documents)
+  local path, hash = documents.given[1] and documents.given[1].id or "", 0
+  for index = 1, #path do
+    hash = (hash * 31 + path:byte(index)) % PORTS
+  end
+  return FIRST_PORT + hash
 end
 
 ---@param documents tickwood.editor.Documents

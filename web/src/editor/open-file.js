@@ -70,7 +70,7 @@ export class OpenFile {
     );
     this.checkSoon = soon(CHECK_MS, () => this.#check());
     this.keepSoon = soon(KEEP_MS, () => this.#keep());
-    if (this.editable) this.#restore(stored(id) ?? opened.draft);
+    if (this.editable) this.#restore([opened.draft, stored(id)]);
     if (opened.mode !== "broken" && opened.mode !== "built") this.checkSoon();
   }
 
@@ -82,28 +82,36 @@ export class OpenFile {
     return this.document.text !== this.saved.text;
   }
 
-  /** @param {Draft | undefined} draft */
-  #restore(draft) {
-    if (!draft || draft.text === this.saved.text) return;
-    try {
-      this.show(Document.read(draft.text, this.catalog));
-    } catch (error) {
-      this.draftFault = `${this.opened.name}.draft is damaged, and the next edit replaces it: ${messageOf(error)}`;
-      return;
+  /**
+   * Either may be the newer, so each is a step that Undo goes back through.
+   * @param {(Draft | undefined)[]} drafts the server's, then the browser's
+   */
+  #restore(drafts) {
+    const { mode, name, revision } = this.opened;
+    for (const draft of drafts) {
+      const { source, text } = this.document;
+      if (!draft || draft.text === text) continue;
+      try {
+        this.document = Document.read(draft.text, this.catalog);
+      } catch (error) {
+        this.draftFault = `${name}.draft is damaged, and the next edit replaces it: ${messageOf(error)}`;
+        continue;
+      }
+      this.history.note({ source, selection: [], tree: null });
+      this.base = mode === "edit" && this.dirty ? draft.base : revision;
+      this.conflict = this.base === revision ? undefined : revision;
     }
-    this.history.note({ source: this.saved.source, selection: [], tree: null });
-    if (draft.base !== this.base && this.opened.mode === "edit")
-      [this.conflict, this.base] = [this.base, draft.base];
-    this.#store();
+    if (this.dirty) this.show(this.document);
   }
 
-  #draft() {
+  /** @returns {Draft | undefined} */
+  get draft() {
     return this.dirty ? { base: this.base, text: this.document.text } : undefined;
   }
 
   #store() {
-    store("sessionStorage", this.id, this.#draft());
-    this.safe = store("localStorage", this.id, this.#draft());
+    store("sessionStorage", this.id, this.draft);
+    this.safe = store("localStorage", this.id, this.draft);
   }
 
   /** @param {Document} document */
@@ -117,7 +125,7 @@ export class OpenFile {
   async #keep() {
     const { document } = this;
     try {
-      await this.ask("keep", this.#draft());
+      await this.ask("keep", this.draft);
       this.draftFault = "";
       if (document === this.document) {
         store("localStorage", this.id);
@@ -163,7 +171,10 @@ export class OpenFile {
     const { revision, ...game } = await this.ask("news");
     this.game = game;
     if (saves % 2 === 1 || saves !== this.#saves) return false;
-    this.conflict = revision !== this.base ? revision : undefined;
+    const conflict = revision !== this.base ? revision : undefined;
+    // Another tab's save has dropped the draft.
+    if (conflict && conflict !== this.conflict && this.dirty) this.keepSoon();
+    this.conflict = conflict;
     return this.conflict !== undefined;
   }
 

@@ -1,6 +1,8 @@
 // The files on offer, the one that is shown, and saving it.
 import { messageOf } from "../dom.js";
+import { store } from "./drafts.js";
 import { Editor } from "./editor.js";
+import { handOver, takeOver } from "./handover.js";
 import { OpenFile } from "./open-file.js";
 import { Server } from "./server.js";
 
@@ -85,6 +87,12 @@ export class Workspace {
       );
       if (this.files.length === 0) throw new Error("The game offers no tree to edit.");
       await this.open((wanted ?? this.files[0]).id);
+    });
+    takeOver(async (id, draft) => {
+      if (!this.files.some((file) => file.id === id)) return false;
+      store("sessionStorage", id, draft);
+      await this.open(id, true);
+      return this.editors.get(id)?.document.text === draft.text;
     });
     for (let polls = 0; ; polls++) {
       if (!document.hidden) await this.#poll(polls % POLLS_FOR_NEWS === 0).catch(() => {});
@@ -181,6 +189,22 @@ export class Workspace {
     const stem = name.replace(/^.*\/|\.\w+$| \(Lua\)$/g, "");
     const value = name.endsWith(".json") ? `${stem} 2.json` : `${stem}.json`;
     this.#create({ title: "Save in Tickwood's format, as", value, verb: "Save" }, true);
+  }
+
+  /** For when the server has ended, and a new one has another address. */
+  moveOn() {
+    this.flush();
+    /** @returns {[string, import("./drafts.js").Draft][]} */
+    const drafts = () =>
+      [...this.editors].flatMap(([id, { file }]) => (file.draft ? [[id, file.draft]] : []));
+    const taken = (/** @type {string[]} */ ids) => {
+      for (const id of ids) store("localStorage", id);
+      const left = drafts().length - ids.length;
+      const stay = `That server could not open ${plural(left, "file")}, whose edits stay here.`;
+      this.tell(left > 0 ? stay : "Your edits are in the new tab.", left > 0);
+    };
+    const answer = (/** @type {string} */ address) => handOver(address, drafts, taken);
+    this.ask({ title: "The new server's address", value: "", verb: "Open", answer });
   }
 
   /** For when the server cannot write. */

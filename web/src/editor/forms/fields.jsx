@@ -36,6 +36,8 @@ const HINTS = new Map(
     test: "hp < 25",
     expression: "hp < 25",
     chance: "0 to 1",
+    list: "actor.seen",
+    score: "-item.distance",
     any: "nil",
   }),
 );
@@ -145,7 +147,7 @@ export function Operand({ field, ...bound }) {
           {...common}
           {...written}
           hint={HINTS.get(field.type)}
-          words={() => expressionWords(editor)}
+          words={() => expressionWords(editor, field.type === "score")}
         />
       )}
       {form === "leaf" && (

@@ -88,8 +88,12 @@ export const leafWords = (editor) => [
   ...paramWords(editor),
 ];
 
-/** @param {Editor} editor */
-export const expressionWords = (editor) => [
+/**
+ * @param {Editor} editor
+ * @param {boolean} [item] whether it is a score, which may read `item`
+ */
+export const expressionWords = (editor, item) => [
+  ...completions(item ? ["item"] : [], "of the list"),
   ...keyWords(editor),
   ...editor.file.catalog.tables.functions.map((label) => ({
     label,

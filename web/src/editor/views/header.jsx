@@ -90,12 +90,13 @@ export function Banners({ editor }) {
   const { name, mode } = file.opened;
   const download = <button onClick={() => workspace.download()}>Download</button>;
   const ended =
-    "The server has ended. Your edits stay in this browser, and come back when the file is served on this port again.";
+    "The server has ended. Your edits stay in this browser. They come back in the next server's page if it has this port, and can be taken to any other.";
   return (
     <div id="banners">
       {READ_ONLY.has(mode) && <Banner text={READ_ONLY.get(mode) ?? ""} />}
       {!workspace.server.connected && (
         <Banner grave text={file.dirty ? ended : "The server has ended."}>
+          <button onClick={() => workspace.moveOn()}>Go on at a new address</button>
           {download}
         </Banner>
       )}
@@ -127,7 +128,7 @@ export function Broken({ editor }) {
       <p class="remark problem" role="alert">
         {problem}
       </p>
-      <p>The file is left as it is. Mend it in a text editor, and it opens here by itself.</p>
+      <p>The file is left as it is. Change it in a text editor, and it opens here by itself.</p>
       <ol start={first} class="code">
         {lines.map((content, index) => (
           <li key={index} aria-current={first + index === line}>
