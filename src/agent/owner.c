@@ -20,15 +20,26 @@ static bool tree_reads(const tw_tree *tree, uint8_t *state, tw_key key) {
     return false;
 }
 
-const twi_layout *twi_owner_layout(const tw_agent *agent) {
-    return agent->tree->subtree_count ? NULL : agent->tree->scopes[0].layout;
+static bool each_inner_layout(const tw_tree *tree, uint8_t *state, twi_layout_fn note, void *data) {
+    for (uint32_t i = 0; i < tree->subtree_count; i++) {
+        const twi_inner *inner = twi_inner_of(state, &tree->nodes[tree->subtrees[i]]);
+        if (!inner) continue;
+        const tw_board *scope = inner->boards[0]->flags & TWI_BOARD_SCOPE ? inner->boards[0] : NULL;
+        if (!note(data, inner->tree->scopes[0].layout, scope) ||
+            !each_inner_layout(inner->tree, inner->state, note, data)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+bool twi_owner_each_layout(const tw_agent *agent, twi_layout_fn note, void *data) {
+    return note(data, agent->tree->scopes[0].layout, NULL) &&
+           each_inner_layout(agent->tree, agent->state, note, data);
 }
 
 void twi_owner_hear_change(tw_agent *agent, const tw_key *key) {
-    bool has_inner = agent->tree->subtree_count;
-    /* Its next walk, or the one under way, may choose an inner tree that does read the key. */
-    if (has_inner) agent->flags |= TWI_UNLISTED;
-    if (key && !(has_inner && agent->busy) && !tree_reads(agent->tree, agent->state, *key)) return;
+    if (key && !tree_reads(agent->tree, agent->state, *key)) return;
     agent->flags |= TWI_UNLISTED;
     twi_agent_wake(agent);
 }

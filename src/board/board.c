@@ -207,6 +207,14 @@ tw_board *twi_board_base(const tw_board *board) {
     return (tw_board *)board;
 }
 
+tw_key twi_board_outer_key(const tw_board *board, tw_key key) {
+    for (; board->flags & TWI_BOARD_SCOPE; board = board->parent) {
+        bool inherits = board->layout->unmapped == TW_UNMAPPED_INHERIT;
+        if (!twi_layout_forwards(board->layout, &key) && !inherits) break;
+    }
+    return key;
+}
+
 tw_board *tw_board_parent(const tw_board *board) {
     bool hides_outer =
         board->flags & TWI_BOARD_SCOPE && board->layout->unmapped != TW_UNMAPPED_INHERIT;

@@ -69,6 +69,8 @@ tw_board *twi_board_resolve(const tw_board *board, tw_key *key);
 
 /* The board under all Scopes. */
 tw_board *twi_board_base(const tw_board *board);
+/* The name by which a key of this board is looked for once it has passed all Scopes. */
+tw_key twi_board_outer_key(const tw_board *board, tw_key key);
 
 /* As tw_board_set, for a slot of the board's layout. */
 tw_result twi_board_set_slot(tw_board *board, uint32_t slot, tw_value value, tw_error *error);
@@ -134,8 +136,10 @@ void twi_board_list_anew(tw_board *board);
 
 /* Adds to `queue` the watchers on or below the board that may be behind; `key` is NULL for any. */
 void twi_watchers_collect(const tw_board *board, const tw_key *key, tw_watcher **queue);
-/* The same for those of the Scopes on a board. */
-void twi_watchers_collect_scoped(const tw_board *base, tw_watcher **queue);
+/* The same after a write to a Scope's board, which only the Scopes on its base can see. */
+void twi_watchers_collect_scoped(const tw_board *scope, tw_key key, tw_watcher **queue);
+/* For a Scope whose keys may now go by other names outside. Adds its watchers to `queue`. */
+void twi_watchers_rename(const tw_board *scope, tw_watcher **queue);
 tw_result twi_watchers_call(tw_watcher *queue, tw_error *error);
 
 /* Stops the watchers that were registered on this board. */

@@ -45,10 +45,10 @@ tw_board *twi_board_leave_parent(tw_board *board) {
 
 tw_result twi_board_announce(tw_board *board, twi_string *key, tw_error *error) {
     tw_watcher *queue = NULL;
+    tw_key name = twi_string_key(key);
     if (board->flags & TWI_BOARD_SCOPE) {
-        twi_watchers_collect_scoped(twi_board_base(board), &queue);
+        twi_watchers_collect_scoped(board, name, &queue);
     } else if (board->extra->family) {
-        tw_key name = twi_string_key(key);
         twi_readers_wake(board, key);
         twi_watchers_collect(board, &name, &queue);
     }

@@ -27,7 +27,6 @@ typedef struct twi_read_keys {
     uint32_t count, capacity;
     uint32_t noted; /* it covers the agents that were listed up to this number */
     uint32_t most;  /* past this count it is made anew, to be rid of keys that no one reads now */
-    bool any;       /* some agent may read any key */
 } twi_read_keys;
 
 struct twi_board_family {
@@ -37,7 +36,7 @@ struct twi_board_family {
 
     twi_topic **buckets;
     uint32_t topic_count, bucket_count;
-    twi_topic any_key;           /* for Scopes, which rename keys, and for want of memory */
+    twi_topic any_key;           /* for abandoned Scopes, and for want of memory */
     uint64_t last_serial;        /* of any watcher here or below */
     struct twi_cascade *cascade; /* on the top board, while watchers are being called */
 };

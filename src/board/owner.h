@@ -17,8 +17,11 @@ static inline tw_board *twi_own_board(tw_agent *agent) { return (tw_board *)(voi
 /* A key of the agent's own board or Scope has changed. `read` if its tree's layout says so. */
 void twi_owner_hear_write(tw_agent *agent, twi_string *key, tw_value value, bool read);
 
-/* The layout that marks the keys which it reads from those above; NULL if it may read any. */
-const twi_layout *twi_owner_layout(const tw_agent *agent);
+/* Shows `note` each layout that marks keys which it reads from those above: its tree's, and its
+ * inner trees'. `scope` is the Scope that such a tree stands in, or NULL. Ends at the first false.
+ */
+typedef bool (*twi_layout_fn)(void *data, const twi_layout *layout, const tw_board *scope);
+bool twi_owner_each_layout(const tw_agent *agent, twi_layout_fn note, void *data);
 
 /* Whether it keeps a record of each write, for which the host may be called. */
 bool twi_owner_is_traced(const tw_agent *agent);

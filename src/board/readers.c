@@ -113,15 +113,25 @@ typedef struct key_survey {
     uint32_t layouts;
 } key_survey;
 
-static bool note_layout(key_survey *self, const twi_layout *layout) {
-    self->reads->any |= !layout;
+static bool is_recent_layout(key_survey *self, const twi_layout *layout) {
     for (uint32_t i = 0; i < RECENT_LAYOUTS; i++) {
-        if (!layout || self->recent[i] == layout) return true;
+        if (self->recent[i] == layout) return true;
     }
     self->recent[self->layouts++ % RECENT_LAYOUTS] = layout;
+    return false;
+}
+
+/* Under a Scope both names are noted, since a Scope of the inner tree may hide those around it. */
+static bool note_layout(void *survey, const twi_layout *layout, const tw_board *scope) {
+    key_survey *self = survey;
+    if (!scope && is_recent_layout(self, layout)) return true;
     for (uint32_t slot = 0; slot < layout->count; slot++) {
         const twi_slot *place = &layout->slots[slot];
-        if (place->read && !add_read_key(self->host, self->reads, place->key)) return false;
+        if (!place->read) continue;
+        if (!add_read_key(self->host, self->reads, place->key)) return false;
+        if (!scope) continue;
+        tw_key outer = twi_board_outer_key(scope, twi_string_key(place->key));
+        if (!add_read_key(self->host, self->reads, twi_string_of(outer.name))) return false;
     }
     return true;
 }
@@ -130,7 +140,7 @@ static bool note_new_readers(key_survey *self, const twi_board_family *family) {
     tw_board *child = family ? family->newest : NULL;
     for (; child && child->listed > self->reads->noted; child = child->older) {
         const tw_agent *agent = reader_of(child);
-        if (agent && !note_layout(self, twi_owner_layout(agent))) return false;
+        if (agent && !twi_owner_each_layout(agent, note_layout, self)) return false;
         if (child->extra && !note_new_readers(self, child->extra->family)) return false;
     }
     return true;
@@ -168,8 +178,8 @@ void twi_readers_wake(const tw_board *board, twi_string *key) {
     twi_read_keys *reads = &family->reads;
     twi_read_key *item = NULL;
     if (update_read_keys(board, family)) {
-        item = reads->any ? add_read_key(board->host, reads, key) : find_read_key(reads, key);
-        if (!item && !reads->any) return;
+        item = find_read_key(reads, key);
+        if (!item) return;
     }
     tw_key name = twi_string_key(key);
     wake_listed_after(family, item ? item->told : 0, &name);

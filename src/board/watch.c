@@ -42,7 +42,7 @@ typedef struct twi_cascade {
 } twi_cascade;
 
 static void link_watcher(tw_watcher **first, tw_watcher *watcher, watcher_list list) {
-    watcher->links[list].next = *first;
+    watcher->links[list] = (watcher_link){.next = *first};
     if (*first) (*first)->links[list].previous = watcher;
     *first = watcher;
 }
@@ -90,6 +90,14 @@ static uint64_t next_serial(tw_board *base) {
     return serial;
 }
 
+/* A Scope that its agent has let go of is not told when those around it map their keys anew. */
+static twi_topic *open_topic_of(const tw_watcher *watcher) {
+    const tw_board *board = watcher->board;
+    tw_key key = twi_board_outer_key(board, twi_string_key(watcher->key));
+    bool abandoned = board->flags & TWI_BOARD_SCOPE && !twi_board_owner(board);
+    return twi_topic_open(twi_board_base(board), abandoned ? NULL : &key);
+}
+
 tw_result tw_board_watch(tw_board *board, tw_key key, tw_watch_fn fn, void *data,
                          tw_watcher **handle) {
     if (!fn) return TW_INVALID;
@@ -107,8 +115,7 @@ tw_result tw_board_watch(tw_board *board, tw_key key, tw_watch_fn fn, void *data
     }
     watcher->board = board;
     watcher->serial = next_serial(base);
-    /* Under a Scope the key may go by any name. */
-    watcher->topic = twi_topic_open(base, board == base ? &key : NULL);
+    watcher->topic = open_topic_of(watcher);
     link_watcher(&watcher->topic->watchers, watcher, OF_TOPIC);
     link_watcher(&board->extra->watchers, watcher, OF_BOARD);
     if (handle) {
@@ -150,9 +157,23 @@ void twi_watchers_collect(const tw_board *board, const tw_key *key, tw_watcher *
     }
 }
 
-void twi_watchers_collect_scoped(const tw_board *base, tw_watcher **queue) {
-    const twi_board_family *family = twi_family_of(base);
-    if (family) collect_own(&family->any_key, queue);
+void twi_watchers_collect_scoped(const tw_board *scope, tw_key key, tw_watcher **queue) {
+    const twi_board_family *family = twi_family_of(twi_board_base(scope));
+    if (!family) return;
+    collect_own(&family->any_key, queue);
+    const twi_topic *topic = twi_topic_find(family, twi_board_outer_key(scope, key).hash);
+    if (topic) collect_own(topic, queue);
+}
+
+void twi_watchers_rename(const tw_board *scope, tw_watcher **queue) {
+    for (tw_watcher *each = scope->extra->watchers; each; each = each->links[OF_BOARD].next) {
+        twi_topic *former = each->topic;
+        each->topic = open_topic_of(each);
+        unlink_watcher(&former->watchers, each, OF_TOPIC);
+        link_watcher(&each->topic->watchers, each, OF_TOPIC);
+        twi_topic_prune(former);
+        enqueue_watcher(each, queue);
+    }
 }
 
 static tw_watcher *sort_by_serial(tw_watcher *queue) {

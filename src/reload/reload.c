@@ -194,11 +194,20 @@ static void switch_tree(tw_agent *agent, twi_reload *reload, uint8_t *next) {
     twi_log_restart(agent, has_inner ? NULL : reload->way->matching.sources);
 }
 
+static void rename_watchers(const tw_tree *tree, uint8_t *state, tw_board *const *scopes,
+                            tw_watcher **queue) {
+    for (uint32_t i = 1; i < tree->scope_count; i++) twi_watchers_rename(scopes[i], queue);
+    for (uint32_t i = 0; i < tree->subtree_count; i++) {
+        const twi_inner *inner = twi_inner_of(state, &tree->nodes[tree->subtrees[i]]);
+        if (inner) rename_watchers(inner->tree, inner->state, inner->boards, queue);
+    }
+}
+
 /* A new mapping may change what a Scope's watchers see. */
 static void tell_scope_watchers(twi_run *run) {
     tw_agent *agent = run->call.agent;
     tw_watcher *queue = NULL;
-    if (agent->tree->scope_count > 1) twi_watchers_collect_scoped(agent->board, &queue);
+    rename_watchers(agent->tree, agent->state, agent->extra ? agent->extra->scopes : NULL, &queue);
     tw_error error;
     tw_result result = twi_watchers_call(queue, &error);
     if (result != TW_OK) twi_fault(run, agent->tree->nodes, result, "%s", error.message);

@@ -51,6 +51,7 @@ void twi_inner_replace(tw_agent *agent, const twi_node *node, twi_inner *inner) 
     twi_inner *old = cell->pointer;
     uint32_t removed = old ? old->size : 0;
     cell->pointer = inner;
+    twi_board_list_anew(&agent->own);
     for (twi_inner *around = twi_walked_inner(agent); around; around = around->outer) {
         twi_inner_measure(around);
     }
@@ -97,7 +98,10 @@ const twi_node *twi_enter_inner(twi_run *run, const twi_node *node) {
     twi_inner *inner = twi_inner_of(run->state, node);
     if (!inner) return NULL;
     tw_board *around = twi_walked_board(run->call.agent, node->scope);
-    if (inner->boards[0] != around) hang_from(inner, around);
+    if (inner->boards[0] != around) {
+        hang_from(inner, around);
+        twi_board_list_anew(&run->call.agent->own);
+    }
     inner->outer = twi_walked_inner(run->call.agent);
     inner->host = node;
     twi_walk_in(run, inner);

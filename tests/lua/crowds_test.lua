@@ -90,6 +90,73 @@ test("sleepers and watchers hear of every write above them, however the family c
   end
 end)
 
+-- Subtrees change their trees, and Reload the Scopes around them, while keys are written.
+local function play_scopes(seed, shortcuts)
+  local dice, log = bt.Idle():Spawn(nil, { seed = seed }), {}
+  local function pick(list)
+    return list[dice:Random(#list)]
+  end
+  local world = bt.World({ blackboard = { a = 0, b = 0, c = 0 } })
+  local agents, boards, records = {}, { world.blackboard }, {}
+  local function write()
+    pick({ world.blackboard, pick(boards) })[pick(KEYS)] = pick({ 1, 2, 3 })
+  end
+  local function scope(child)
+    local options = { unmapped = pick({ "private", "inherit", "share" }) }
+    return bt.Scope({ [pick(KEYS)] = pick(KEYS) }, options):Add(child)
+  end
+  local function sleeper()
+    return bt.Idle():While(pick(KEYS) .. " ~= 1")
+  end
+  local watcher = bt.Do(function(_, bb)
+    local record = { board = bb, key = pick(KEYS) }
+    record.heard = bb[record.key]
+    records[#records + 1], boards[#boards + 1] = record, bb
+    bb:Watch(record.key, function(new)
+      record.heard = new
+    end)
+  end)
+  local inner = { sleeper(), sleeper(), scope(sleeper()), scope(sleeper()) }
+  local lasting = scope(bt.Sequencer():Add(watcher, bt.Idle()))
+  local function tree()
+    local chosen = bt.Subtree("on", function()
+      return pick(inner)
+    end)
+    local kept = bt.Subtree("kept", function()
+      return lasting
+    end)
+    local watching = scope(bt.Sequencer():Add(watcher, kept)):Name("watching")
+    return scope(bt.Race():Add(scope(chosen), watching))
+  end
+  local trees = { tree(), tree(), tree() }
+  for index = 1, 3 do
+    agents[index] = world:Spawn(pick(trees))
+  end
+  for _ = 1, 60 do
+    if dice:Random(6) == 1 then
+      pick(agents):Reload(pick(trees))
+    end
+    write()
+    for _, agent in ipairs(shortcuts and {} or agents) do
+      agent:Send("walk")
+    end
+    for _, record in ipairs(records) do
+      assert(record.heard == record.board[record.key], "seed " .. seed)
+    end
+    world:Tick()
+    for _, agent in ipairs(agents) do
+      log[#log + 1] = agent:Status("on")
+    end
+  end
+  return table.concat(log, " ")
+end
+
+test("Subtrees and watchers under Scopes hear of a key by whatever name it has outside", function()
+  for seed = 1, 40 do
+    assert(play_scopes(seed, true) == play_scopes(seed, false), "seed " .. seed)
+  end
+end)
+
 test("watchers that set each other off end at once, and work again afterwards", function()
   for _, shape in ipairs({ { 1, 4 }, { 1, 20 }, { 5, 3 }, { 150, 2 } }) do
     for _, call in ipairs({ pcall, assert }) do
