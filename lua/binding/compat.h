@@ -60,19 +60,22 @@ static inline void twl_pushinteger(lua_State *L, int64_t integer) {
     }
 }
 
-/* Has the collector do the work that allocating `bytes` would have, unless the game has stopped it.
- */
-static inline void twl_step_collector(lua_State *L, size_t bytes) {
-    enum { IS_RUNNING = 9 }; /* LUA_GCISRUNNING of LuaJIT 2.1. Earlier Luas answer -1. */
+/* False if the game has stopped it. Lua 5.1 and LuaJIT 2.0 cannot tell. */
+static inline bool twl_collector_runs(lua_State *L) {
 #if TWL_API_51
-    if (lua_gc(L, IS_RUNNING, 0) == 0) return;
+    enum { IS_RUNNING = 9 }; /* LUA_GCISRUNNING of LuaJIT 2.1. Earlier Luas answer -1. */
+    return lua_gc(L, IS_RUNNING, 0) != 0;
 #else
-    if (lua_gc(L, LUA_GCISRUNNING, 0) != 1) return;
+    return lua_gc(L, LUA_GCISRUNNING, 0) == 1;
 #endif
+}
+
+/* Has the collector do the work that allocating `bytes` would have. True if that ended a cycle. */
+static inline bool twl_step_collector(lua_State *L, size_t bytes) {
 #if LUA_VERSION_NUM >= 505
-    lua_gc(L, LUA_GCSTEP, bytes);
+    return lua_gc(L, LUA_GCSTEP, bytes) == 1;
 #else
-    lua_gc(L, LUA_GCSTEP, (int)(bytes / 1024));
+    return lua_gc(L, LUA_GCSTEP, (int)(bytes / 1024)) == 1;
 #endif
 }
 

@@ -159,16 +159,31 @@ void twl_open_class(lua_State *L, int runtime, twl_class which, const luaL_Reg *
     lua_pop(L, 1);
 }
 
+/* A generational collector looks at old objects only when Lua's own heap has doubled, which steps
+ * do not bring about. An incremental one ends a cycle well before this is true. */
+static bool is_cycle_overdue(lua_State *L, const twl_runtime *rt) {
+    enum { SLACK = 16 << 20 };
+    uint64_t heap = (uint64_t)lua_gc(L, LUA_GCCOUNT, 0) * 1024;
+    return rt->bytes - rt->swept > rt->swept + 4 * heap + SLACK;
+}
+
 /* The collector paces itself by what Lua allocates, and a small userdata may own a large block of
  * the engine's. So it is made to work for the engine's growth as it would for its own. */
 static void charge_collector(lua_State *L, twl_runtime *rt) {
     enum { LEAST = 64 << 10, MOST = 1 << 30 };
     if (rt->bytes < rt->felt) rt->felt = rt->bytes;
+    if (rt->bytes < rt->swept) rt->swept = rt->bytes;
     size_t growth = rt->bytes - rt->felt;
     if (growth < LEAST) return;
     rt->felt = rt->bytes;
     if (growth > MOST) growth = MOST;
-    twl_step_collector(L, growth);
+    if (!twl_collector_runs(L)) return;
+    if (is_cycle_overdue(L, rt)) {
+        lua_gc(L, LUA_GCCOLLECT, 0);
+    } else if (!twl_step_collector(L, growth)) {
+        return;
+    }
+    rt->swept = rt->bytes;
 }
 
 void *twl_new(lua_State *L, const twl_runtime *rt, twl_class which, size_t size, int user_values) {

@@ -106,7 +106,8 @@ typedef struct twl_runtime {
     lua_Alloc allocate;
     void *allocator;
     size_t bytes;
-    size_t felt; /* how many of those the collector has been told of */
+    size_t felt;  /* how many of those the collector has been told of */
+    size_t swept; /* the fewest that there have been since it last ended a cycle */
     uint64_t spawned;
     uint32_t agents, slots, last_slot;
     unsigned faults;

@@ -247,3 +247,22 @@ test("spawning_and_dropping_agents_keeps_memory_flat", function()
   local growth = churn() - before
   assert(growth < 20000, growth)
 end)
+
+test("the_collector_feels_dropped_worlds_that_have_grown_old", function()
+  local tree, most = bt.Wait(1), 0
+  local mode = _VERSION >= "Lua 5.4" and collectgarbage("generational")
+  collect()
+  local before = bt.Memory()
+  for _ = 1, 100 do
+    local world = bt.World()
+    for _ = 1, 10 do
+      world:Spawn(tree):Trace(true)
+    end
+    world:Tick()
+    most = math.max(most, bt.Memory() - before)
+  end
+  if mode then
+    collectgarbage(mode)
+  end
+  assert(most < 64 * 2 ^ 20, "bytes: " .. most)
+end)
