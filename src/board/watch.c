@@ -90,18 +90,25 @@ static uint64_t next_serial(tw_board *base) {
     return serial;
 }
 
+/* The board that has the topics of this one's watchers. For a Scope it is the agent's own, so that
+ * agents which share a board do not look at each other's Scopes. */
+static tw_board *topics_board(const tw_board *board) {
+    tw_agent *owner = board->flags & TWI_BOARD_SCOPE ? twi_board_owner(board) : NULL;
+    return owner ? twi_own_board(owner) : twi_board_base(board);
+}
+
 /* A Scope that its agent has let go of is not told when those around it map their keys anew. */
 static twi_topic *open_topic_of(const tw_watcher *watcher) {
     const tw_board *board = watcher->board;
     tw_key key = twi_board_outer_key(board, twi_string_key(watcher->key));
     bool abandoned = board->flags & TWI_BOARD_SCOPE && !twi_board_owner(board);
-    return twi_topic_open(twi_board_base(board), abandoned ? NULL : &key);
+    return twi_topic_open(topics_board(board), abandoned ? NULL : &key);
 }
 
 tw_result tw_board_watch(tw_board *board, tw_key key, tw_watch_fn fn, void *data,
                          tw_watcher **handle) {
     if (!fn) return TW_INVALID;
-    tw_board *base = twi_board_base(board);
+    tw_board *base = topics_board(board);
     tw_watcher *watcher = twi_found_family(base) && twi_board_extend(board)
                               ? twi_alloc(board->host, sizeof *watcher)
                               : NULL;
@@ -159,6 +166,8 @@ void twi_watchers_collect(const tw_board *board, const tw_key *key, tw_watcher *
 
 void twi_watchers_collect_scoped(const tw_board *scope, tw_key key, tw_watcher **queue) {
     const twi_board_family *family = twi_family_of(twi_board_base(scope));
+    if (family) collect_own(&family->any_key, queue);
+    family = twi_family_of(topics_board(scope));
     if (!family) return;
     collect_own(&family->any_key, queue);
     const twi_topic *topic = twi_topic_find(family, twi_board_outer_key(scope, key).hash);

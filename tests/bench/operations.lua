@@ -217,6 +217,19 @@ operation("Write a key that no Scope's watcher wants", 1000, function(n)
     world.blackboard.kills = index
   end)
 end)
+operation("Sharers write a key that their Scope watches", 500, function(n)
+  local writing = bt.Do(function(_, bb)
+    bb:Watch("step", nothing)
+    bb.step = (bb.step or 0) + 1
+  end)
+  local options = { blackboard = bt.Blackboard() }
+  local world = crowd(n, bt.Scope({}):Add(writing), function()
+    return options
+  end)
+  return function()
+    world:Tick()
+  end
+end)
 operation("Write keys that no Subtree reads", 1000, function(n)
   local world = crowd(n, bt.Scope({}):Add(bt.Subtree("'guard'", { guard = GUARDED })))
   return times(n, function(index)

@@ -128,9 +128,9 @@ local function play_scopes(seed, shortcuts)
     local watching = scope(bt.Sequencer():Add(watcher, kept)):Name("watching")
     return scope(bt.Race():Add(scope(chosen), watching))
   end
-  local trees = { tree(), tree(), tree() }
+  local trees, shared = { tree(), tree(), tree() }, bt.Blackboard(nil, world.blackboard)
   for index = 1, 3 do
-    agents[index] = world:Spawn(pick(trees))
+    agents[index] = world:Spawn(pick(trees), nil, { blackboard = index > 1 and shared or nil })
   end
   for _ = 1, 60 do
     if dice:Random(6) == 1 then
