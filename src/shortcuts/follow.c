@@ -181,6 +181,7 @@ twi_answer twi_plan_catch_up(twi_run *run, tw_plan *plan, const tw_stretch *stre
     guide.guide.answer = answer_from_record;
     guide.plan = plan;
     guide.count = guide.given = 0;
+    guide.withheld = 0;
     twi_way way = twi_begin_way(plan, agent->bookmark, stretch->position);
     plan->tables->situations[agent->bookmark.situation].handed_back++;
     twi_plan_count_hand_back(plan);
