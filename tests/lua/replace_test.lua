@@ -174,3 +174,23 @@ test("an instance of a class gives an Action its methods as hooks", function()
   bt.Action("walk", setmetatable({ steps = 3 }, Walk)):Spawn():Tick(0.5)
   equal(log, { 6.5, "success 3 3" })
 end)
+
+test("it takes the paths that an agent gives for a node with a clean-up", function()
+  local sit = bt.Sequencer("rest"):Add(bt.Idle():Name("sit")):OnHalt(bt.Idle():Name("stand"))
+  for _, tree in ipairs({ bt.Sequencer("day"):Add(sit), bt.StateMachine("day"):State("noon", sit) }) do
+    local agent = tree:Spawn()
+    agent:Tick()
+    local sitting = agent:Running({ paths = true })[1]
+    agent:Halt({ gently = true })
+    agent:Tick()
+    local standing = agent:Running({ paths = true })[1]
+
+    local log = {}
+    local kneel = bt.Sequencer():Add(say("kneel"), bt.Idle())
+    agent = tree:Replace({ [sitting] = kneel, [standing] = say("rise") }):Spawn(log)
+    agent:Tick()
+    agent:Halt({ gently = true })
+    agent:Tick()
+    equal(log, { "kneel", "rise" })
+  end
+end)

@@ -132,10 +132,11 @@ function Replacer:move_origin(origin, count)
 end
 
 -- Visits the nodes that `node` holds. Returns it, or a copy if any was swapped; and how many were.
-function Replacer:below(node, trail, depth)
+-- `beside` is the trail of a clean-up, which in an agent's paths stands next to its node.
+function Replacer:below(node, trail, beside, depth)
   local copy, count = nil, 0
-  local function visit(inner, state, is_test)
-    local result, swapped = self:visit(inner, state, is_test, trail, depth + 1)
+  local function visit(inner, state, is_test, own_trail)
+    local result, swapped = self:visit(inner, state, is_test, own_trail or trail, depth + 1)
     local is_new = not rawequal(result, inner)
     count, copy = count + swapped, copy or is_new and description.copy(node) or nil
     return is_new and result
@@ -151,7 +152,7 @@ function Replacer:below(node, trail, depth)
     end
   end
   for index, modifier in ipairs(node.modifiers) do
-    local result = modifier.cleanup and visit(modifier.cleanup)
+    local result = modifier.cleanup and visit(modifier.cleanup, nil, nil, beside)
     if copy and result then
       copy.modifiers[index] = shallow_copy(modifier)
       copy.modifiers[index].cleanup = result
@@ -186,6 +187,15 @@ function Replacer:below(node, trail, depth)
   return copy or node, count
 end
 
+local function has_cleanup(node)
+  for _, modifier in ipairs(node.modifiers) do
+    if modifier.cleanup then
+      return true
+    end
+  end
+  return false
+end
+
 function Replacer:visit(node, state, is_test, trail, depth)
   if depth > DEEPEST + 1 then
     blame.raise("%s: the tree is more than %d nodes deep; make it wider", self.place, DEEPEST)
@@ -195,8 +205,13 @@ function Replacer:visit(node, state, is_test, trail, depth)
   self.done[context] = done
   if not done[node] then
     local name = node.name or state
-    local result, count = self:below(node, name and self:extend(trail, name) or trail, depth)
+    -- In an agent, a state's name goes to the OnHalt around its node.
+    local is_wrapped = state and has_cleanup(node)
+    local beside = is_wrapped and self:extend(trail, state) or trail
+    local inside = name and self:extend(node.name and beside or trail, name) or trail
+    local result, count = self:below(node, inside, beside, depth)
     local path = self:match(node, state, trail)
+    path = is_wrapped and self:match(node, nil, beside) or path
     if path and self.swaps then
       result, count = self:stand_in(result, path, name or node.label or node.kind, is_test), 1
     end
