@@ -86,7 +86,7 @@ void twi_events_renew(tw_agent *agent) {
     for (uint32_t i = 0; visible && i < visible->count; i++) {
         twi_event *event = &visible->items[i];
         if (event->stage != TWI_EVENT_OLD) continue;
-        event->stage = TWI_EVENT_SHOWN;
+        event->stage = TWI_EVENT_RENEWED;
         if (!(agent->unusual & TWI_TRACING)) continue;
         twi_trace_event(agent, twi_event_key(visible, event), event->payload);
     }

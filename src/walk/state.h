@@ -74,8 +74,9 @@ enum {
 /* How far an event has come while a wind-down keeps it from the tree. */
 typedef enum twi_event_stage {
     TWI_EVENT_NEW,
-    TWI_EVENT_SHOWN, /* to what winds down, which might else wait for it for ever */
-    TWI_EVENT_OLD    /* from the walk that was cut short; hidden until the next comes that far */
+    TWI_EVENT_SHOWN,  /* to what winds down, which might else wait for it for ever */
+    TWI_EVENT_OLD,    /* from the walk that was cut short; hidden until the next comes that far */
+    TWI_EVENT_RENEWED /* the same, once it has; only ever among the visible ones */
 } twi_event_stage;
 
 typedef struct twi_broadcast twi_broadcast;

@@ -407,3 +407,47 @@ test("an imported node that is skipped in mid-swing is still skipped afterwards"
     })
   end
 end, { "xml" })
+
+test(
+  "a machine hears an event that came during a wind-down, and not the one that began it",
+  function()
+    local function machine(first)
+      return bt.StateMachine()
+        :State("fight", first)
+        :State("rest", A("rest", "R"))
+        :State("dead", A("fall", "R"))
+        :Transition("*", "dead", bt.Received("killed", "killer"))
+        :Transition("fight", "rest", bt.Received("bell"))
+        :Transition("rest", "fight", bt.Received("bell"))
+    end
+    local function reopen(agent)
+      agent:Restore(agent:Save())
+    end
+    local swinging = P("swing", "RRRS"):Uninterruptible()
+    local cases = {
+      { machine(swinging), send("bell"), "rest+ rest > running" },
+      {
+        bt.ReactiveSelector({ machine(A("guard", "R")):When("hurt"), swinging }),
+        set("hurt", true),
+        "guard+ guard > running",
+      },
+    }
+    for _, case in ipairs(cases) do
+      local tree, decide, swings = case[1], case[2], "swing > running"
+      play(tree, { swings, decide, swings, swings, swings, case[3] })
+      for _, between in ipairs({ set("saved", false), reopen }) do
+        play(tree, {
+          swings,
+          decide,
+          swings,
+          send("killed", "orc"),
+          swings,
+          between,
+          swings,
+          "fall+ fall > running",
+          expect("killer", "orc"),
+        })
+      end
+    end
+  end
+)
