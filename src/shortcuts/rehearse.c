@@ -34,7 +34,7 @@ typedef struct rehearsal {
     uint32_t script_length, answered;
     const twi_node *visiting;
     twi_act found;
-    jmp_buf abandon;
+    jmp_buf *abandon; /* on the stack: Windows aligns one more strictly than LuaJIT's allocator */
     seen_move seen[MOST_MOVES_IN_SITUATION];
     uint32_t seen_count;
 } rehearsal;
@@ -75,7 +75,7 @@ static void begin_edge(rehearsal *r) {
 
 static _Noreturn void end_edge(rehearsal *r, twi_act found) {
     r->found = found;
-    longjmp(r->abandon, 1);
+    longjmp(*r->abandon, 1);
 }
 
 static _Noreturn void hand_back(rehearsal *r) { end_edge(r, (twi_act){.type = TW_STEP_HAND_BACK}); }
@@ -232,11 +232,17 @@ static void walk_script(rehearsal *r) {
     blur_state(r, true);
     twi_situation_stage(r->plan, r->situation, r->state);
     memcpy(r->start, r->block, r->size);
-    if (setjmp(r->abandon)) return;
+    jmp_buf abandon;
+    r->abandon = &abandon;
+    if (setjmp(abandon)) {
+        r->abandon = NULL;
+        return;
+    }
 
     /* With a step, a pause that moves a timer is seen to write to it. */
     twi_run run = {.call = {.agent = &r->agent}, .state = r->state, .step = 1, .guide = &r->guide};
     twi_answer answer = twi_visit(&run, tree->nodes);
+    r->abandon = NULL;
     bool plain = r->agent.unusual == TWI_GUIDED && (answer == TW_RUNNING || twi_finished(answer));
     r->found = (twi_act){.type = plain ? TW_STEP_FINISH : TW_STEP_HAND_BACK};
 }
