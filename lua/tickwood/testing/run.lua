@@ -73,11 +73,16 @@ local function catch_up(self, method)
   end
 end
 
--- Returns the set of the name's identities, and its number unless it is in a tree that is not chosen.
+---@return table<string, boolean> identities
+---@return integer? number nil in a tree that is not the chosen one
 local function find(self, method, name)
   catch_up(self, method)
   local found, number, message = self.names:find(arguments.check(method, "the name", "text", name))
-  return found or blame.raise("%s: %s", method, message), number
+  if not found then
+    blame.raise("%s: %s", method, message)
+  end
+  ---@cast found -nil
+  return found, number
 end
 
 -- A name may be in a tree that a Subtree has yet to choose.
