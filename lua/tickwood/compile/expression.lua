@@ -72,7 +72,7 @@ end
 ---@class tickwood.Evaluation
 ---@field writer tickwood.Writer
 ---@field step tickwood.Step
----@field place tickwood.Place
+---@field place tickwood.CodePlace
 ---@field logs boolean It has several reads, so each is written down as it is made.
 ---@field made integer? The reads so far, unless that depends on a short circuit.
 ---@field sites integer The reads that have been written.
@@ -288,7 +288,7 @@ end
 ---truthy if the test holds; or for the score.
 ---@param writer tickwood.Writer
 ---@param step tickwood.Step
----@param place tickwood.Place
+---@param place tickwood.CodePlace
 ---@return string
 function expression.write(writer, step, place)
   local syntax = assert(expressions.parse(step.source))

@@ -35,7 +35,7 @@ dialect.interpret(true, true)
 ---@field finish string A format, for the position twice.
 
 ---A form at one step.
----@class tickwood.Place
+---@class tickwood.CodePlace
 ---@field position string
 ---@field stop string What to return in order to hand the tick back here.
 ---@field board string
