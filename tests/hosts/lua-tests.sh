@@ -29,7 +29,7 @@ run_lua_tests() {
 # Usage: check_debugger_in_browser COMMAND...
 check_debugger_in_browser() {
   quietly node web/tools/install.js npm tests/debugger/package-lock.json "$kept/packages"
-  timeout 600 node tests/hosts/browser_test.js "$kept/packages" "$(command -v chromium)" "$@"
+  TICKWOOD_BUILD=$kept timeout 600 node tests/hosts/browser_test.js "$kept/packages" "$(command -v chromium)" "$@"
 }
 
 # Starts a Wine of this check's own, which ends with it.
