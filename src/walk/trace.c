@@ -198,7 +198,8 @@ static void add_to_branch(twi_trace *trace, const twi_node *node, double seconds
 
 void twi_trace_charge(tw_agent *agent, uint32_t node, double started) {
     twi_trace *trace = tw_trace_active(agent) ? agent->extra->trace : NULL;
-    double spent = trace && started != 0 ? twi_trace_clock(agent) - started : 0;
+    if (!trace || started == 0) return;
+    double spent = twi_trace_clock(agent) - started;
     const tw_tree *outline = spent > 0 ? tw_agent_outline(agent) : NULL;
     if (!outline) return;
     add_to_branch(trace, &outline->nodes[twi_outline_number(agent, node)], spent);
