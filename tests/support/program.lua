@@ -32,11 +32,12 @@ function program.read(path)
   return text
 end
 
--- Runs Lua source in an empty folder, and returns its output.
-function program.run_text(text)
+-- Runs Lua source in an empty folder, and returns its output. `variables` is such as "A=1 B=2".
+function program.run_text(text, variables)
   return program.shell(
-    ([[folder=$(mktemp -d) && trap 'rm -r "$folder"' EXIT && cd "$folder" && printf %%s %s >main.lua && %s main.lua]]):format(
+    ([[folder=$(mktemp -d) && trap 'rm -r "$folder"' EXIT && cd "$folder" && printf %%s %s >main.lua && %s %s main.lua]]):format(
       program.quote(text),
+      variables or "",
       program.lua
     )
   )
