@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
+import { captionOf } from "../../web/src/editor/captions.js";
 import { Catalog } from "../../web/src/editor/document/catalog.js";
 import { Document, Refusal } from "../../web/src/editor/document/document.js";
 import * as edits from "../../web/src/editor/document/edits.js";
@@ -251,3 +252,18 @@ test("a branch cannot move into itself, and other text is not pasted", () => {
   for (const text of ["", "hello", "12", "[]", '{"a": 1}', "[".repeat(1e5)])
     assert.throws(() => edits.fromClipboard(text), Refusal);
 });
+
+test("an imported leaf's ports are shown as its arguments", () => {
+  const document = withRoot({ leaf: "bark", ports: { to: "{a}" } });
+  const root = id(document, "/root");
+  assert.equal(captionOf(document.spot(root), document.catalog).name, "bark: to = {a}");
+});
+
+test("the command refuses what it cannot edit, and blames no line of its own", () =>
+  inFolder((folder) => {
+    for (const path of [".", "missing/a.json", "a.txt"]) {
+      const { status, stderr } = folder.tickwood("edit", path);
+      assert.equal(status, 1);
+      assert.match(stderr, /^tickwood: (cannot edit|there is no file) /);
+    }
+  }));

@@ -16,7 +16,8 @@ class Folder {
 
   write = (name, text) => writeFileSync(join(this.path, name), text);
   read = (name) => readFileSync(join(this.path, name), "utf8");
-  tickwood = (...words) => spawnSync(TICKWOOD, words, { cwd: this.path, encoding: "utf8" });
+  tickwood = (...words) =>
+    spawnSync(TICKWOOD, words, { cwd: this.path, encoding: "utf8", timeout: 120_000 });
   edit = (...words) => this.#serve(TICKWOOD, ["edit", ...words]);
   play = (...words) => this.#serve(process.env.TICKWOOD_LUA, [beside("game.lua"), ...words]);
 

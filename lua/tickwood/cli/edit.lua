@@ -39,7 +39,11 @@ return function(paths, settings)
     exit.usage("edit needs a file, not standard input")
   end
   local world, edit = bt.World(), { file_of(paths[1], settings) }
-  local server = debugger.Serve(world, { edit = edit, port = settings.port })
+  -- Called from here, it would blame this line.
+  local ok, server = pcall(debugger.Serve, world, { edit = edit, port = settings.port })
+  if not ok then
+    error(server, 0)
+  end
   terminal.catch_interrupts(true)
   print("Editor: " .. server.editor_url)
   io.stdout:flush()

@@ -52,6 +52,8 @@ local function document_for(given)
     blame.raise("there is no file %s, and a new one's name must end in .json", path)
   elseif not file:exists() then
     file:create(Documents.empty(file.name))
+  elseif not given.tree and not file:read() then
+    blame.raise("cannot edit %s: %s", path, (select(3, file:read())))
   end
   local document = {
     id = file.path,

@@ -52,6 +52,8 @@ const USE = {
 };
 /** @type {Field[]} */
 const LEAF_FIELDS = [{ name: "leaf", type: "action" }, ARGS];
+/** A leaf from BehaviorTree.CPP has ports for arguments, and would ignore any others. */
+const PORTED_FIELDS = [LEAF_FIELDS[0], { ...ARGS, name: "ports" }];
 
 /** Only files that were imported have these. */
 export const IMPORTED = ["ports", "input", "output", "title"];
@@ -88,7 +90,8 @@ export class Catalog {
     const held = get(node, "children") || get(node, "child") ? "any" : "none";
     const children = leaf?.children === "optional" ? "any" : (leaf?.children ?? held);
     const summary = leaf?.summary ?? "";
-    return { name: "Action", family: "leaf", children, summary, fields: LEAF_FIELDS, bound: true };
+    const fields = get(node, "ports") ? PORTED_FIELDS : LEAF_FIELDS;
+    return { name: "Action", family: "leaf", children, summary, fields, bound: true };
   }
 
   /**
