@@ -1,4 +1,4 @@
-foreach name : ['board', 'code', 'properties']
+foreach name : ['board', 'code', 'expression', 'properties']
   test(
     name,
     lua,

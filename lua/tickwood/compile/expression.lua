@@ -14,6 +14,8 @@ local expression = {}
 local MOST_READS, MOST_PARTS = 16, 40
 
 local READS = { field = true, index = true, length = true, method = true, ["function"] = true }
+local CALLS = { method = true, ["function"] = true }
+local ATOMS = { key = true, constant = true, actor = true }
 local ORDERS = { ["<"] = true, ["<="] = true, [">"] = true, [">="] = true }
 
 -- Without integers, these would round or overflow where the engine does not.
@@ -39,6 +41,24 @@ local function part_obstacle(part, place)
   end
 end
 
+-- After a hand-back the engine reads keys anew, so none may have changed since the code read it.
+-- Returns whether a key has been read by the end of `part`, and whether a call has followed one.
+local function calls_after_key(part, has_key)
+  local last = #part
+  -- A key that goes straight into a call is of no further use, as the call is not made again.
+  while CALLS[part.type] and last > (part.type == "method" and 1 or 0) and ATOMS[part[last].type] do
+    last = last - 1
+  end
+  for index = 1, last do
+    local found
+    has_key, found = calls_after_key(part[index], has_key)
+    if found then
+      return true, true
+    end
+  end
+  return has_key or part.type == "key", has_key and CALLS[part.type]
+end
+
 -- Returns how many reads the expression has; or nil and why it is left to the engine.
 local function survey(root, place)
   local waiting, count, reads = { root }, 0, 0
@@ -53,6 +73,9 @@ local function survey(root, place)
     for _, operand in ipairs(part) do
       waiting[#waiting + 1] = operand
     end
+  end
+  if select(2, calls_after_key(root, false)) then
+    return nil, "it reads a key before a call, which may write that key"
   end
   return reads
 end
@@ -77,6 +100,7 @@ end
 ---@field made integer? The reads so far, unless that depends on a short circuit.
 ---@field sites integer The reads that have been written.
 ---@field last string? The local that holds the only read, once that is made.
+---@field has_key boolean? A key has been read, so no metamethod may run: it might write that key.
 ---@field numbers table<string, boolean> The locals and literals that are known to be numbers.
 local Evaluation = {}
 Evaluation.__index = Evaluation
@@ -159,7 +183,8 @@ local function literal(part)
 end
 
 function Evaluation:short_circuit(part)
-  local writer, result = self.writer, self:hold(self:source(part[1]))
+  -- That the left side is a number says nothing of the result.
+  local writer, result = self.writer, self:hold((self:source(part[1])))
   local depth, made, sites, numbers = writer.depth, self.made, self.sites, self.numbers
   self.numbers = setmetatable({}, { __index = numbers })
   writer:line("if %s%s then", part.name == "or" and "not " or "", result)
@@ -221,7 +246,7 @@ end
 function Evaluation:length(object)
   -- The engine measures a string itself, and asks a table's __len where Lua 5.1 does not.
   self:hand_back_if(
-    dialect.has_integers and ('type(%s) == "string"'):format(object)
+    dialect.has_integers and not self.has_key and ('type(%s) == "string"'):format(object)
       or ('type(%s) ~= "table" or getmetatable(%s) ~= nil'):format(object, object)
   )
   return self:read("#" .. object)
@@ -236,6 +261,7 @@ function Evaluation:source(part)
   elseif kind == "actor" then
     return "actor"
   elseif kind == "key" then
+    self.has_key = true
     return self:hold(("bb[%s]"):format(Writer.quote(part.name)))
   elseif kind == "operator" or kind == "builtin" then
     return self[kind](self, part)
@@ -247,9 +273,13 @@ function Evaluation:source(part)
     local callee = self.writer:callee(self.step.functions[part.name])
     return self:read(("%s(%s)"):format(callee, table.concat(values, ", ")))
   end
-  local member = ("%s[%s]"):format(values[1], part.name and Writer.quote(part.name) or values[2])
+  local object, key = values[1], part.name and Writer.quote(part.name) or values[2]
+  local member = ("%s[%s]"):format(object, key)
   if kind == "method" then
     return self:read(("(%s or nil)(%s)"):format(member, table.concat(values, ", ")))
+  elseif self.has_key then
+    local form = 'getmetatable(%s) ~= nil and (type(%s) ~= "table" or rawget(%s, %s) == nil)'
+    self:hand_back_if(form:format(object, object, object, key))
   end
   return self:read(member)
 end

@@ -12,11 +12,11 @@ local HEAD = [[
 local kit, functions, scores = ...
 local progress, reads, runtime, ask, finish = kit.progress, kit.reads, kit.runtime, kit.ask, kit.finish
 local is_status, small, builtins, rank = kit.is_status, kit.small, kit.builtins, kit.rank
-local type, rawequal, getmetatable = kit.type, kit.rawequal, kit.getmetatable]]
+local type, rawequal, rawget, getmetatable = kit.type, kit.rawequal, kit.rawget, kit.getmetatable]]
 
 -- What generated code uses besides the tree's own functions. It reads no global.
 local kit = core.generated_kit()
-kit.type, kit.rawequal, kit.getmetatable = type, rawequal, getmetatable
+kit.type, kit.rawequal, kit.rawget, kit.getmetatable = type, rawequal, rawget, getmetatable
 kit.is_status = { running = true, failure = true, error = true }
 kit.builtins =
   { abs = math.abs, ceil = math.ceil, exp = math.exp, floor = math.floor, sqrt = math.sqrt }
