@@ -189,6 +189,8 @@ double twi_number(twi_run *run, const twi_node *node, const twi_operand *operand
     double number = work_out_number(run, node, operand);
     if (twi_number_suits(term->role, number)) return number;
     if (run->ineligible && term->role == TWI_PRIORITY) return NAN;
+    /* The sign of a NaN depends on the processor, and on the way by which it came here. */
+    if (isnan(number)) number = NAN;
     twi_fault(run, node, TW_INVALID, "needs %s, not %g", twi_role_wants(term->role), number);
     return 0;
 }

@@ -171,3 +171,17 @@ test("the fallbacks name each node that the engine keeps, and why", function()
     "root/sum true: `log(actor.hp) > 1`: this Lua's `log` is not quite the engine's",
   })
 end)
+
+test("a score that is NaN gets the walk's message, whatever its sign", function()
+  local function score(actor)
+    return actor.hp
+  end
+  local tree = bt.PrioritySelector({ reactive = true }):Add(leaf():Priority(score), bt.Idle())
+  for _, nan in ipairs({ 0 / 0, -(0 / 0) }) do
+    for _, shortcuts in ipairs({ false, true }) do
+      local actor, world = crowd(tree, { shortcuts = shortcuts })
+      actor.hp = nan
+      spec.contains(select(2, pcall(world.Tick, world)), "priority, not nan")
+    end
+  end
+end)

@@ -164,6 +164,7 @@ local EXPRESSIONS = {
   "(a > 1 and actor.x or actor.y) * 2 < max(actor.z, b, 1)",
   "#actor.list > actor.list[1] - abs(-actor.x)",
   "clamp(actor.x, 1, 2) % (actor.y + 0) == 0",
+  "a < actor.x or sense(actor, b) > 0",
   "actor.x",
 }
 
@@ -175,6 +176,24 @@ local function make_test(random, name)
 end
 
 local RUNS = { "running", "running", "running", "running", true, false }
+
+local function make_waiting_leaf(random, name)
+  local step, signal = callback(name, RUNS, 1), callback(name .. " signal", { 0 }, 1)
+  return random:pick({
+    bt.Async(name, function(actor, _, done)
+      return step(actor) == true and done(true) or function()
+        signal(actor)
+      end
+    end),
+    bt.Coroutine(name, function(actor)
+      while step(actor) == "running" do
+        bt.Sleep(0.5)
+      end
+    end),
+    bt.Subtree(name, "a > 1 and 'high' or 'low'", { high = bt.Action(step), low = bt.Wait(1) }),
+    bt.Method("feel"):Name(name),
+  })
+end
 
 local function make_leaf(random, name)
   local choice, arity = random:between(1, 12), random:percent(70) and 1 or 2
@@ -193,6 +212,9 @@ local function make_leaf(random, name)
   elseif choice <= 9 then
     local test = make_test(random, name)
     return type(test) == "string" and bt.Check(test):Name(name) or bt.Condition(name, test)
+  end
+  if random:percent(30) then
+    return make_waiting_leaf(random, name)
   end
   return choice == 10 and bt.Do(name, callback(name, RUNS, arity))
     or random:pick({ bt.Wait(1), bt.Wait("a"), bt.WaitFor("ping"), bt.Set("b", 1), bt.Idle() })
@@ -219,6 +241,7 @@ local function make_tree(random, name, depth)
         bt.Retry(2),
         bt.Limiter(5),
         bt.Catch(),
+        bt.Hold(callback(name .. " take", { true, true, false }, 1), callback(name, { 0 }, 1)),
         bt.Scope({ a = "b", b = "a", c = "c" }),
         bt.Service(1, callback(name, { 0 }, 2)),
       })
