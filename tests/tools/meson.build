@@ -10,7 +10,7 @@ if host_machine.system() != 'windows'
     include_directories: include_directories('../../lua/binding'),
     dependencies: lua_headers,
   )
-  tools_tests += ['command', 'coverage', 'new', 'repl', 'live']
+  tools_tests += ['command', 'coverage', 'fallbacks', 'new', 'repl', 'live']
 endif
 
 foreach name : tools_tests
