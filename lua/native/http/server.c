@@ -230,7 +230,22 @@ static void drop_unanswered(twh_server *server) {
     server->unanswered = NULL;
 }
 
+/* A browser may throw away the last messages of a stream that breaks off, and those tell why the
+ * game has ended. */
+static void end_streams(twh_server *server) {
+    bool any = false;
+    for (stream *slot = server->streams; slot < server->streams + TWH_MAX_STREAMS; slot++) {
+        if (!slot->request) continue;
+        evhttp_connection_set_closecb(evhttp_request_get_connection(slot->request), NULL, NULL);
+        evhttp_send_reply_end(slot->request);
+        slot->request = NULL;
+        any = true;
+    }
+    if (any) twh_server_poll(server, 0);
+}
+
 void twh_server_destroy(twh_server *server) {
+    end_streams(server);
     /* A command whose connection has failed is freed only by its answer. */
     for (twh_event event; twh_server_next(server, &event);) continue;
     if (server->http) evhttp_free(server->http);
