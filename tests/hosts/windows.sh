@@ -9,9 +9,18 @@ build_luajit_for_windows() {
     TARGET_LDFLAGS=-static-libgcc
 }
 
+# The two files are strict C11 there too, and make a DLL that needs only Lua's.
+check_pair_as_dll() {
+  packaging/amalgamate.py "$work/pair"
+  x86_64-w64-mingw32-gcc -std=c11 -pedantic-errors -Wall -Wextra -Werror -DTW_DEBUG -shared \
+    -I"$kept/luajit/src" "$work/pair/tickwood.c" "$kept/luajit/src/lua51.dll" -o "$work/pair/tickwood.dll"
+  expect "$(x86_64-w64-mingw32-objdump -p "$work/pair/tickwood.dll")" $'] luaopen_tickwood\n' 'DLL Name: lua51.dll'
+}
+
 check_windows() {
   unzip -q "$(packaging/make-zip windows)" -d "$work"
   build_luajit_for_windows
+  check_pair_as_dll
   cp "$kept"/luajit/src/{luajit.exe,lua51.dll} "$work"
 
   start_wine

@@ -2,7 +2,7 @@ route_tools = {
   'install': ['cmake', 'git', 'npm', 'lua5.4', 'luajit', 'pkg-config'],
   'subproject': ['git', 'lua5.4', 'pkg-config'],
   'rock': ['git', 'lua5.1', 'lua5.4', 'luajit', 'luarocks', 'make', 'pkg-config'],
-  'pair': ['git', 'lua5.4', 'luajit', 'c++', 'x86_64-w64-mingw32-gcc', 'pkg-config'],
+  'pair': ['git', 'lua5.4', 'luajit', 'c++', 'pkg-config'],
 }
 
 foreach route, tools : route_tools

@@ -111,20 +111,6 @@ test("pair: it needs no Lua for a game in C++", function(place)
   spec.equal(output, PLAIN_OUTPUT)
 end)
 
-test("pair: it cross-compiles with MinGW to a DLL that needs only Lua's", function(place)
-  routes.generate_pair(place)
-  local output = place:run(([[
-    mkdir lua
-    cp "$(pkg-config --cflags-only-I luajit | sed 's/^-I//; s/ .*//')"/*.h lua
-    x86_64-w64-mingw32-gcc %s -Ilua -c pair/tickwood.c
-    (echo EXPORTS; x86_64-w64-mingw32-nm -u tickwood.o | grep -oE '\blua(L|JIT)?_\w+') >lua51.def
-    x86_64-w64-mingw32-dlltool -d lua51.def -D lua51.dll -l lua51.a
-    x86_64-w64-mingw32-gcc -shared tickwood.o lua51.a -o tickwood.dll
-    x86_64-w64-mingw32-objdump -p tickwood.dll
-  ]]):format(STRICT))
-  spec.contains(output, "] luaopen_tickwood\n", "DLL Name: lua51.dll")
-end)
-
 test("pair: a file that was not generated is not overwritten", function(place)
   place:run("mkdir pair; echo mine >pair/tickwood.c")
   spec.raises(function()
