@@ -23,6 +23,25 @@ end))
 print(pcall(function()
   agent:Restore(7)
 end))
+
+local seat = bt.Sequencer("seat"):Add(bt.WaitFor("bell"):Name("sit"))
+local diner = bt.Selector():Add(bt.Subtree("wish", { seat = seat }), bt.Idle(), bt.Succeed())
+local world = bt.World():Monitor({ stuck = 1 })
+local guest = world:Spawn(diner, nil, { blackboard = { wish = "seat" } })
+for _ = 1, 3 do world:Tick(1) end
+print(world:Problems()[1].message, bt.Lint(diner)[1].rule, guest:Explain("sit"))
+world:Restore(world:Save())
+print(guest:Running()[1])
+
+local crowd, ticks = bt.World(), 0
+local function work()
+  ticks = ticks + 1
+  return ticks <= 20000 and bt.RUNNING or error("worn out")
+end
+local worker = bt.ReactiveSelector():Add(bt.Check("actor.hp < 1"), bt.Action("work", work))
+for _ = 1, 20 do crowd:Spawn(worker, { hp = 5 }) end
+for _ = 1, 1000 do crowd:Tick(1) end -- long enough for the tree to be compiled
+print((select(2, pcall(crowd.Tick, crowd, 1)):match("[^\n]*")))
 ]]
 
 local STRICT = [[
@@ -50,6 +69,7 @@ local LIBRARIES = "io os debug load loadstring loadfile dofile package"
 spec.test("an open host gets what the others are compared with", function()
   spec.contains(expected, "foe", "digraph", '"tickwood": 1', "says nothing\nsays halt")
   spec.contains(expected, "main.lua:17: ", "main.lua:20: ")
+  spec.contains(expected, "unreachable_child", "\nsit\n", "main.lua:35: worn out")
 end)
 
 for name in LIBRARIES:gmatch("%S+") do
