@@ -431,6 +431,11 @@ static int agent_node_is_leaving(lua_State *L) {
     return 1;
 }
 
+static int agent_node_path(lua_State *L) {
+    push_unique_path(L, twl_check_node(L, twl_check_outline(L, first_agent(L)), 2));
+    return 1;
+}
+
 static int agent_node_claim(lua_State *L) {
     tw_agent *agent = first_agent(L);
     uint32_t node = twl_check_node(L, twl_check_outline(L, agent), 2);
@@ -502,6 +507,7 @@ void twl_open_agents(lua_State *L, int runtime) {
                                          {"program", agent_program},
                                          {"own_program", agent_own_program},
                                          {"leaving", agent_node_is_leaving},
+                                         {"unique_path", agent_node_path},
                                          {"claim", agent_node_claim},
                                          {"scope", agent_scope},
                                          {"status", agent_node_status},

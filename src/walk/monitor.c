@@ -55,13 +55,36 @@ void twi_log_restart(tw_agent *agent, const uint32_t *sources) {
     replace_log(agent, log);
 }
 
+static twi_trouble *trouble_of(const tw_agent *agent, twi_node_log *entry) {
+    const twi_log *log = agent->extra->log;
+    if (!entry->trouble) entry->trouble = twi_alloc(twi_agent_host(agent), trouble_size(log));
+    return entry->trouble;
+}
+
+/* The node is about to go, so the Subtree that ran it answers for its errors. */
+static void hand_up_errors(const tw_agent *agent, twi_trouble *from, twi_node_log *subtree) {
+    twi_trouble *to = from && from->errors ? trouble_of(agent, subtree) : NULL;
+    if (!to) return;
+    if (!to->errors || from->last_error >= to->last_error) {
+        twi_string_release(to->message);
+        to->message = from->message;
+        to->last_error = from->last_error;
+        from->message = NULL;
+    }
+    to->errors = from->errors < UINT32_MAX - to->errors ? to->errors + from->errors : UINT32_MAX;
+}
+
 void twi_log_renumber(tw_agent *agent, uint32_t first, uint32_t removed, uint32_t added) {
     twi_log *old = agent->extra->log, *log = make_log(agent, old->limits);
     for (uint32_t node = 0; log && node < old->size; node++) {
         uint32_t now_at = node < first ? node : node - removed + added;
-        if (node - first < removed || now_at >= log->size) continue;
-        log->nodes[now_at] = old->nodes[node];
-        old->nodes[node].trouble = NULL;
+        if (node >= first && node - first < removed) {
+            if (first > log->size) continue;
+            hand_up_errors(agent, old->nodes[node].trouble, &log->nodes[first - 1]);
+        } else if (now_at < log->size) {
+            log->nodes[now_at] = old->nodes[node];
+            old->nodes[node].trouble = NULL;
+        }
     }
     replace_log(agent, log);
 }
@@ -90,12 +113,6 @@ void twi_log_start(tw_agent *agent, const twi_node *node, uint8_t before) {
     if (!entry->trouble) return;
     if (twi_finished_since_halt(entry->trouble, before)) entry->trouble->halts = 0;
     entry->trouble->started = true;
-}
-
-static twi_trouble *trouble_of(const tw_agent *agent, twi_node_log *entry) {
-    const twi_log *log = agent->extra->log;
-    if (!entry->trouble) entry->trouble = twi_alloc(twi_agent_host(agent), trouble_size(log));
-    return entry->trouble;
 }
 
 void twi_log_halt(tw_agent *agent, const twi_node *node, bool by_own_guard) {

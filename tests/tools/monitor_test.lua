@@ -152,3 +152,41 @@ spec.test("problems and the census see inside a Subtree", function()
   spec.equal(summary(world), { "a stuck day/sun 1", "a stuck day/late/job/dig/wait 1" })
   spec.equal(world:Census(), { ["day/sun"] = 1, ["day/late/job/dig/wait"] = 1 })
 end)
+
+spec.test("a problem's path tells two leaves of one name apart, as the census does", function()
+  local world = bt.World():Monitor({ stuck = 2 })
+  local agent = world:Spawn(bt.Parallel("p"):Add(bt.WaitFor("a"), bt.WaitFor("b")))
+  play(world, 5, 1)
+  local problems = world:Problems()
+  spec.equal({ problems[1].path, problems[2].path }, agent:Running({ paths = true }))
+  spec.equal(world:Census()[problems[2].path], 1)
+end)
+
+local function raise(name, message)
+  return bt.Do(name, function()
+    error(message)
+  end)
+end
+
+local function after_a_change_of_job(first_job, follower)
+  local world = bt.World({ on_error = function() end }):Monitor()
+  local jobs = { first = first_job, second = bt.Sequencer("rest"):Add(bt.Wait(5), bt.Wait(5)) }
+  local tree = bt.Sequencer("day"):Add(bt.Subtree("job", "job", jobs), follower)
+  local agent = world:Spawn(tree, nil, { name = "a", blackboard = { job = "first" } })
+  play(world, 2, 1)
+  agent.blackboard.job = "second"
+  play(world, 2, 1)
+  return world
+end
+
+spec.test("an error keeps its message when a Subtree before it takes another tree", function()
+  local world = after_a_change_of_job(bt.Succeed(), raise("pay", "no purse"))
+  spec.equal(summary(world), { "a error day/pay 2" })
+  spec.contains(world:Problems()[1].message, "no purse")
+end)
+
+spec.test("an error inside a Subtree stays listed when it takes another tree", function()
+  local world = after_a_change_of_job(raise("dig", "no spade"), bt.Succeed())
+  spec.equal(summary(world), { "a error day/job 2" })
+  spec.contains(world:Problems()[1].message, "day/job/dig", "no spade")
+end)

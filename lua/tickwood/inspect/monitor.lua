@@ -25,15 +25,30 @@ local OPTIONS = { stuck = "duration", flips = "integer", window = "duration" }
 local MOST_FLIPS = 1000
 local RANKS = { error = 1, stuck = 2, dithering = 3 }
 
--- The engine keeps only the start of an error's message, so the whole is kept here, by node.
+-- The engine keeps only the start of an error's message, so the whole is kept here. It goes by
+-- path, since a Subtree that takes another tree renumbers the nodes after it.
 local messages = setmetatable({}, { __mode = "k" })
 local keeper = {}
 
 function keeper.observe(_, agent, world, _, message, node)
-  if message and world and core.monitoring(world) then
-    messages[agent] = messages[agent] or {}
-    messages[agent][node] = message
+  if not (message and world and core.monitoring(world)) then
+    return
   end
+  local kept = messages[agent] or { at = {}, below = {} }
+  local path = core.path(core.program(agent), node)
+  local namesakes = kept.at[path] or {}
+  namesakes[node], namesakes.latest = message, message
+  messages[agent], kept.at[path] = kept, namesakes
+  for slash in path:gmatch("()/") do
+    kept.below[path:sub(1, slash - 1)] = message
+  end
+end
+
+-- A Subtree answers for the errors of a tree that it has left.
+local function kept_message(agent, node, path)
+  local kept = messages[agent]
+  local namesakes = kept and kept.at[path]
+  return namesakes and (namesakes[node] or namesakes.latest) or kept and kept.below[path]
 end
 
 local function expect_world(world, method)
@@ -91,8 +106,7 @@ function monitor.describe(agent, kind, node, seconds, count)
   local path, lasted = core.path(core.program(agent), node), ("%.1f s"):format(seconds)
   local message
   if kind == "error" then
-    message = messages[agent] and messages[agent][node]
-      or printable.line(path) .. " raised an error"
+    message = kept_message(agent, node, path) or printable.line(path) .. " raised an error"
   elseif kind == "stuck" then
     message = ("%s has been running for %s"):format(printable.line(path), lasted)
   else
@@ -102,7 +116,7 @@ function monitor.describe(agent, kind, node, seconds, count)
   return {
     agent = agent,
     kind = kind,
-    path = path,
+    path = core.unique_path(agent, node),
     seconds = seconds,
     count = count,
     message = message,
