@@ -134,7 +134,7 @@ function HANDLERS.set(command, page, session)
   if not ok and rawequal(board:Get(key), before) then
     error(raised, 0)
   elseif not ok then
-    local form = "%s was set, and then a watcher of it raised an error: %s"
+    local form = "%s was set, but %s"
     session.notices:add("error", form:format(key, message_of(raised)))
   end
   return nil
