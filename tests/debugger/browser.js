@@ -27,7 +27,26 @@ export async function eventually(read, expected) {
   }
 }
 
+/** Runs in the page. Playwright cannot read a request's body in Firefox, so the page keeps them. */
+function noteCommands() {
+  const { fetch } = globalThis;
+  globalThis.commands = [];
+  globalThis.fetch = (address, options) => {
+    const command = { type: options?.body && JSON.parse(options.body).type };
+    globalThis.commands.push(command);
+    return fetch(address, options).finally(() => (command.isAnswered = true));
+  };
+}
+
 function shorthands(page) {
+  const commands = () => page.evaluate(() => globalThis.commands);
+  /** Does `act`, and waits for the game's answer to the command that it sends. */
+  async function sending(type, act) {
+    const { length } = await commands();
+    await act();
+    const isIt = (command) => command.type === type && command.isAnswered;
+    await eventually(async () => (await commands()).slice(length).some(isIt), true);
+  }
   const button = (name) => page.getByRole("button", { name, exact: true });
   const shows = (selector, text) => eventually(() => page.textContent(selector), text);
   const field = (key) =>
@@ -36,10 +55,12 @@ function shorthands(page) {
     button,
     shows,
     field,
+    commands,
+    sending,
     node: (name) => page.locator(`.node[aria-label^="${name},"]`),
     async set(key, text) {
       await field(key).fill(text);
-      await Promise.all([page.waitForResponse(sent("set")), field(key).press("Enter")]);
+      await sending("set", () => field(key).press("Enter"));
     },
     async step(count = 1) {
       for (let done = 0; done < count; done++) {
@@ -51,7 +72,7 @@ function shorthands(page) {
     },
     async breakOn(occasion) {
       const box = page.getByRole("checkbox", { name: occasion });
-      await Promise.all([page.waitForResponse(sent("breakpoint")), box.click()]);
+      await sending("breakpoint", () => box.click());
     },
     async order(what) {
       await page.getByLabel("New key").fill("order");
@@ -60,8 +81,6 @@ function shorthands(page) {
     },
   };
 }
-
-const sent = (type) => (response) => response.request().postDataJSON()?.type === type;
 
 /** Also fails if the page raises, opens an alert, or asks for anything but the game's address. */
 export async function withGame(browser, scene, body, options = {}) {
@@ -77,6 +96,7 @@ export async function withGame(browser, scene, body, options = {}) {
       "request",
       (request) => request.url().startsWith(url.href) || faults.push(request.url()),
     );
+    await page.addInitScript(noteCommands);
     await page.goto(url.href);
     await page.waitForSelector(".node");
     await body({ page, game, url, ...shorthands(page) });

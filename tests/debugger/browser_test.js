@@ -174,7 +174,7 @@ describe("the page", () => {
     },
   );
 
-  test("can be worked by keyboard alone", "guards", async ({ page, node, shows }) => {
+  test("can be worked by keyboard alone", "guards", async ({ page, node, sending, shows }) => {
     const press = async (...keys) => {
       for (const key of keys) await page.keyboard.press(key);
     };
@@ -189,10 +189,7 @@ describe("the page", () => {
     await shows("#moment", /^Tick 1 /);
     await press("f", "l", "o", "o", "k", "Escape");
     await shows("#node-name", "look around");
-    await Promise.all([
-      page.waitForResponse((answer) => answer.request().postDataJSON()?.on),
-      press("b"),
-    ]);
+    await sending("breakpoint", () => press("b"));
     await shows("#state", "Paused");
     await press("p");
     await shows("#state", "Paused on the start of look around");

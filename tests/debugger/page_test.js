@@ -113,11 +113,11 @@ describe("the page", () => {
   test(
     "writes only what was typed, and warns of a slip",
     "guards",
-    async ({ page, button, field, set, shows }) => {
+    async ({ page, button, commands, field, set, shows }) => {
       await set("distance", "11");
       await button("Resume").click();
-      const sent = [];
-      page.on("request", (request) => sent.push(request.postDataJSON()?.type));
+      await shows("#state", "Running");
+      const { length } = await commands();
       await field("distance").focus();
       await eventually(() => field("distance").inputValue(), "1.75");
       await page.keyboard.press("Enter");
@@ -129,6 +129,7 @@ describe("the page", () => {
       await page.getByLabel("Its value").fill("5");
       await page.keyboard.press("Enter");
       await shows(".warning", /^hp is already set, to 100/);
+      const sent = (await commands()).slice(length).map(({ type }) => type);
       assert.deepEqual(sent, ["set"]);
       await shows("#state", "Running");
     },
