@@ -191,6 +191,7 @@ tw_result twi_request(tw_agent *agent, uint16_t request, tw_error *error) {
     twi_run_begin(&run, agent);
     run.state = agent->state;
     run.must_walk_again = false;
+    run.error.code = TW_OK;
     tw_status status = end_stopped(&run);
     agent->busy = false;
     return conclude_run(&run, status, error);

@@ -19,12 +19,13 @@ TWI_NOINLINE static bool expr_run(const twi_expr *expr, twi_read_fn read, void *
         twi_op op = at->op;
         if (op <= TWI_OP_UNEQUAL) {
             bool stacked = at->source == TWI_FROM_STACK;
-            // NOLINTNEXTLINE(clang-analyzer-core.*): the compiler puts a push before each pop.
+            // NOLINTBEGIN(clang-analyzer-core.*): the compiler puts a push before each pop.
             twi_traced a = stacked ? stack[--depth] : top;
             twi_traced b = stacked ? top : expr_fetch(at, read, context);
             if (!twi_apply(op, a.value, b.value, &top.value)) {
                 return twi_operator_fault(expr, at, a, b, error);
             }
+            // NOLINTEND(clang-analyzer-core.*)
             top.origin = TWI_NO_ORIGIN;
         } else if (op == TWI_OP_LOAD) {
             top = expr_fetch(at, read, context);

@@ -271,11 +271,11 @@ spec.test("nothing piles up for a page that does not read, and it then gets the 
       for key = 1, 10 do
         board["key" .. key] = ("x"):rep(900) .. frame
       end
+      board.hunger = frame == 10000 and 1.5 or 2.25
       world:Tick(1)
       server:Poll()
     end
     assert(server.session.http:backlog(client.page) < 300 * 1024)
-    board.hunger = 1.5
     local frame = client:expect("frame", function(frame)
       return is_tick(frame) and frame.records[1].value == 10000
     end)
