@@ -196,7 +196,9 @@ static void switch_tree(tw_agent *agent, twi_reload *reload, uint8_t *next) {
 
 static void rename_watchers(const tw_tree *tree, uint8_t *state, tw_board *const *scopes,
                             tw_watcher **queue) {
-    for (uint32_t i = 1; i < tree->scope_count; i++) twi_watchers_rename(scopes[i], queue);
+    for (uint32_t i = 1; scopes && i < tree->scope_count; i++) {
+        twi_watchers_rename(scopes[i], queue);
+    }
     for (uint32_t i = 0; i < tree->subtree_count; i++) {
         const twi_inner *inner = twi_inner_of(state, &tree->nodes[tree->subtrees[i]]);
         if (inner) rename_watchers(inner->tree, inner->state, inner->boards, queue);
