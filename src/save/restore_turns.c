@@ -29,6 +29,7 @@ static void reschedule_member(tw_world *world, tw_agent *agent, twi_time lag) {
     twi_set_awake(world, agent->member, !(agent->flags & TWI_INTERVAL));
     if (!(agent->flags & TWI_INTERVAL)) return;
     twi_turns *turns = &agent->extra->turns;
+    /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): an agent with an interval has `extra` */
     int64_t latest = twi_deadline(world->now.flicks + 1, turns->interval);
     if (turns->due > latest) turns->due = latest;
     turns->woken_in = (uint16_t)world->frames;

@@ -243,6 +243,7 @@ static void save_state(saver *self, const tw_tree *tree, uint8_t *state, tw_boar
             if (held) save_numbers(out, TWI_HELD_CELLS, twi_cells_at(state, held));
         }
         if (detail->pause_cell) save_numbers(out, "N", twi_cells_at(state, detail->pause_cell));
+        /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): a tree with a Scope has `scopes` */
         if (node->spec->row->makes_scope) save_values(self, out, scopes[detail->inner_scope]);
     }
 }
