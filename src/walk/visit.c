@@ -49,9 +49,10 @@ TWI_NOINLINE static void halt_traced(twi_run *run, const twi_node *node, const t
 }
 
 TWI_INLINE void halt_itself(twi_run *run, const twi_node *node, const twi_node *cause) {
-    twi_ask_guide(run, TWI_ASK_HALT, node, NULL, cause == node);
+    bool by_itself = cause && cause == node;
+    twi_ask_guide(run, TWI_ASK_HALT, node, NULL, by_itself);
     if (TWI_UNLIKELY(run->call.agent->flags & TWI_MONITORED)) {
-        twi_log_halt(run->call.agent, node, cause == node);
+        twi_log_halt(run->call.agent, node, by_itself);
     }
     if (TWI_UNLIKELY(run->call.agent->unusual & TWI_TRACING)) {
         halt_traced(run, node, cause);

@@ -177,9 +177,9 @@ end)
 
 spec.test("replace takes the paths that assertions take, and a Service's function", function()
   local step, looks = bt.Idle():Name("step"), 0
-  local tree = bt.Service(1, error)
-    :Name("look")
-    :Add(bt.Sequencer():Add(bt.Sequencer("out"):Add(step), bt.Sequencer("back"):Add(step)))
+  local tree = bt.Service(1, error):Name("look"):Add(
+    bt.Sequencer():Add(bt.Sequencer("out"):Add(step), bt.Sequencer("back"):Add(step))
+  )
   local function look()
     looks = looks + 1
   end
