@@ -240,18 +240,6 @@ static int agent_status(lua_State *L) {
     return 1;
 }
 
-/* The agent's program is on top meanwhile, so that no finalizer can free the tree. */
-static void push_unique_path(lua_State *L, uint32_t node) {
-    twl_push_outline(L, twl_runtime_of(L), 1);
-    const tw_tree *tree = twl_check_program(L, twl_runtime_of(L), lua_gettop(L))->tree;
-    const char *path = twl_push_path(L, tree, node);
-    if (!tw_tree_path_is_unique(tree, node, path)) {
-        lua_pushfstring(L, "#%d", (int)node + 1);
-        lua_concat(L, 2);
-    }
-    lua_remove(L, -2);
-}
-
 static int agent_running(lua_State *L) {
     first_agent(L);
     bool paths = only_option(L, "Running", "paths");
@@ -263,7 +251,7 @@ static int agent_running(lua_State *L) {
         node = tw_agent_next_running(agent, node);
         if (node == TW_NO_NODE || !tw_tree_node(twl_check_outline(L, agent), node, &info)) return 1;
         if (paths) {
-            push_unique_path(L, node);
+            twl_push_unique_path(L, node);
         } else {
             lua_pushstring(L, info.label);
         }
@@ -414,35 +402,6 @@ static int agent_self(lua_State *L) {
     return 1;
 }
 
-static int agent_program(lua_State *L) {
-    first_agent(L);
-    twl_push_outline(L, twl_runtime_of(L), 1);
-    return 1;
-}
-
-static int agent_own_program(lua_State *L) {
-    twl_push_program(L, twl_check_agent(L, twl_runtime_of(L), 1), 1);
-    return 1;
-}
-
-static int agent_node_is_leaving(lua_State *L) {
-    tw_agent *agent = first_agent(L);
-    lua_pushboolean(L, tw_agent_leaving(agent, twl_check_node(L, twl_check_outline(L, agent), 2)));
-    return 1;
-}
-
-static int agent_node_path(lua_State *L) {
-    push_unique_path(L, twl_check_node(L, twl_check_outline(L, first_agent(L)), 2));
-    return 1;
-}
-
-static int agent_node_claim(lua_State *L) {
-    tw_agent *agent = first_agent(L);
-    uint32_t node = twl_check_node(L, twl_check_outline(L, agent), 2);
-    twl_push_value(L, twl_runtime_of(L), tw_agent_claim(agent, node));
-    return 1;
-}
-
 static int agent_set_actor(lua_State *L) {
     tw_agent *agent = first_agent(L);
     bool is_idle = !tw_agent_busy(agent) && tw_agent_status(agent, 0) != TW_RUNNING;
@@ -451,24 +410,6 @@ static int agent_set_actor(lua_State *L) {
         twl_setuservalue(L, 1, TWL_AGENT_ACTOR);
     }
     lua_pushboolean(L, is_idle);
-    return 1;
-}
-
-static int agent_node_status(lua_State *L) {
-    tw_agent *agent = first_agent(L);
-    tw_status status = tw_agent_status(agent, twl_check_node(L, twl_check_outline(L, agent), 2));
-    twl_push_shared(L, twl_runtime_of(L), TWL_STATUS + (int)status);
-    return 1;
-}
-
-static int agent_scope(lua_State *L) {
-    tw_agent *agent = first_agent(L);
-    tw_board *scope = tw_agent_scope(agent, twl_check_node(L, twl_check_outline(L, agent), 2));
-    if (scope) {
-        twl_push_agent_board(L, twl_runtime_of(L), 1, scope);
-    } else {
-        lua_pushnil(L);
-    }
     return 1;
 }
 
@@ -503,17 +444,8 @@ void twl_open_agents(lua_State *L, int runtime) {
                                        {"Random", agent_random},
                                        {"Destroy", agent_destroy},
                                        {NULL, NULL}};
-    static const luaL_Reg functions[] = {{"spawn", twl_spawn},
-                                         {"program", agent_program},
-                                         {"own_program", agent_own_program},
-                                         {"leaving", agent_node_is_leaving},
-                                         {"unique_path", agent_node_path},
-                                         {"claim", agent_node_claim},
-                                         {"scope", agent_scope},
-                                         {"status", agent_node_status},
-                                         {"Self", agent_self},
-                                         {"set_actor", agent_set_actor},
-                                         {NULL, NULL}};
+    static const luaL_Reg functions[] = {
+        {"spawn", twl_spawn}, {"Self", agent_self}, {"set_actor", agent_set_actor}, {NULL, NULL}};
     twl_open_class(L, runtime, TWL_AGENT, metamethods, methods, agent_index);
     push_tick_method(L, runtime);
     lua_setfield(L, -2, "Tick");

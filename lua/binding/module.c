@@ -6,6 +6,7 @@
 #include "generated.h"
 #include "host.h"
 #include "observe.h"
+#include "outline.h"
 #include "program.h"
 #include "reload.h"
 #include "world.h"
@@ -58,6 +59,7 @@ int luaopen_tickwood_core(lua_State *L) {
         twl_open_syntax(L, runtime);
         twl_open_plans(L, runtime);
         twl_open_agents(L, runtime);
+        twl_open_outlines(L, runtime);
         twl_open_worlds(L, runtime);
         twl_open_boards(L, runtime);
         twl_open_watchers(L, runtime);

@@ -77,3 +77,75 @@ void twl_push_agent_error(lua_State *L, const twl_runtime *rt, int index, int pr
     twl_push_error(L, rt, lua_gettop(L), error);
     lua_remove(L, -2);
 }
+
+/* The agent's program is on top meanwhile, so that no finalizer can free the tree. */
+void twl_push_unique_path(lua_State *L, uint32_t node) {
+    twl_push_outline(L, twl_runtime_of(L), 1);
+    const tw_tree *tree = twl_check_program(L, twl_runtime_of(L), lua_gettop(L))->tree;
+    const char *path = twl_push_path(L, tree, node);
+    if (!tw_tree_path_is_unique(tree, node, path)) {
+        lua_pushfstring(L, "#%d", (int)node + 1);
+        lua_concat(L, 2);
+    }
+    lua_remove(L, -2);
+}
+
+static tw_agent *asked_agent(lua_State *L) {
+    return twl_check_agent(L, twl_runtime_of(L), 1)->agent;
+}
+
+static int agent_program(lua_State *L) {
+    asked_agent(L);
+    twl_push_outline(L, twl_runtime_of(L), 1);
+    return 1;
+}
+
+static int agent_own_program(lua_State *L) {
+    twl_push_program(L, twl_check_agent(L, twl_runtime_of(L), 1), 1);
+    return 1;
+}
+
+static int agent_node_is_leaving(lua_State *L) {
+    tw_agent *agent = asked_agent(L);
+    lua_pushboolean(L, tw_agent_leaving(agent, twl_check_node(L, twl_check_outline(L, agent), 2)));
+    return 1;
+}
+
+static int agent_node_path(lua_State *L) {
+    twl_push_unique_path(L, twl_check_node(L, twl_check_outline(L, asked_agent(L)), 2));
+    return 1;
+}
+
+static int agent_node_claim(lua_State *L) {
+    tw_agent *agent = asked_agent(L);
+    uint32_t node = twl_check_node(L, twl_check_outline(L, agent), 2);
+    twl_push_value(L, twl_runtime_of(L), tw_agent_claim(agent, node));
+    return 1;
+}
+
+static int agent_node_status(lua_State *L) {
+    tw_agent *agent = asked_agent(L);
+    tw_status status = tw_agent_status(agent, twl_check_node(L, twl_check_outline(L, agent), 2));
+    twl_push_shared(L, twl_runtime_of(L), TWL_STATUS + (int)status);
+    return 1;
+}
+
+static int agent_scope(lua_State *L) {
+    tw_agent *agent = asked_agent(L);
+    tw_board *scope = tw_agent_scope(agent, twl_check_node(L, twl_check_outline(L, agent), 2));
+    if (scope) {
+        twl_push_agent_board(L, twl_runtime_of(L), 1, scope);
+    } else {
+        lua_pushnil(L);
+    }
+    return 1;
+}
+
+void twl_open_outlines(lua_State *L, int runtime) {
+    static const luaL_Reg functions[] = {
+        {"program", agent_program},         {"own_program", agent_own_program},
+        {"leaving", agent_node_is_leaving}, {"unique_path", agent_node_path},
+        {"claim", agent_node_claim},        {"scope", agent_scope},
+        {"status", agent_node_status},      {NULL, NULL}};
+    twl_set_functions(L, runtime, functions);
+}

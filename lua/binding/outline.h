@@ -15,4 +15,10 @@ void twl_push_outline(lua_State *L, const twl_runtime *rt, int index);
 void twl_push_agent_error(lua_State *L, const twl_runtime *rt, int index, int program,
                           const tw_error *error);
 
+/* Pushes the path of a node of the agent at 1, with the node's number if another has that path. */
+void twl_push_unique_path(lua_State *L, uint32_t node);
+
+/* Adds to the table on top the functions by which the tools ask about an agent's nodes. */
+void twl_open_outlines(lua_State *L, int runtime);
+
 #endif
