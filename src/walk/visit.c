@@ -49,10 +49,9 @@ TWI_NOINLINE static void halt_traced(twi_run *run, const twi_node *node, const t
 }
 
 TWI_INLINE void halt_itself(twi_run *run, const twi_node *node, const twi_node *cause) {
-    bool by_itself = cause && cause == node;
-    twi_ask_guide(run, TWI_ASK_HALT, node, NULL, by_itself);
+    twi_ask_guide(run, TWI_ASK_HALT, node, NULL, cause == node);
     if (TWI_UNLIKELY(run->call.agent->flags & TWI_MONITORED)) {
-        twi_log_halt(run->call.agent, node, by_itself);
+        twi_log_halt(run->call.agent, node, cause == node);
     }
     if (TWI_UNLIKELY(run->call.agent->unusual & TWI_TRACING)) {
         halt_traced(run, node, cause);
@@ -96,7 +95,9 @@ static void admit(twi_run *run, const twi_node *node) {
     twi_mark_goes_on(run, node);
 }
 
-void twi_halt_alone(twi_run *run, const twi_node *node) { halt_itself(run, node, NULL); }
+void twi_halt_alone(twi_run *run, const twi_node *node) {
+    if (twi_running(run, node)) halt_itself(run, node, NULL);
+}
 
 static void preempt_in_walked_tree(twi_run *run, const twi_node *node) {
     for (; node->contested; node = node->parent) {
