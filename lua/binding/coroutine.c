@@ -101,6 +101,12 @@ TWL_INLINE void resume_run(twl_frame *frame, coroutine_step *step, lua_State *th
     frame->call = step->call;
     frame->coroutine = step->thread = thread;
     step->resumed = twl_resume(thread, frame->L, arguments, &step->results);
+    /* LuaJIT before 2023 takes the coroutine for the running thread until the next call. If an
+     * error were raised first, compiled code would go on with the wrong stack, and crash. */
+    if (TWL_HAS_JIT) {
+        twl_push_shared(frame->L, step->hooks->rt, TWL_NOTHING);
+        lua_call(frame->L, 0, 0);
+    }
     frame->call = NULL;
     frame->coroutine = NULL;
 }

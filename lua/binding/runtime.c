@@ -78,6 +78,11 @@ static void share_metatables(lua_State *L, twl_runtime *rt) {
     }
 }
 
+static int do_nothing(lua_State *L) {
+    (void)L;
+    return 0;
+}
+
 static void make_runtime(lua_State *L) {
     twl_keep_loaded(L);
     twl_runtime *rt = twl_newuserdata(L, sizeof *rt, 0);
@@ -106,6 +111,8 @@ static void make_runtime(lua_State *L) {
     share_top(L, rt, TWL_TRACEBACK);
     lua_pushcfunction(L, run_pending_task);
     share_top(L, rt, TWL_RUN_TASK);
+    lua_pushcfunction(L, do_nothing);
+    share_top(L, rt, TWL_NOTHING);
     rt->outermost.L = lua_newthread(L);
     share_top(L, rt, TWL_THREAD);
     /* LuaJIT allocates when it first sees an address on the C stack. Better now than in a tick. */

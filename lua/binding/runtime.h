@@ -42,6 +42,7 @@ typedef enum twl_shared {
     TWL_FAULTS,                   /* the latest errors, in full */
     TWL_TRACEBACK,                /* the message handler */
     TWL_RUN_TASK,                 /* the function that twl_protect calls */
+    TWL_NOTHING,                  /* a function that does nothing */
     TWL_HANDLE,                   /* what a custom node's hooks are given */
     TWL_PROGRESS, /* these three are made with the first generated code: see generated.h */
     TWL_READS,

@@ -299,3 +299,22 @@ test("an_agents_on_error_comes_before_its_worlds", function()
   equal(heard, { "world by hand", "own a", "world b" })
   equal(world:Count(), 0)
 end)
+
+-- On LuaJIT, the loop is compiled and entered with no call of a C function in between.
+test("compiled_code_goes_on_after_a_frame_that_resumed_a_coroutine_and_raised", function()
+  local world = bt.World()
+  world:Spawn(bt.Do(boom))
+  world:Spawn(bt.Coroutine(function()
+    while true do
+      coroutine.yield()
+    end
+  end))
+  local failures, total = 0, 0
+  for _ = 1, 300 do
+    failures = failures + (pcall(world.Tick, world) and 0 or 1)
+    for step = 1, 100 do
+      total = total + step
+    end
+  end
+  equal({ failures, total }, { 300, 300 * 5050 })
+end)
