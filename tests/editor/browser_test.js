@@ -353,11 +353,15 @@ describe("the editor", () => {
     assert.equal(folder.read("a.json"), day("wake", "walk"));
   });
 
-  test("one tab's save leaves another's edits in the draft", async (folder, open) => {
+  test("one tab's undo or save leaves another's edits in the draft", async (folder, open) => {
     folder.write("a.json", day("wake"));
     const { url } = await folder.edit("a.json");
     const [one, two] = [await open(url), await open(url)];
     await two.use("a", "sleep");
+    await eventually(() => folder.read("a.json.draft"), /"sleep"/);
+    await one.use("a", "nap");
+    await eventually(() => folder.read("a.json.draft"), /"nap"/);
+    await one.press("Control+z");
     await eventually(() => folder.read("a.json.draft"), /"sleep"/);
     await one.use("a", "eat");
     await eventually(() => folder.read("a.json.draft"), /"eat"/);

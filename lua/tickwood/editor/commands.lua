@@ -113,6 +113,7 @@ function commands.news(editor, command)
   local document = document_of(editor, command)
   local news = editor.game:runners(document) --[[@as table]]
   news.revision = not document.built and select(2, document.file:read()) or ""
+  news.drafted = not document.built and document.file:draft() ~= nil
   return news
 end
 
@@ -152,14 +153,14 @@ function commands.expression(editor, command)
   return { message = message and message:gsub('^column %d+ of ".-": ', ""), column = column }
 end
 
----Keeps unsaved edits in the draft, or without a text forgets them.
+---Keeps unsaved edits in the draft, or without a text forgets them. A `refill` replaces no draft.
 function commands.keep(editor, command)
   local document = writable(document_of(editor, command))
   local text = field(command, "text", "string", true)
-  if text then
-    document.file:keep_draft(text, field(command, "base", "string"))
-  else
+  if not text then
     document.file:drop_draft()
+  elseif not (command.refill == true and document.file:draft()) then
+    document.file:keep_draft(text, field(command, "base", "string"))
   end
 end
 

@@ -168,13 +168,13 @@ export class OpenFile {
   /** Whether the file on the disk is no longer the one that was edited. */
   async hasChanged() {
     const saves = this.#saves;
-    const { revision, ...game } = await this.ask("news");
+    const { revision, drafted, ...game } = await this.ask("news");
     this.game = game;
     if (saves % 2 === 1 || saves !== this.#saves) return false;
-    const conflict = revision !== this.base ? revision : undefined;
-    // Another tab's save has dropped the draft.
-    if (conflict && conflict !== this.conflict && this.dirty) this.keepSoon();
-    this.conflict = conflict;
+    this.conflict = revision !== this.base ? revision : undefined;
+    // Another tab drops the draft when it saves, or undoes its last edit.
+    if (this.dirty && !drafted)
+      this.ask("keep", { ...this.draft, refill: true }).catch(this.keepSoon);
     return this.conflict !== undefined;
   }
 
