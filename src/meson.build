@@ -81,6 +81,7 @@ engine_sources = files(
   'walk/fault.c',
   'walk/gates.c',
   'walk/inner.c',
+  'walk/logs.c',
   'walk/look.c',
   'walk/monitor.c',
   'walk/operands.c',

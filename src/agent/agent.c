@@ -64,7 +64,6 @@ void twi_agent_release(tw_agent *agent) {
     agent->own.flags &= ~TWI_BOARD_OWNED;
     twi_watchers_stop(&agent->own);
     if (agent->extra) {
-        twi_log_end(agent);
         if (agent->extra->reload) agent->extra->reload->cancel(agent);
         twi_agent_free_scopes(twi_agent_host(agent), agent->extra->scopes,
                               agent->tree->scope_count);

@@ -22,6 +22,7 @@ twi_time twi_world_lag(const tw_agent *agent) {
 
 void twi_world_remove(tw_agent *agent) {
     tw_world *world = agent->world;
+    twi_log_end(agent);
     twi_alarm_cancel(world, agent->member);
     twi_set_awake(world, agent->member, false);
     world->members[agent->member].agent = NULL;

@@ -23,6 +23,7 @@ typedef struct twi_alarm {
 } twi_alarm;
 
 struct tw_world {
+    twi_monitor monitor; /* first, so that the walk can find it */
     twi_member *members;
     uint64_t *awake;
     twi_alarm *alarms; /* a heap, with room for every member */
@@ -39,7 +40,6 @@ struct tw_world {
     const tw_host *host;
     tw_board *board;
     struct twi_broadcaster *broadcaster; /* NULL until its first event */
-    twi_monitor_limits monitor;
     tw_error_fn on_error;
     void *data;
     bool busy, paused, closing;
@@ -56,6 +56,8 @@ struct tw_world {
     const tw_plan_hooks *stretch_hooks; /* during a stretch */
     void *stretch_data;
 };
+
+_Static_assert(offsetof(tw_world, monitor) == 0, "twi_monitor_of relies on it");
 
 /* Whether the frame before this one gave every member a turn. */
 static inline bool twi_world_is_whole(const tw_world *world) {

@@ -15,7 +15,7 @@ static void serve_requests(twi_run *run) {
                 if (agent->tree->subtree_count) twi_trace_report(agent, NULL);
                 twi_agent_clear(agent);
                 if (agent->tree->subtree_count) twi_trace_restart(agent);
-                twi_log_restart(agent, NULL);
+                twi_log_restart(agent);
             }
             agent->unusual &= ~TWI_RESET;
         } else if (agent->unusual & TWI_HALT_GENTLY) {

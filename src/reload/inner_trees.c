@@ -47,9 +47,13 @@ static bool move_inner(twi_run *run, const twi_node *node, twi_inner *old, twi_i
         twi_move_statuses(&matching, old->state, inner->state);
         twi_halt_those_left(run, &matching, inner->state, twi_enter_inner(run, node));
         twi_leave_inner(run);
+        uint32_t first = twi_outline_number(agent, node->index) + 1;
+        twi_kept_starts starts = {0};
+        if (!old->stand_in) starts = twi_log_keep_starts(agent, old->tree, old->state, first);
         twi_move_cells(&matching, old->state, inner->state, agent->now);
         twi_inner_measure(inner);
         twi_inner_replace(agent, node, inner);
+        twi_log_give_starts(agent, inner->tree, inner->state, first, starts, matching.sources);
     }
     twi_arena_free(&arena);
     return ready;

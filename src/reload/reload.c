@@ -180,6 +180,7 @@ static void move_scopes(tw_agent *agent, twi_reload *reload) {
 
 static void switch_tree(tw_agent *agent, twi_reload *reload, uint8_t *next) {
     tw_tree *tree = reload->way->to;
+    twi_kept_starts starts = twi_log_keep_starts(agent, agent->tree, agent->state, 0);
     twi_move_cells(&reload->way->matching, agent->state, next, agent->now);
     twi_agent_clear(agent);
     move_scopes(agent, reload);
@@ -190,8 +191,8 @@ static void switch_tree(tw_agent *agent, twi_reload *reload, uint8_t *next) {
     agent->tree = tree;
     twi_board_list_anew(&agent->own);
     twi_trace_restart(agent);
-    bool has_inner = tree->subtree_count || reload->way->from->subtree_count;
-    twi_log_restart(agent, has_inner ? NULL : reload->way->matching.sources);
+    twi_log_restart(agent);
+    twi_log_give_starts(agent, tree, agent->state, 0, starts, reload->way->matching.sources);
 }
 
 static void rename_watchers(const tw_tree *tree, uint8_t *state, tw_board *const *scopes,

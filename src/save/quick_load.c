@@ -53,10 +53,13 @@ tw_result twi_spawn_missing(twi_image *image, tw_world *world, tw_error *error) 
 void twi_take_saved_order(tw_world *world, const twi_image *image) {
     if (world->awake) memset(world->awake, 0, world->awake_capacity * sizeof *world->awake);
     world->alarm_count = 0;
+    /* A log is found by its agent's place. */
+    for (uint32_t i = 0; i < image->agent_count; i++) twi_log_end(image->agents[i].live);
     world->member_count = image->agent_count;
     for (uint32_t i = 0; i < image->agent_count; i++) {
         tw_agent *agent = image->agents[i].live;
         agent->member = i;
         world->members[i] = (twi_member){agent, world->now.flicks, world->now.fraction, 0};
+        if (tw_monitor_active(world)) twi_log_begin(agent);
     }
 }

@@ -98,7 +98,7 @@ static void move_in_agent(const twi_image *image, twi_saved_agent *saved) {
     agent->now = saved->now.flicks;
     agent->fraction = saved->now.fraction;
     agent->random = saved->random;
-    twi_log_restart(agent, NULL);
+    twi_log_restart(agent);
     /* What a stop hook asked for was meant for the run that is now over. */
     if (!(agent->unusual & TWI_DESTROY))
         agent->unusual &= ~(TWI_HALT | TWI_HALT_GENTLY | TWI_RESET);

@@ -19,7 +19,7 @@ static bool add_to_ending(twi_ending *ending, int32_t word, size_t first, const 
 static void add_log_note(twi_ending *ending, int32_t node, int64_t byte, int64_t before) {
     if (ending->note_count++ >= TWI_ENDING_NOTES) return;
     ending->notes[ending->note_count - 1] =
-        (twi_log_note){(uint32_t)node, (uint8_t)byte, (uint8_t)before};
+        (twi_log_note){(uint32_t)node, (uint8_t)byte, (uint8_t)before, TWI_LOG_SLOTS};
 }
 
 /* For an edge whose changes have yet to be made in `state`. */
@@ -32,29 +32,56 @@ static void add_log_notes(twi_ending *ending, const twi_change *changes, const t
         twi_change change = changes[i];
         if (change.at < 0) continue;
         bool starts = change.value & TWI_OPEN && !twi_is_running(state[change.at]);
+        ending->starts |= starts;
         if (starts || change.value == TWI_REFUSAL) {
             add_log_note(ending, change.at, change.value, state[change.at]);
         }
     }
 }
 
-/* Comes before the ending is written. Returns whether a node starts. */
-static bool log_ending(const twi_ending *ending, tw_agent *agent) {
-    bool starts = false;
-    for (uint32_t i = 0; i < ending->note_count; i++) {
-        twi_log_note note = ending->notes[i];
-        const twi_node *node = &agent->tree->nodes[note.node];
-        uint8_t before = note.before == UNKNOWN_BYTE ? agent->state[note.node] : note.before;
-        if (note.byte == TW_WAITING) {
-            twi_log_halt(agent, node, before);
-        } else if (note.byte == TWI_REFUSAL) {
-            twi_log_refused(agent, node, before);
+/* Finds the starts that have their slots to themselves, given `state` as the ending leaves it. */
+static void find_free_slots(const tw_tree *tree, twi_ending *ending, const uint8_t *state) {
+    uint32_t running[TWI_LOG_SLOTS] = {0};
+    for (uint32_t node = 0; node < tree->size; node++) {
+        running[twi_log_slot(&tree->nodes[node])] += twi_is_running(state[node]);
+    }
+    for (uint32_t i = 0; i < ending->note_count && i < TWI_ENDING_NOTES; i++) {
+        twi_log_note *note = &ending->notes[i];
+        uint32_t slot = twi_log_slot(&tree->nodes[note->node]);
+        bool is_alone = running[slot] == twi_is_running(state[note->node]);
+        if (note->byte & TWI_OPEN && is_alone) note->slot = (uint8_t)slot;
+    }
+}
+
+TWI_NOINLINE static void log_note(tw_agent *agent, twi_log_note note, uint8_t before) {
+    const twi_node *node = &agent->tree->nodes[note.node];
+    if (note.byte == TWI_REFUSAL) {
+        twi_log_refused(agent, node, before);
+    } else {
+        twi_log_start(agent, node, before);
+    }
+}
+
+/* Comes before the ending is written. */
+TWI_NOINLINE static void log_ending(const twi_ending *ending, tw_agent *agent) {
+    twi_monitor *monitor = twi_monitor_of(agent);
+    twi_log *log = twi_log_of(agent);
+    const uint8_t *state = agent->state;
+    int64_t now = agent->now;
+    twi_log_fetch_ahead(log);
+    const twi_log_note *note = ending->notes, *end = note + ending->note_count;
+    for (; note < end; note++) {
+        if (note->byte == TW_WAITING) {
+            twi_log_halt_of(monitor, log, note->node, note->before, now);
+            continue;
+        }
+        uint8_t before = note->before == UNKNOWN_BYTE ? state[note->node] : note->before;
+        if (TWI_UNLIKELY(note->slot == TWI_LOG_SLOTS)) {
+            log_note(agent, *note, before);
         } else {
-            twi_log_start(agent, node, before);
-            starts = true;
+            twi_log_start_in_slot(log, note->slot, note->node, before, now);
         }
     }
-    return starts;
 }
 
 /* Also makes the change in `state`. */
@@ -143,6 +170,7 @@ TWI_NOINLINE static void work_out_ending(const tw_plan *plan, twi_ending *ending
             ending->fits &= note_change(tree, ending, state, tables->changes[i]);
         }
     }
+    if (!tree->subtree_count) find_free_slots(tree, ending, state);
     ending->leads_to = way.move->leads_to;
     look_ahead(ending, &start, state);
 }
@@ -183,7 +211,11 @@ uint32_t twi_plan_finish(tw_plan *plan, tw_agent *agent, uint32_t position, int6
     uint32_t next = 0;
     bool logs = agent->flags & TWI_MONITORED;
     if (ending && ending->fits && !(logs && ending->note_count > TWI_ENDING_NOTES)) {
-        eventful = (logs && log_ending(ending, agent)) || ending->halts;
+        eventful = ending->halts;
+        if (logs && ending->note_count) {
+            eventful |= ending->starts;
+            log_ending(ending, agent);
+        }
         write_ending(ending, agent->state);
         next = ending->leads_to;
     } else {

@@ -98,6 +98,7 @@ typedef struct twi_log_note {
     uint32_t node;
     uint8_t byte;   /* the node's new status byte, or TW_WAITING for a halt */
     uint8_t before; /* its old one, if the way tells; for a halt, whether its own guard did it */
+    uint8_t slot;   /* for a start that has its slot to itself; else TWI_LOG_SLOTS */
 } twi_log_note;
 
 /* All that a way to a finish writes, as words from the state's first byte; and what follows it. */
@@ -112,6 +113,7 @@ typedef struct twi_ending {
     uint64_t masks[TWI_ENDING_WORDS], values[TWI_ENDING_WORDS];
     uint32_t note_count; /* over TWI_ENDING_NOTES if they are not all there */
     twi_log_note notes[TWI_ENDING_NOTES];
+    bool starts; /* a node does */
 } twi_ending;
 
 typedef struct twi_plan_tables {

@@ -100,6 +100,7 @@ static tw_result expand_node(twi_compiler *self, const twi_part *place, const tw
                        .data = spec->data,
                        .index = self->next++,
                        .kind = (uint8_t)spec->kind,
+                       .depth = (uint8_t)self->depth,
                        .spec = spec,
                        .detail = &no_detail,
                        .parent = parent,

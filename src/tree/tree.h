@@ -68,7 +68,8 @@ struct twi_node {
     twi_jump jumps[2]; /* of a plain leaf, after success and after failure */
     uint32_t index;
     uint8_t route, kind;
-    bool resumes; /* a chain that has a cell for its running child */
+    bool resumes;  /* a chain that has a cell for its running child */
+    uint8_t depth; /* 0 for the root; it wraps round */
     const twi_operand *operand;
     const twi_node *parent; /* NULL for the root */
     const twi_node *next;   /* past its last descendant */

@@ -10,7 +10,7 @@ twi_agent_extra *twi_agent_extend(tw_agent *agent) {
 
 void twi_agent_shrink(tw_agent *agent) {
     const twi_agent_extra *extra = agent->extra;
-    if (!extra || extra->name || extra->scopes || extra->trace || extra->log || extra->reload ||
+    if (!extra || extra->name || extra->scopes || extra->trace || extra->reload ||
         agent->flags & (TWI_INTERVAL | TWI_PAUSED) || extra->turns.chosen || extra->tickets ||
         agent->tree->subtree_count || extra->untaken || extra->pending.items ||
         extra->visible.items) {

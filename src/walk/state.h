@@ -119,7 +119,6 @@ typedef struct twi_agent_extra {
     twi_broadcast *untaken; /* the first of its world's events that is not yet in `pending` */
     uint32_t untaken_count;
     struct twi_trace *trace;
-    struct twi_log *log;
     struct twi_waiting_reload *reload; /* asked for, and not yet served */
     twi_turns turns;
     int64_t tickets;           /* how many runs of an Async there have been */

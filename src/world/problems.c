@@ -10,15 +10,13 @@ tw_monitor_def tw_monitor_def_default(void) {
     return (tw_monitor_def){.stuck = 30, .window = 5, .flips = 6};
 }
 
-bool tw_monitor_active(const tw_world *world) { return world->monitor.flips > 0; }
+bool tw_monitor_active(const tw_world *world) { return world->monitor.limits.flips > 0; }
 
 void tw_monitor_stop(tw_world *world) {
-    world->monitor.flips = 0;
+    if (!tw_monitor_active(world)) return;
     size_t cursor = 0;
-    for (tw_agent *agent; (agent = tw_world_next(world, &cursor)) != NULL;) {
-        twi_log_end(agent);
-        if (!agent->busy) twi_agent_shrink(agent);
-    }
+    for (tw_agent *agent; (agent = tw_world_next(world, &cursor)) != NULL;) twi_log_end(agent);
+    twi_monitor_free(&world->monitor);
 }
 
 tw_result tw_monitor_start(tw_world *world, const tw_monitor_def *def) {
@@ -27,12 +25,14 @@ tw_result tw_monitor_start(tw_world *world, const tw_monitor_def *def) {
     if (!(def->stuck > 0 && def->window > 0) || def->flips < 2 || def->flips > TW_MOST_FLIPS) {
         return TW_INVALID;
     }
-    world->monitor =
+    tw_monitor_stop(world);
+    world->monitor.host = world->host;
+    world->monitor.limits =
         (twi_monitor_limits){twi_duration(def->stuck), twi_duration(def->window), def->flips};
     size_t cursor = 0;
     for (tw_agent *agent; (agent = tw_world_next(world, &cursor)) != NULL;) {
         twi_world_catch_up(agent);
-        if (twi_log_begin(agent, world->monitor)) continue;
+        if (twi_log_begin(agent)) continue;
         tw_monitor_stop(world);
         return TW_NO_MEMORY;
     }
@@ -47,8 +47,8 @@ static uint8_t status_byte_of(const tw_agent *agent, uint32_t node) {
 
 static double seconds_of(int64_t flicks) { return (double)flicks / TWI_FLICKS; }
 
-static bool find_error(tw_agent *agent, const twi_log *log, tw_problem *problem) {
-    const twi_trouble *trouble = log->nodes[problem->node].trouble;
+static bool find_error(tw_agent *agent, tw_problem *problem) {
+    const twi_trouble *trouble = twi_log_of(agent)->nodes[problem->node].trouble;
     if (!trouble || !trouble->errors) return false;
     problem->count = trouble->errors;
     problem->seconds = seconds_of(agent->now - trouble->last_error);
@@ -56,9 +56,9 @@ static bool find_error(tw_agent *agent, const twi_log *log, tw_problem *problem)
     return true;
 }
 
-static bool find_stuck(tw_agent *agent, const twi_log *log, tw_problem *problem) {
-    int64_t started = log->nodes[problem->node].started;
-    if (!twi_reached(agent->now, twi_deadline(started, log->limits.stuck)) ||
+static bool find_stuck(tw_agent *agent, tw_problem *problem) {
+    int64_t started = twi_log_started(agent, problem->node);
+    if (!twi_reached(agent->now, twi_deadline(started, twi_monitor_of(agent)->limits.stuck)) ||
         tw_agent_next_running(agent, problem->node) != problem->node) {
         return false;
     }
@@ -71,38 +71,40 @@ static bool find_stuck(tw_agent *agent, const twi_log *log, tw_problem *problem)
 }
 
 /* The halts in the node's streak, if it is dithering; else 0. */
-static uint32_t dithers(const tw_agent *agent, const twi_log *log, uint32_t node) {
+static uint32_t dithers(const tw_agent *agent, uint32_t node) {
+    const twi_log *log = twi_log_of(agent);
     const twi_trouble *trouble = log->nodes[node].trouble;
-    bool holds = trouble && trouble->dithered &&
-                 agent->now - trouble->last_halt <= log->limits.window &&
-                 !twi_finished_since_halt(trouble, status_byte_of(agent, node));
+    bool holds = trouble && trouble->dithered && trouble->last_halt == log->nodes[node].halted &&
+                 agent->now - trouble->last_halt <= twi_monitor_of(agent)->limits.window &&
+                 twi_streak_lasts(log->streaks[node], status_byte_of(agent, node));
     return holds ? trouble->halts : 0;
 }
 
-static bool find_dithering(tw_agent *agent, const twi_log *log, tw_problem *problem) {
-    uint32_t node = problem->node, halts = dithers(agent, log, node);
+static bool find_dithering(tw_agent *agent, tw_problem *problem) {
+    uint32_t node = problem->node, halts = dithers(agent, node);
     const tw_tree *outline = halts ? tw_agent_outline(agent) : NULL;
     if (!outline) return false;
     for (uint32_t below = node + 1; below < node + outline->nodes[node].size; below++) {
-        if (dithers(agent, log, below) >= halts) return false;
+        if (dithers(agent, below) >= halts) return false;
     }
-    const twi_trouble *trouble = log->nodes[node].trouble;
+    const twi_trouble *trouble = twi_log_of(agent)->nodes[node].trouble;
     problem->count = halts;
     problem->seconds = seconds_of(trouble->last_halt - trouble->first_halt);
     return true;
 }
 
 bool tw_agent_next_problem(tw_agent *agent, uint32_t *cursor, tw_problem *problem) {
-    static bool (*const finders[KINDS])(tw_agent *, const twi_log *,
-                                        tw_problem *) = {find_error, find_stuck, find_dithering};
+    static bool (*const finders[KINDS])(tw_agent *, tw_problem *) = {find_error, find_stuck,
+                                                                     find_dithering};
     if (!(agent->flags & TWI_MONITORED)) return false;
-    if (agent->world) twi_world_catch_up(agent);
-    const twi_log *log = agent->extra->log;
+    twi_world_catch_up(agent);
+    twi_count_halts(twi_monitor_of(agent));
+    const twi_log *log = twi_log_of(agent);
     for (uint32_t node = *cursor / KINDS, kind = *cursor % KINDS; node < log->size; node++) {
         bool is_quiet = !log->nodes[node].trouble && !twi_has_started(status_byte_of(agent, node));
         for (; !is_quiet && kind < KINDS; kind++) {
             *problem = (tw_problem){.agent = agent, .kind = (tw_problem_kind)kind, .node = node};
-            if (!finders[kind](agent, log, problem)) continue;
+            if (!finders[kind](agent, problem)) continue;
             *cursor = node * KINDS + kind + 1;
             return true;
         }
@@ -149,8 +151,8 @@ double tw_agent_running_for(tw_agent *agent, uint32_t node) {
     if (!(agent->flags & TWI_MONITORED) || !twi_has_started(status_byte_of(agent, node))) {
         return -1;
     }
-    if (agent->world) twi_world_catch_up(agent);
-    return seconds_of(agent->now - agent->extra->log->nodes[node].started);
+    twi_world_catch_up(agent);
+    return seconds_of(agent->now - twi_log_started(agent, node));
 }
 
 static void count_leaf(const tw_tree *tree, const tw_tree *origin, uint32_t index,

@@ -30,6 +30,7 @@ tw_result tw_world_create(const tw_world_def *def, tw_world **world) {
 void tw_world_discard(tw_world *world) {
     if (!world) return;
     twi_world_drop_marks(world);
+    tw_monitor_stop(world);
     size_t cursor = 0;
     for (tw_agent *agent; (agent = tw_world_next(world, &cursor)) != NULL;) {
         twi_world_catch_up(agent);
@@ -96,13 +97,15 @@ tw_result tw_world_spawn(tw_world *world, tw_tree *tree, const tw_agent_def *def
     tw_agent *made = NULL;
     tw_result result = tw_agent_create(tree, &filled, &made);
     if (result != TW_OK) return result;
+    made->world = world;
+    made->member = world->member_count;
     if ((interval && !twi_agent_extend(made)) ||
-        (tw_monitor_active(world) && !twi_log_begin(made, world->monitor))) {
+        (tw_monitor_active(world) && !twi_log_begin(made))) {
+        made->world = NULL;
         twi_agent_release(made);
         return TW_NO_MEMORY;
     }
-    made->world = world;
-    made->member = world->member_count++;
+    world->member_count++;
     world->members[made->member] = (twi_member){made, world->now.flicks, world->now.fraction, 0};
     if (interval) twi_begin_interval(made, interval, world->spawned);
     twi_world_wake(made);
@@ -135,6 +138,7 @@ void twi_world_compact(tw_world *world) {
         twi_set_awake(world, index, false);
         twi_set_awake(world, kept, awake);
         if (member.alarm) world->alarms[member.alarm - 1].member = kept;
+        if (member.agent->flags & TWI_MONITORED) twi_log_move(member.agent, kept);
         member.agent->member = kept;
         world->members[kept++] = member;
     }

@@ -246,7 +246,7 @@ function guard.spawn(form, actor, world)
   return guard.trees[form]:Spawn(actor, options)
 end
 
--- Returns where each agent's sensors are, and a function that ticks them all.
+-- Returns where each agent's sensors are, a function that ticks them all, and their world if any.
 local function prepare(form, route, actors)
   local count, decide = #actors, BASELINES[form]
   if decide then
@@ -256,9 +256,7 @@ local function prepare(form, route, actors)
       end
     end
   end
-  local world = route == "world" and bt.World()
-    or route == "monitored" and bt.World():Monitor()
-    or nil
+  local world = route == "world" and bt.World() or nil
   local agents, sensors = {}, {}
   for i = 1, count do
     agents[i] = guard.spawn(form, actors[i], world)
@@ -270,7 +268,7 @@ local function prepare(form, route, actors)
   if world then
     return sensors, function()
       world:Tick(1)
-    end
+    end, world
   end
   return sensors, function()
     for i = 1, count do
@@ -279,12 +277,12 @@ local function prepare(form, route, actors)
   end
 end
 
--- `form` is a key of guard.trees or of BASELINES. `route` is "world", "monitored", "each" or "traced".
+-- `form` is a key of guard.trees or of BASELINES. `route` is "world", "each" or "traced".
 -- The crowd has `sense()` and `tick()`, which make one frame, and `checksum()`.
 function guard.crowd(form, route, count)
   local actors = guard.actors(form, count)
-  local sensors, tick = prepare(form, route, actors)
-  local crowd, seed, frame = { tick = tick }, 1, 0
+  local sensors, tick, world = prepare(form, route, actors)
+  local crowd, seed, frame = { tick = tick, world = world }, 1, 0
 
   local function random(range)
     seed = seed * 48271 % 2147483647

@@ -8,6 +8,7 @@ local now = require("tickwood.http").now
 local socket = require("socket")
 
 local AGENTS, ROUNDS, FRAMES, STALLED_FRAMES, DT = 10000, 2, 400, 100000, 1 / 60
+local WARM_FRAMES, TIMED_TICKS = 32, 320000
 
 local function busy(npc, bb)
   npc.work = npc.work + 1
@@ -117,12 +118,23 @@ local function stalled(world)
   end)
 end
 
+-- One world is timed both ways, as LuaJIT's code for two of them differs by more than a monitor costs.
 local function monitoring(form, count)
-  local rows = {}
-  for index, route in ipairs({ "world", "monitored" }) do
-    rows[index] = { name = route, agrees_with = rows[1] }
+  local guards, rows = guard.crowd(form, "world", count), {}
+  local function seconds_of(frames)
+    local seconds = 0
+    for _ = 1, frames do
+      guards.sense()
+      seconds = seconds + measure.time(guards.tick)
+    end
+    return seconds
+  end
+  for index, name in ipairs({ "unmonitored", "monitored" }) do
+    rows[index] = { name = name }
     rows[index].run = function()
-      return guard.run(form, route, count, 500000 / count)
+      guards.world:Monitor(name == "monitored" and {})
+      seconds_of(WARM_FRAMES)
+      return seconds_of(TIMED_TICKS / count) * 1e9 / TIMED_TICKS
     end
   end
   measure.interleave(rows)

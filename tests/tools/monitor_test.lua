@@ -1,5 +1,7 @@
 -- Monitor, Problems and Census.
 local bt = require("tickwood")
+local core = require("tickwood.core")
+local random_tree = require("support.random_tree")
 local spec = require("support.spec")
 
 local function play(world, frames, dt)
@@ -106,6 +108,113 @@ spec.test("a crowd has the same problems with shortcuts as without", function()
   local expected = problems(false)
   spec.contains(table.concat(expected, "\n"), "stuck", "dithering")
   spec.equal(problems(true), expected)
+end)
+
+spec.test("random trees have the same problems and run times with shortcuts as without", function()
+  local function findings(seed, shortcuts)
+    local world, tree = bt.World():Monitor({ stuck = 1, flips = 2 }), random_tree.new(seed)
+    for index = 1, 10 do
+      local options = { name = "npc " .. index, seed = index, shortcuts = shortcuts }
+      options.parent = bt.Blackboard(random_tree.values())
+      world:Spawn(tree, random_tree.actor(), options)
+    end
+    local agents, lines = world:Agents(), {}
+    for number, frame in ipairs(random_tree.inputs(seed, 150)) do
+      local agent = agents[number % #agents + 1]
+      random_tree.apply(frame, agent)
+      world:Tick(frame.dt)
+      for node = 1, #core.outline(core.program(agent)) do
+        lines[#lines + 1] = core.running_for(agent, node) or "idle"
+      end
+      lines[#lines + 1] = table.concat(summary(world), "\n")
+    end
+    return lines
+  end
+  for seed = 1, 30 do
+    spec.equal(findings(seed, true), findings(seed, false), "seed " .. seed)
+  end
+end)
+
+local function stuck_times(world)
+  local times = {}
+  for _, problem in ipairs(world:Problems()) do
+    times[problem.agent.name .. " " .. problem.path] = problem.seconds
+  end
+  return times
+end
+
+local function wait(name)
+  return bt.WaitFor("bell"):Name(name)
+end
+
+local function after(seconds, node)
+  return bt.Sequencer("after" .. seconds):Add(bt.Wait(seconds), node)
+end
+
+spec.test("leaves that run side by side each keep their own time", function()
+  local world = bt.World():Monitor({ stuck = 1 })
+  local tree = bt.Parallel("p"):Add(after(1, wait("x")), after(4, wait("y")), after(2, wait("z")))
+  world:Spawn(tree, nil, { name = "a" })
+  play(world, 11, 1)
+  spec.equal(
+    stuck_times(world),
+    { ["a p/after1/x"] = 9, ["a p/after4/y"] = 6, ["a p/after2/z"] = 8 }
+  )
+end)
+
+spec.test("each agent keeps its own times while others come and go", function()
+  local world, tree, agents = bt.World():Monitor({ stuck = 1 }), wait("x"), {}
+  for index = 1, 600 do
+    agents[index] = world:Spawn(tree, nil, { name = "npc" .. index })
+    world:Tick(1)
+    if index > 5 and (index - 5) % 200 ~= 0 then
+      agents[index - 5]:Destroy()
+    end
+  end
+  local times = stuck_times(world)
+  spec.equal({ times["npc200 x"], times["npc400 x"], times["npc597 x"] }, { 400, 200, 3 })
+end)
+
+spec.test("a world's Restore leaves every agent monitored, in the saved order", function()
+  local world, tree = bt.World():Monitor({ stuck = 2 }), wait("x")
+  local first = world:Spawn(tree, nil, { name = "a" })
+  world:Spawn(tree, nil, { name = "b" })
+  play(world, 9, 1)
+  local save = world:Save()
+  first:Destroy()
+  world:Restore(save, nil, {
+    spawn = function()
+      return tree
+    end,
+  })
+  play(world, 3, 1)
+  spec.equal(stuck_times(world), { ["a x"] = 3, ["b x"] = 3 })
+end)
+
+spec.test("a run outlasts a Reload before, inside and after a Subtree", function()
+  local function day(extra)
+    local function parallel(name)
+      return extra and bt.Parallel(name):Add(wait("new")) or bt.Parallel(name)
+    end
+    local deep = bt.Subtree("tool", "'use'", { use = parallel("use"):Add(after(3, wait("z"))) })
+    local dig = parallel("dig"):Add(deep, after(2, wait("y")))
+    local job = bt.Subtree("job", "'dig'", { dig = dig })
+    return parallel("day"):Add(after(1, wait("x")), job, after(4, wait("w")))
+  end
+  local world = bt.World():Monitor({ stuck = 1 })
+  local agent = world:Spawn(day(false), nil, { name = "a" })
+  play(world, 11, 1)
+  local expected = {
+    ["a day/after1/x"] = 9,
+    ["a day/job/dig/after2/y"] = 8,
+    ["a day/job/dig/tool/use/after3/z"] = 7,
+    ["a day/after4/w"] = 6,
+  }
+  for _, extra in ipairs({ true, false }) do
+    spec.equal(stuck_times(world), expected)
+    agent:Reload(day(extra))
+  end
+  spec.equal(stuck_times(world), expected)
 end)
 
 spec.test("a census counts the agents in each running leaf, across trees", function()
