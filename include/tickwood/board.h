@@ -33,6 +33,12 @@ TW_API tw_result tw_board_set(tw_board *board, tw_key key, tw_value value, tw_er
  * caller holds an object that it writes, and lets go of the one in `*displaced`, which may be NULL.
  * Without `displaced`, a write of an object or over one is refused. */
 TW_API bool tw_board_swap(tw_board *board, const tw_key *key, tw_value value, void **displaced);
+/* The same, and quicker, for a number. */
+TW_API bool tw_board_swap_integer(tw_board *board, const tw_key *key, int64_t integer);
+TW_API bool tw_board_swap_float(tw_board *board, const tw_key *key, double number);
+
+/* For bindings: the type and the payload of what tw_board_get gives, a little sooner. */
+TW_API tw_type tw_board_peek(const tw_board *board, const tw_key *key, tw_payload *payload);
 
 /* Steps through the values held here, without those of parents, in no set order. Start with
  * `*cursor` at 0; false marks the end. A Scope's board includes its mapped keys. After a write

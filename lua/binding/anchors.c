@@ -77,13 +77,8 @@ bool twl_try_push_value(lua_State *L, const twl_runtime *rt, tw_value value) {
     return twl_protect(L, rt, convert_to_lua, &job, 0, 1) == LUA_OK;
 }
 
-tw_key twl_check_key(lua_State *L, int index, const char *what) {
-    size_t length = 0;
-    const char *name = lua_type(L, index) == LUA_TSTRING ? lua_tolstring(L, index, &length) : NULL;
-    if (TWL_UNLIKELY(!name || length >= INT32_MAX)) {
-        luaL_error(L, "%s must be a string, got %s", what, twl_push_shown(L, index));
-    }
-    return tw_key_of_bytes(name, (uint32_t)length);
+void twl_refuse_key(lua_State *L, int index, const char *what) {
+    luaL_error(L, "%s must be a string, got %s", what, twl_push_shown(L, index));
 }
 
 /* Puts new anchors, which are on top, in the place of a user value. They stay on top. */

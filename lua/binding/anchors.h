@@ -12,8 +12,15 @@ void twl_push_value(lua_State *L, const twl_runtime *rt, tw_value value);
 bool twl_try_to_value(lua_State *L, const twl_runtime *rt, int index, tw_value *value);
 bool twl_try_push_value(lua_State *L, const twl_runtime *rt, tw_value value);
 
+void twl_refuse_key(lua_State *L, int index, const char *what);
+
 /* The string at `index` as a key. `what` names it in the error for any other value. */
-tw_key twl_check_key(lua_State *L, int index, const char *what);
+TWL_INLINE tw_key twl_check_key(lua_State *L, int index, const char *what) {
+    size_t length = 0;
+    const char *name = lua_type(L, index) == LUA_TSTRING ? lua_tolstring(L, index, &length) : NULL;
+    if (TWL_UNLIKELY(!name || length >= INT32_MAX)) twl_refuse_key(L, index, what);
+    return tw_key_of_bytes(name, (uint32_t)length);
+}
 
 /* An agent or board that holds Lua values has a table of anchors, which counts the holds on
  * each. It takes the place of a user value, and keeps that value under TWL_DISPLACED. */

@@ -134,20 +134,20 @@ static int board_index(lua_State *L) {
         if (twl_rawget(L, lua_upvalueindex(2)) != LUA_TNIL) return 1;
     }
     if (TWL_UNLIKELY(!self->board)) return refuse_board(L, self, 1);
-    tw_value value = tw_board_get(self->board, key);
-    if (value.type == TW_INTEGER) {
-        twl_pushinteger(L, value.as.integer);
-    } else if (value.type == TW_FLOAT) {
-        lua_pushnumber(L, value.as.number);
+    tw_payload payload;
+    tw_type type = tw_board_peek(self->board, &key, &payload);
+    if (type == TW_INTEGER) {
+        twl_pushinteger(L, payload.integer);
+    } else if (type == TW_FLOAT) {
+        lua_pushnumber(L, payload.number);
     } else {
-        push_board_value(L, value);
+        push_board_value(L, type == TW_STRING ? tw_board_get(self->board, key)
+                                              : (tw_value){.type = (uint8_t)type, .as = payload});
     }
     return 1;
 }
 
-/* Writes the value at 3 under the key at 2. */
-static int assign_key(lua_State *L, twl_board *self, tw_key key) {
-    if (twl_write_quickly(L, self, &key)) return 0;
+TWL_NOINLINE static int assign_in_frame(lua_State *L, const twl_board *self, tw_key key) {
     twl_runtime *rt = twl_runtime_of(L);
     tw_value value = twl_to_value(L, rt, 3);
     if (TWL_UNLIKELY(!self->board)) return refuse_board(L, self, 1);
@@ -156,13 +156,20 @@ static int assign_key(lua_State *L, twl_board *self, tw_key key) {
     return 0;
 }
 
+/* Writes the value at 3 under the key at 2. */
+TWL_INLINE int assign_key(lua_State *L, twl_board *self, tw_key key) {
+    return twl_write_quickly(L, self, &key) ? 0 : assign_in_frame(L, self, key);
+}
+
 static int board_newindex(lua_State *L) {
     return assign_key(L, lua_touserdata(L, 1), twl_check_key(L, 2, BOARD_KEY));
 }
 
 static int board_set(lua_State *L) {
     twl_board *self = twl_check_board(L, twl_runtime_of(L), 1);
-    return assign_key(L, self, twl_check_key(L, 2, BOARD_KEY));
+    tw_key key = twl_check_key(L, 2, BOARD_KEY);
+    lua_settop(L, 3);
+    return assign_key(L, self, key);
 }
 
 static int board_get(lua_State *L) {

@@ -12,10 +12,10 @@ typedef struct twl_board {
     bool foreign;      /* C owns it, so its anchors are pinned */
     bool published;
     bool has_places;      /* for holds, in its anchors' list */
-    uint8_t taken_places; /* a bit for each */
+    uint8_t taken_places; /* how many of them */
 } twl_board;
 
-enum { TWL_FIRST_HOLD = 2, TWL_HOLD_PLACES = 3 };
+enum { TWL_FIRST_HOLD = 2, TWL_HOLD_PLACES = 7 };
 
 twl_board *twl_check_board(lua_State *L, const twl_runtime *rt, int index);
 
@@ -38,8 +38,8 @@ void twl_open_boards(lua_State *L, int runtime);
 
 /* quick_board.c */
 
-/* Writes the value at 3 to the Blackboard at 1, if that can be done without a frame. It may push.
- */
+/* Writes the value at 3, which is the top, to the Blackboard at 1, if that can be done without a
+ * frame. It may push. */
 bool twl_write_quickly(lua_State *L, twl_board *self, const tw_key *key);
 
 /* Drops a hold that such a write took, if there is one. It may push TWL_HOLD_PLACES values. */

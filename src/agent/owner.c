@@ -7,6 +7,14 @@ void twi_owner_hear_write(tw_agent *agent, twi_string *key, tw_value value, bool
     if (agent->unusual & TWI_TRACING) twi_trace_write(agent, key, value);
 }
 
+bool twi_owner_store(tw_agent *agent, tw_payload *held, tw_payload value, bool read) {
+    if (agent->unusual & TWI_TRACING) return false;
+    *held = value;
+    if (agent->mode == TWI_WALK) return true;
+    if (read || agent->tree->subtree_count) twi_agent_wake(agent);
+    return true;
+}
+
 bool twi_owner_is_traced(const tw_agent *agent) { return agent->unusual & TWI_TRACING; }
 
 /* Under a Scope a key may go by any name. */

@@ -90,10 +90,9 @@ static inline tw_value twi_string_value(const twi_string *string) {
     return (tw_value){TW_STRING, true, string->length, {.string = string->bytes}};
 }
 
+/* Names are short, and a call of memcmp would have each look-up save its registers. */
 static inline bool twi_string_is(const twi_string *string, tw_key key) {
-    enum { SHORT_NAME = 12 }; /* is compared sooner than memcmp is called */
     if (string->hash != key.hash || string->length != key.length) return false;
-    if (key.length > SHORT_NAME) return memcmp(string->bytes, key.name, key.length) == 0;
     for (uint32_t i = 0; i < key.length; i++) {
         if (string->bytes[i] != key.name[i]) return false;
     }

@@ -17,6 +17,9 @@ static inline tw_board *twi_own_board(tw_agent *agent) { return (tw_board *)(voi
 /* A key of the agent's own board or Scope has changed. `read` if its tree's layout says so. */
 void twi_owner_hear_write(tw_agent *agent, twi_string *key, tw_value value, bool read);
 
+/* Makes such a change, at `held`, and hears of it; but does nothing if the agent is traced. */
+bool twi_owner_store(tw_agent *agent, tw_payload *held, tw_payload value, bool read);
+
 /* Shows `note` each layout that marks keys which it reads from those above: its tree's, and its
  * inner trees'. `scope` is the Scope that such a tree stands in, or NULL. Ends at the first false.
  */

@@ -32,24 +32,36 @@ test("every sort of value comes back as it went in, in a slot or not", function(
   assert(bb.a ~= bb.a)
 end)
 
-test("a board keeps exactly the tables that it holds, however they were written", function()
-  local alive, bb, random = setmetatable({}, { __mode = "v" }), own_board(), random_tree.random(2)
-  local keys, held = { "a", "b", "c", "d", "e", "f" }, {}
-  for step = 1, 600 do
+-- The tree copies and clears keys too, so the engine takes and drops holds among the quick writes.
+local function churn(seed, key_count)
+  local alive, random, keys = setmetatable({}, { __mode = "v" }), random_tree.random(seed), {}
+  for number = 1, key_count do
+    keys[number] = string.char(96 + number)
+  end
+  alive[0] = {}
+  local tree = bt.Sequencer():Add(bt.Compute("a", "b"), bt.Compute("b", "nil"))
+  local agent = tree:Spawn(nil, { blackboard = { a = alive[0], c = alive[0] } })
+  local bb, held = agent.blackboard, { a = 0, c = 0 }
+  for step = 1, 1500 do
     local key, other = random:pick(keys), random:pick(keys)
-    local choice = random:between(1, 4)
-    if choice == 1 then
-      bb[key], held[key] = bb[other], held[other]
-    elseif choice == 2 then
-      bb[key], held[key] = random:percent(50) and step or nil, nil
+    local choice = random:between(1, 12)
+    if choice <= 6 then
+      bb[key], held[key] = alive[held[other]], held[other]
+    elseif choice == 7 then
+      bb[key], held[key] = random:pick({ step, false, "text" }), nil
+    elseif choice == 8 then
+      bb[key], held[key] = nil, nil
+    elseif choice == 9 then
+      agent:Tick()
+      held.a, held.b = held.b, nil
     else
-      alive[step] = {}
+      alive[step] = step % 5 == 0 and coroutine.create(collect) or {}
       bb[key], held[key] = alive[step], step
     end
-    if step == 400 then
+    if step == 1300 then
       bb:Watch("unused", collect)
     end
-    if step % 20 == 0 then
+    if step % 50 == 0 then
       collect()
       local wanted = {}
       for name, number in pairs(held) do
@@ -60,6 +72,12 @@ test("a board keeps exactly the tables that it holds, however they were written"
         assert(wanted[number], "kept " .. number)
       end
     end
+  end
+end
+
+test("a board keeps exactly the tables that it holds, however they were written", function()
+  for seed, key_count in ipairs({ 3, 6, 9, 20 }) do
+    churn(seed, key_count)
   end
 end)
 

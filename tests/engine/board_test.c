@@ -26,6 +26,39 @@ static void every_type_comes_back_as_it_was_written(void **state) {
     }
 }
 
+static void a_swap_writes_a_key_that_has_room(void **state) {
+    tw_board *board = tw_agent_board(spawn(check("slot")));
+    tw_board *child = make_board(make_board(NULL));
+    const tw_key keys[] = {tw_key_of("slot"), tw_key_of("other")};
+    tw_payload payload;
+    assert_false(tw_board_swap_integer(board, &keys[1], 1));
+    assert_int_equal(tw_board_peek(board, &keys[1], &payload), TW_NIL);
+    put(board, "other", tw_boolean(true));
+    for (int i = 0; i < 2; i++) {
+        for (int64_t number = 1; number <= 2; number++) {
+            assert_true(tw_board_swap_integer(board, &keys[i], number));
+            assert_integer(tw_board_get(board, keys[i]), number);
+        }
+        assert_true(tw_board_swap_float(board, &keys[i], 2));
+        assert_int_equal(tw_board_peek(board, &keys[i], &payload), TW_FLOAT);
+        assert_true(payload.number == 2);
+        void *displaced = &host;
+        assert_true(tw_board_swap(board, &keys[i], tw_object(&host), &displaced));
+        assert_null(displaced);
+        assert_false(tw_board_swap_integer(board, &keys[i], 3));
+        assert_true(tw_board_swap(board, &keys[i], tw_object(board), &displaced));
+        assert_ptr_equal(displaced, &host);
+        assert_true(tw_board_swap(board, &keys[i], tw_nil(), &displaced));
+        assert_ptr_equal(displaced, board);
+    }
+    assert_int_equal(host.objects, 0);
+    /* A child may be waiting on its parent's key. */
+    put(tw_board_parent(child), "other", tw_integer(4));
+    assert_false(tw_board_swap_integer(tw_board_parent(child), &keys[1], 5));
+    assert_int_equal(tw_board_peek(child, &keys[1], &payload), TW_INTEGER);
+    assert_int_equal(payload.integer, 4);
+}
+
 static void keys_and_strings_are_copied(void **state) {
     tw_board *board = make_board(NULL);
     char text[] = "elm";
@@ -193,6 +226,7 @@ static void a_waiting_agent_sees_its_squad_change(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         STAGED(every_type_comes_back_as_it_was_written),
+        STAGED(a_swap_writes_a_key_that_has_room),
         STAGED(keys_and_strings_are_copied),
         STAGED(keys_may_be_empty_or_hold_zero_bytes),
         STAGED(an_object_is_retained_while_it_is_held),
