@@ -393,8 +393,10 @@ static int agent_self(lua_State *L) {
             twl_push_agent(L, rt, tw_agent_actor(twl_tell_engine(L, rt, NULL, true)));
             return 1;
         }
-        if (frame->agent && frame->agent->agent && tw_agent_busy(frame->agent->agent)) {
-            twl_push_agent(L, rt, frame->agent);
+        /* A Coroutine may be resumed without its agent being selected. */
+        const twl_agent *agent = frame->coroutine ? frame->call->actor : frame->agent;
+        if (agent && agent->agent && tw_agent_busy(agent->agent)) {
+            twl_push_agent(L, rt, agent);
             return 1;
         }
     }

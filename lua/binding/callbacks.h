@@ -30,6 +30,15 @@ tw_status twl_named_status(lua_State *L, const twl_runtime *rt, int index);
 /* Pops an Action's answer, and raises if it is not one. */
 tw_status twl_take_answer(tw_call *call, const twl_hooks *hooks, const char *remedy);
 
+/* LuaJIT before 2023 takes a coroutine that it has resumed for the running thread until the next
+ * call. If an error were raised first, compiled code would go on with the wrong stack, and crash.
+ */
+TWL_INLINE void twl_return_to_thread(lua_State *L, const twl_runtime *rt) {
+    if (!TWL_HAS_JIT) return;
+    twl_push_shared(L, rt, TWL_NOTHING);
+    lua_call(L, 0, 0);
+}
+
 /* Each sets the callbacks of a def whose `data` is `hooks`. */
 void twl_bind_leaf(tw_node_def *def, const twl_hooks *hooks);
 void twl_bind_coroutine(tw_node_def *def);

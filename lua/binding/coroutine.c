@@ -7,8 +7,9 @@
 
 #include <math.h>
 
-/* A run's state is a list: these, and then the deferred functions. */
-enum { RUN_THREAD = 1, RUN_AWAITED, RUN_FIRST_DEFERRED };
+/* A run's state is a list: these, and then the deferred functions. RUN_NEXT is the event that it
+ * awaits, or else its thread again, so that the usual tick needs only that. */
+enum { RUN_THREAD = 1, RUN_NEXT, RUN_FIRST_DEFERRED };
 
 typedef struct coroutine_step {
     tw_call *call;
@@ -44,11 +45,11 @@ static int judge_return(lua_State *L, lua_State *thread, int results, coroutine_
 /* Moves the function and its arguments, which are all that is on the stack, to a new thread. */
 static lua_State *open_run(lua_State *L, const coroutine_step *step) {
     int count = lua_gettop(L);
-    lua_createtable(L, RUN_AWAITED, 0);
+    lua_createtable(L, RUN_NEXT, 0);
     lua_State *thread = lua_newthread(L);
-    lua_rawseti(L, -2, RUN_THREAD);
-    lua_pushboolean(L, false);
-    lua_rawseti(L, -2, RUN_AWAITED);
+    lua_pushvalue(L, -1);
+    lua_rawseti(L, -3, RUN_THREAD);
+    lua_rawseti(L, -2, RUN_NEXT);
     twl_check_result(L, tw_set_state(step->call, twl_to_value(L, step->hooks->rt, -1)));
     lua_insert(L, 1);
     lua_xmove(L, thread, count);
@@ -66,11 +67,11 @@ static lua_State *reopen_run(lua_State *L, const coroutine_step *step) {
     if (!thread || lua_status(thread) != LUA_YIELD) {
         luaL_error(L, "its coroutine was resumed or closed from outside; leave that to the tree");
     }
-    if (twl_rawgeti(L, 1, RUN_AWAITED) == LUA_TSTRING) {
+    if (twl_rawgeti(L, 1, RUN_NEXT) == LUA_TSTRING) {
         tw_value payload;
         if (!tw_await(step->call, twl_check_key(L, -1, "the event"), &payload)) return NULL;
-        lua_pushboolean(L, false);
-        lua_rawseti(L, 1, RUN_AWAITED);
+        lua_rawgeti(L, 1, RUN_THREAD);
+        lua_rawseti(L, 1, RUN_NEXT);
         twl_push_value(L, rt, payload);
     } else {
         lua_pushnumber(L, step->call->dt);
@@ -101,12 +102,6 @@ TWL_INLINE void resume_run(twl_frame *frame, coroutine_step *step, lua_State *th
     frame->call = step->call;
     frame->coroutine = step->thread = thread;
     step->resumed = twl_resume(thread, frame->L, arguments, &step->results);
-    /* LuaJIT before 2023 takes the coroutine for the running thread until the next call. If an
-     * error were raised first, compiled code would go on with the wrong stack, and crash. */
-    if (TWL_HAS_JIT) {
-        twl_push_shared(frame->L, step->hooks->rt, TWL_NOTHING);
-        lua_call(frame->L, 0, 0);
-    }
     frame->call = NULL;
     frame->coroutine = NULL;
 }
@@ -120,13 +115,13 @@ TWL_INLINE bool resume_plainly(twl_frame *frame, coroutine_step *step, const voi
         lua_pop(L, 2);
         return false;
     }
-    lua_rawgeti(L, -1, RUN_THREAD);
+    lua_rawgeti(L, -1, RUN_NEXT);
     lua_State *thread = lua_tothread(L, -1);
-    bool awaits = twl_rawgeti(L, -2, RUN_AWAITED) == LUA_TSTRING;
-    lua_pop(L, 4);
-    if (!thread || awaits || lua_status(thread) != LUA_YIELD) return false;
+    lua_pop(L, 3);
+    if (!thread || lua_status(thread) != LUA_YIELD) return false;
     lua_pushnumber(thread, step->call->dt);
     resume_run(frame, step, thread, 1);
+    if (!frame->is_world_tick) twl_return_to_thread(L, step->hooks->rt);
     return step->resumed == LUA_YIELD && !step->results;
 }
 
@@ -137,6 +132,7 @@ static int advance_run(lua_State *L, void *context) {
         lua_State *opened = fresh ? open_run(L, step) : reopen_run(L, step);
         if (!opened) return 0;
         resume_run(step->hooks->rt->frame, step, opened, fresh ? step->hooks->tick.arity : 1);
+        twl_return_to_thread(L, step->hooks->rt);
     }
     lua_State *thread = step->thread;
     if (step->resumed == LUA_OK) return judge_return(L, thread, step->results, step);
@@ -148,11 +144,13 @@ static int advance_run(lua_State *L, void *context) {
 
 static tw_status tick_lua_coroutine(tw_call *call, void *data) {
     const twl_hooks *hooks = data;
-    twl_frame *frame = twl_begin(call, hooks);
-    if (!frame) return TW_ERROR;
+    twl_frame *frame = hooks->rt->frame;
+    /* A world keeps its agents alive, so they need not be on the stack for a plain resume. */
+    if (!frame->is_world_tick && !twl_begin(call, hooks)) return TW_ERROR;
     coroutine_step step = {.call = call, .hooks = hooks, .status = TW_RUNNING};
     tw_value run = tw_state(call);
     if (run.type == TW_OBJECT && resume_plainly(frame, &step, run.as.pointer)) return TW_RUNNING;
+    if (!twl_begin(call, hooks)) return TW_ERROR;
     int arguments = 0;
     if (run.type == TW_NIL) {
         arguments = 1 + hooks->tick.arity;
@@ -288,7 +286,7 @@ static int coroutine_await(lua_State *L) {
     twl_push_value(L, rt, tw_state(call));
     luaL_checktype(L, -1, LUA_TTABLE);
     lua_pushvalue(L, 1);
-    lua_rawseti(L, -2, RUN_AWAITED);
+    lua_rawseti(L, -2, RUN_NEXT);
     return lua_yield(L, 0);
 }
 
@@ -296,7 +294,7 @@ static int coroutine_awaited(lua_State *L) {
     const twl_runtime *rt = twl_runtime_of(L);
     const tw_agent *agent = twl_check_agent(L, rt, 1)->agent;
     twl_push_value(L, rt, tw_agent_node_state(agent, (uint32_t)luaL_checkinteger(L, 2) - 1));
-    return lua_istable(L, -1) && twl_rawgeti(L, -1, RUN_AWAITED) == LUA_TSTRING;
+    return lua_istable(L, -1) && twl_rawgeti(L, -1, RUN_NEXT) == LUA_TSTRING;
 }
 
 static int coroutine_defer(lua_State *L) {

@@ -81,7 +81,8 @@ typedef struct twl_frame {
     tw_call *call;       /* while a Coroutine's body or a custom node's hook runs */
     const twl_hooks *custom;
     lua_State *coroutine;
-    bool unwinding; /* a child has told the custom node that the tick is over */
+    bool is_world_tick; /* which calls twl_return_to_thread once, for all of its Coroutines */
+    bool unwinding;     /* a child has told the custom node that the tick is over */
 } twl_frame;
 
 /* What generated code has left for the step at which it handed a tick back. */

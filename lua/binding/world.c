@@ -167,9 +167,11 @@ static int world_tick(lua_State *L) {
     tw_world *world = first_world(L);
     twl_enter_crowd(L, rt, &frame);
     frame.columns_at = columns_at;
+    frame.is_world_tick = true;
     tw_result result = tw_world_tick(world, dt, &budget, &error);
     twl_leave(rt, &frame);
     lua_settop(L, FIRST_ERROR_AT);
+    twl_return_to_thread(L, rt);
     if (result == TW_OK) twl_make_wanted_code(L, rt);
     if (!lua_isnil(L, FIRST_ERROR_AT)) return lua_error(L);
     return result == TW_OK ? 0 : twl_raise(L, rt, &error);
