@@ -71,14 +71,19 @@ void twl_push_on_error(lua_State *L, const twl_runtime *rt, int agent) {
  * `top`. */
 TWL_INLINE void enter_agent(lua_State *L, twl_runtime *rt, twl_agent *self, twl_frame *frame,
                             int top) {
-    twl_push_program(L, self, 1);
+    int program_at = twl_push_user_value(L, 1, TWL_AGENT_LINK, top);
+    if (self->has_anchors) {
+        lua_rawgeti(L, -1, TWL_DISPLACED);
+        lua_replace(L, -2);
+    }
     twl_enter(L, rt, frame);
     frame->traceback_at = top;
-    frame->floor = frame->program_at = top + 1;
+    frame->floor = frame->program_at = program_at;
     frame->program = lua_topointer(L, -1);
     frame->agent = self;
     frame->agent_at = 1;
-    frame->top = frame->actor_at = twl_push_user_value(L, 1, TWL_AGENT_ACTOR, top + 1);
+    twl_push_next_user_value(L, 1, TWL_AGENT_ACTOR);
+    frame->top = frame->actor_at = program_at + 1;
     frame->ceiling = top + LUA_MINSTACK / 2;
 }
 

@@ -104,6 +104,11 @@ static inline int twl_push_user_value(lua_State *L, int index, int which, int to
     return top + 2;
 }
 
+static inline void twl_push_next_user_value(lua_State *L, int index, int which) {
+    (void)index;
+    lua_rawgeti(L, -2, which);
+}
+
 static inline void twl_setuservalue(lua_State *L, int index, int which) {
     lua_getfenv(L, index);
     lua_insert(L, -2);

@@ -58,6 +58,11 @@ static inline int twl_push_user_value(lua_State *L, int index, int which, int to
     return top + 2;
 }
 
+static inline void twl_push_next_user_value(lua_State *L, int index, int which) {
+    (void)index;
+    lua_rawgeti(L, -2, which);
+}
+
 static inline void twl_setuservalue(lua_State *L, int index, int which) {
     lua_getuservalue(L, index);
     lua_insert(L, -2);
@@ -89,6 +94,11 @@ static inline int twl_closethread(lua_State *thread, lua_State *from) {
 static inline int twl_push_user_value(lua_State *L, int index, int which, int top) {
     lua_getiuservalue(L, index, which);
     return top + 1;
+}
+
+/* Pushes one more of the same userdata's values, straight after twl_push_user_value. */
+static inline void twl_push_next_user_value(lua_State *L, int index, int which) {
+    lua_getiuservalue(L, index, which);
 }
 
 /* Runs the thread's pending <close> variables. After an error, it is on top of `thread`. */

@@ -294,7 +294,13 @@ static void read_failure(lua_State *L, twl_runtime *rt, const twl_stretch *activ
 }
 
 static void read_results(lua_State *L, twl_runtime *rt, tw_stretch *stretch) {
-    uint32_t member = (uint32_t)lua_tointeger(L, -4);
+    lua_Integer first = lua_tointeger(L, -4);
+    if (first < 0) {
+        stretch->member = 1;
+        stretch->position = (uint32_t)(-1 - first);
+        return;
+    }
+    uint32_t member = (uint32_t)first;
     stretch->member = member ? member - 1 : stretch->last + 1;
     if (stretch->world && !member) return;
     stretch->position = (uint32_t)lua_tointeger(L, -3);

@@ -166,7 +166,19 @@ int twl_draw(lua_State *L, const char *plain);
 
 /* Nothing between twl_enter and twl_leave may raise. This much lets watchers run. */
 TWL_INLINE void twl_enter(lua_State *L, twl_runtime *rt, twl_frame *frame) {
-    *frame = (twl_frame){.L = L, .outer = rt->frame, .depth = rt->frame->depth + 1};
+    /* Field by field, as gcc would clear the whole with `rep stos`, which is slow to start. */
+    frame->L = L;
+    frame->outer = rt->frame;
+    frame->depth = rt->frame->depth + 1;
+    frame->traceback_at = frame->program_at = frame->functions_at = frame->clearings = 0;
+    frame->agents_at = frame->columns_at = frame->floor = frame->agent_at = frame->actor_at = 0;
+    frame->top = frame->ceiling = 0;
+    frame->agent = NULL;
+    frame->program = NULL;
+    frame->call = NULL;
+    frame->custom = NULL;
+    frame->coroutine = NULL;
+    frame->is_world_tick = frame->unwinding = false;
     rt->frame = frame;
 }
 

@@ -63,13 +63,13 @@ end end]]):format(
   ),
 }
 
--- Its member is 1, so returning 2 says that the tick has come to its finish.
+-- A tick that has come to its finish returns only its position, below 0.
 local ALONE = {
   member = "1",
   board = "board",
   state = "state",
-  finish = "do return 2, %s end",
-  head = "return function(at, actor, dt, board, state)",
+  finish = "do return -1 - (%s) end",
+  head = "return function(at, actor, dt, board, state) local progress = progress",
   tail = "end",
 }
 
