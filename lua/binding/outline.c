@@ -105,6 +105,15 @@ static int agent_own_program(lua_State *L) {
     return 1;
 }
 
+/* The program that a node was compiled in. */
+static int agent_node_origin(lua_State *L) {
+    const tw_tree *outline = twl_check_outline(L, asked_agent(L));
+    const tw_tree *origin = tw_tree_origin(outline, twl_check_node(L, outline, 2));
+    if (origin == tw_agent_tree(asked_agent(L))) return agent_own_program(L);
+    twl_lookup(L, twl_runtime_of(L), TWL_OWNERS, origin);
+    return 1;
+}
+
 static int agent_node_is_leaving(lua_State *L) {
     tw_agent *agent = asked_agent(L);
     lua_pushboolean(L, tw_agent_leaving(agent, twl_check_node(L, twl_check_outline(L, agent), 2)));
@@ -142,10 +151,14 @@ static int agent_scope(lua_State *L) {
 }
 
 void twl_open_outlines(lua_State *L, int runtime) {
-    static const luaL_Reg functions[] = {
-        {"program", agent_program},         {"own_program", agent_own_program},
-        {"leaving", agent_node_is_leaving}, {"unique_path", agent_node_path},
-        {"claim", agent_node_claim},        {"scope", agent_scope},
-        {"status", agent_node_status},      {NULL, NULL}};
+    static const luaL_Reg functions[] = {{"program", agent_program},
+                                         {"own_program", agent_own_program},
+                                         {"leaving", agent_node_is_leaving},
+                                         {"unique_path", agent_node_path},
+                                         {"claim", agent_node_claim},
+                                         {"scope", agent_scope},
+                                         {"status", agent_node_status},
+                                         {"origin", agent_node_origin},
+                                         {NULL, NULL}};
     twl_set_functions(L, runtime, functions);
 }

@@ -177,6 +177,7 @@ spec.test("a pause and a breakpoint outlast a reload of the page", function()
   world:Spawn(patrol())
   Client.serving(world, function(client, server)
     client:watch()
+    server.session.reload_seconds = math.huge
     client:break_on(3, "success")
     client:command("pause")
     client.stream:close()

@@ -144,6 +144,44 @@ spec.test("a table opens to any depth, and a change deep in what shows is sent",
   end)
 end)
 
+spec.test("a tick brings what changed in a table at any depth, and nothing else", function()
+  local purse = { coins = 1, nan = 0 / 0 }
+  local bag = { a = { b = { c = { purse = purse } } } }
+  purse.owner = bag
+  watching_one(bt.Idle(), { bag = bag }, function(client, agent)
+    local function changes()
+      agent:Tick()
+      return client:expect_tick().tables
+    end
+    spec.equal(changes(), nil)
+    purse.coins, purse.nan = 2, nil
+    local rows = { { key = "nan" }, { key = "coins", text = "2" } }
+    spec.equal(changes(), { { table = 5, rows = rows } })
+    bag.a.b.c.purse = false
+    rows = { { key = "purse", text = "false" } }
+    spec.equal(changes(), { { table = 4, rows = rows }, { table = 5 } })
+  end)
+end)
+
+spec.test("of a key that leads to the whole game, a tick brings the nearest part", function()
+  local everyone = {}
+  for index = 1, 5000 do
+    everyone[index] = {}
+    for field = 1, 40 do
+      everyone[index][field] = field
+    end
+  end
+  watching_one(bt.Idle(), {}, function(client, agent)
+    agent.blackboard.everyone = everyone
+    agent:Tick()
+    local tables, rows = client:expect_tick().tables, 0
+    for _, change in ipairs(tables) do
+      rows = rows + #change.rows
+    end
+    spec.equal({ #tables[1].rows, tables[1].more, rows }, { 50, true, 1000 })
+  end)
+end)
+
 spec.test("a Scope's own keys are listed under it, and can be set", function()
   local tree = bt.Scope({}):Add(bt.Sequencer():Add(bt.Set("step", 1), bt.Idle()))
   watching_one(tree, { hp = 1 }, function(client, agent)

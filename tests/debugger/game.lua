@@ -121,11 +121,15 @@ first.blackboard:Watch("order", function(order)
     first:Destroy()
   elseif order == "pause" then
     first:Pause()
+  elseif order == "spend" then
+    first.blackboard.bag.pouch.purse.coins = 5
   end
 end)
 
 world:Pause()
 local server = debugger.Serve(world, { port = tonumber(arg[2] or 0), token = arg[3] })
+-- On a busy machine, a reload may take longer than the debugger would wait.
+server.session.reload_seconds = LIFE_SECONDS
 print(server.url)
 io.stdout:flush()
 

@@ -103,10 +103,18 @@ describe("the page", () => {
       await eventually(() => field("pace").inputValue(), "2");
       await shows("#fields", /actor\.hunger1/);
       for (const key of ["bag", "pouch", "purse"]) await button(`Open ${key}`).click();
-      await eventually(
-        () => page.locator(".contents .contents .contents").textContent(),
-        "coins12",
-      );
+      const purse = ".contents .contents .contents";
+      await shows(purse, "coins12");
+      await game.order("spend");
+      await shows(purse, "coins5");
+      await step();
+      await page.getByRole("slider").press("Home");
+      await shows(purse, "coins12");
+      await page.reload();
+      await shows("#moment", /[Tt]ick 3 /);
+      await page.getByRole("slider").press("Home");
+      for (const key of ["bag", "pouch", "purse"]) await button(`Open ${key}`).click();
+      await shows(purse, "coins12");
     },
   );
 
@@ -165,19 +173,24 @@ describe("the page", () => {
   );
 
   test(
-    "finds a restarted game, and its agent",
+    "finds a restarted game, its agent and its breakpoints",
     "town",
-    async ({ page, game, url, shows, step }) => {
+    async ({ page, breakOn, button, game, node, url, shows, step }) => {
       await page.getByRole("option", { name: "Faramir" }).click();
       await shows("#subject", "Faramir");
       await step(2);
+      await node("hide").click();
+      await breakOn("halt");
+      await eventually(() => page.locator(".breaks").count(), 1);
       game.kill();
       await shows("#state", /^The game does not answer/);
       const again = await startGame("town", url.port, url.pathname.slice(1, -1));
       try {
         await shows("#moment", "No tick yet");
         await shows("#subject", "Faramir");
-        await step();
+        await button("Resume").click();
+        await shows("#state", "Paused on the halt of hide");
+        await shows("#moment", /^Tick 2 /);
       } finally {
         again.game.kill();
       }

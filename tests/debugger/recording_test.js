@@ -7,8 +7,8 @@ import { readRecording, writeRecording } from "../../web/src/debugger/recording.
 
 const sample = readFileSync(new URL("version-1.recording.json", import.meta.url), "utf8");
 const read = (contents) => readRecording(new Blob([contents]), "run.json");
-const state = ({ outline, statuses, board, records }) =>
-  structuredClone({ outline, statuses, board, records });
+const state = ({ outline, statuses, board, tables, records }) =>
+  structuredClone({ outline, statuses, board, tables, records });
 
 function altered(change) {
   const data = JSON.parse(sample);
@@ -48,7 +48,8 @@ test("a long timeline drops its oldest frames, and what is left still saves and 
   const timeline = await read(sample);
   for (let tick = 5; tick < 21_000; tick++) {
     const board = [{ level: 0, key: "hp", text: String(tick) }];
-    timeline.add({ records: [{ type: "tick", value: tick, number: tick / 10 }], board });
+    const tables = [{ table: 1, rows: [{ key: tick > 5 ? "coins" : "map", text: String(tick) }] }];
+    timeline.add({ records: [{ type: "tick", value: tick, number: tick / 10 }], board, tables });
     timeline.trim();
   }
   assert.equal(timeline.frames.length, 20_000);
@@ -56,7 +57,9 @@ test("a long timeline drops its oldest frames, and what is left still saves and 
   for (const index of [19_999, 0, 7000]) {
     assert.deepEqual(state(opened.at(index)), state(timeline.at(timeline.first + index)));
   }
-  const { board } = opened.at(0);
+  const { board, tables } = opened.at(0);
+  const rows = [...tables.get(1).rows.values()].map(({ key, text }) => `${key} ${text}`);
+  assert.deepEqual(rows, ["map 5", "coins 1000"]);
   assert.deepEqual([board.get("0 hp").text, board.get("0 arrows").text], ["1000", "2"]);
 });
 
@@ -72,6 +75,7 @@ test("a damaged, foreign or later file is refused, with its name and the fault",
     [altered((data) => data.frames[0].outline[1].children.push(1)), /entry 2 of `outline`/],
     [altered((data) => (data.frames[1].records[1].node = 99)), /frame 2, entry 2 of `records`/],
     [altered((data) => data.frames[0].statuses.pop()), /one entry for each node/],
+    [altered((data) => (data.frames[0].tables = [{ table: 1, rows: [7] }])), /entry 1 of `rows`/],
     [altered((data) => (data.profile[0].node = 0)), /entry 1 of `profile`/],
   ]) {
     await assert.rejects(read(contents), (error) => {

@@ -29,13 +29,18 @@
  * @property {unknown} [value]
  */
 
-/** @typedef {{level: number, scope?: number, key: string, text?: string, exact?: boolean}} BoardEntry */
+/**
+ * @typedef {{key: string, text?: string, table?: number}} Row A key that is gone has no `text`.
+ * @typedef {Row & {level: number, scope?: number, exact?: boolean}} BoardEntry
+ * @typedef {{table: number, rows?: Row[], more?: boolean}} TableChange Without `rows`, it is gone.
+ */
 /** @typedef {{node: number, calls: number, seconds: number}} ProfileRow */
 
 /**
  * @typedef {object} Frame A tick, or what changed between two.
  * @property {TraceRecord[]} records
  * @property {BoardEntry[]} [board] the changes; with `statuses`, every key
+ * @property {TableChange[]} [tables] the changes; with `statuses`, every table
  * @property {string[]} [statuses]
  * @property {OutlineNode[]} [outline]
  * @property {number} [tree] the server's name for `outline`

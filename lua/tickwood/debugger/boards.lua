@@ -1,4 +1,5 @@
 -- Follows an agent's blackboard, its parents and its Scopes, as text. Level 0 is the agent's own.
+local Tables = require("tickwood.debugger.tables")
 local core = require("tickwood.core")
 local json = require("tickwood.json")
 local literal = require("tickwood.debugger.literal")
@@ -9,6 +10,7 @@ local printable = require("tickwood.base.printable")
 ---@field scopes integer[]
 ---@field known table<integer, table<string, table>> What was last seen under each key: by level,
 ---and for a Scope by its node's number made negative.
+---@field tables tickwood.debugger.Tables
 ---@field count integer The number of boards and keys.
 ---@field pass integer Counts the readings.
 local Boards = {}
@@ -24,7 +26,9 @@ local number_type = rawget(math, "type") or type
 ---@param scopes integer[]
 ---@return tickwood.debugger.Boards
 function Boards.new(agent, scopes)
-  return setmetatable({ agent = agent, scopes = scopes, known = {}, count = 0, pass = 0 }, Boards)
+  local self = { agent = agent, scopes = scopes, known = {}, count = 0, pass = 0 }
+  self.tables = Tables.new()
+  return setmetatable(self, Boards)
 end
 
 -- Lays what shows of a value out in `seen` from `at` on, and sets `seen.changed` if it differs from
@@ -59,9 +63,11 @@ local function look_at(value, depth, seen, at)
   return look_at(NONE, 0, seen, at)
 end
 
-local function entry_of(place, key, text, exact)
-  local level, scope = math.max(place, 0), place < 0 and -place or nil
-  return { level = level, scope = scope, key = printable.line(key), text = text, exact = exact }
+local function entry_of(place, key, seen)
+  local entry = { level = math.max(place, 0), scope = place < 0 and -place or nil }
+  entry.key, entry.text, entry.exact, entry.table =
+    printable.line(key), seen.text, seen.exact, seen.table
+  return entry
 end
 
 local function added(changes, entry)
@@ -76,15 +82,17 @@ function Boards:compare(board, place, changes)
     local seen, value = known[key] or { changed = true }, board:Get(key)
     known[key], seen.pass = seen, self.pass
     look_at(value, DEPTH, seen, 1)
+    local number = self.tables:reach(value)
     if seen.changed then
       local text, exact = literal.show(value)
-      changes = text ~= seen.text and added(changes, entry_of(place, key, text, exact)) or changes
-      seen.changed, seen.text, seen.exact = false, text, exact
+      local differs = text ~= seen.text or number ~= seen.table
+      seen.changed, seen.text, seen.exact, seen.table = false, text, exact, number
+      changes = differs and added(changes, entry_of(place, key, seen)) or changes
     end
   end
   for key, seen in pairs(known) do
     if seen.pass ~= self.pass then
-      known[key], changes = nil, added(changes, entry_of(place, key))
+      known[key], changes = nil, added(changes, entry_of(place, key, NONE))
     end
   end
   self.known[place], self.count = board and known, self.count + #keys + 1
@@ -92,7 +100,7 @@ function Boards:compare(board, place, changes)
 end
 
 ---What has changed since the last call, or nil. A key that is gone has no `text`.
----@return table[]?
+---@return table[]? keys, table[]? tables
 function Boards:changes()
   local changes, level, board = nil, 0, self.agent.blackboard
   self.pass, self.count = self.pass + 1, 0
@@ -103,19 +111,19 @@ function Boards:changes()
   for _, node in ipairs(self.scopes) do
     changes = self:compare(core.scope(self.agent, node), -node, changes)
   end
-  return changes
+  return changes, self.tables:changes()
 end
 
----Every key, as of the last call of `changes`.
----@return table[]
+---Every key and table, as of the last call of `changes`.
+---@return table[] keys, table[]? tables
 function Boards:all()
   local entries = json.array()
   for place, known in pairs(self.known) do
     for key, seen in pairs(known) do
-      entries[#entries + 1] = entry_of(place, key, seen.text, seen.exact)
+      entries[#entries + 1] = entry_of(place, key, seen)
     end
   end
-  return entries
+  return entries, self.tables:all()
 end
 
 ---The board that the page means, and the key that it shows so. Raises if there is no such board.

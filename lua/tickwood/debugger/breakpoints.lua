@@ -5,13 +5,17 @@ local crowd = require("tickwood.debugger.crowd")
 local json = require("tickwood.json")
 local places = require("tickwood.debugger.places")
 local printable = require("tickwood.base.printable")
+local routes = require("tickwood.debugger.routes")
 
 ---@class tickwood.debugger.Breakpoint
 ---@field id integer
 ---@field on string
 ---@field path string
 ---@field nodes table<table, integer|false> Its node in each tree that it has been followed into, or false.
----@field way? string From that node on, if it is inside a Subtree.
+---@field route tickwood.debugger.Turn[] To that node, in the latest of those trees.
+---@field steps tickwood.debugger.Step[] From that node on, if it is inside a Subtree.
+---@field tree string What the list of agents calls its tree.
+---@field awaits? {name: string?} For one from an earlier run of the game, until its agent or tree is here.
 ---@field agent? any Without one, it holds for every agent.
 ---@field condition? tickwood.debugger.Condition
 ---@field fault? string
@@ -20,14 +24,20 @@ local printable = require("tickwood.base.printable")
 ---@class tickwood.debugger.Breakpoints
 ---@field list tickwood.debugger.Breakpoint[]
 ---@field version integer Counts the changes.
+---@field roster tickwood.debugger.Roster
 local Breakpoints = {}
 Breakpoints.__index = Breakpoints
 
-local OCCASIONS = { start = true, success = true, failure = true, error = true, halt = true }
-
+---@param roster tickwood.debugger.Roster
 ---@return tickwood.debugger.Breakpoints
-function Breakpoints.new()
-  return setmetatable({ list = {}, version = 0 }, Breakpoints)
+function Breakpoints.new(roster)
+  return setmetatable({ list = {}, version = 0, roster = roster }, Breakpoints)
+end
+
+---@param breakpoint table All of one but its `id`.
+function Breakpoints:enlist(breakpoint)
+  self.version = self.version + 1
+  breakpoint.id, self.list[#self.list + 1] = self.version, breakpoint
 end
 
 ---@param agent any
@@ -36,21 +46,17 @@ end
 ---@param all boolean Whether it is for every agent of that one's tree.
 ---@param condition? tickwood.debugger.Condition
 function Breakpoints:add(agent, node, on, all, condition)
-  if not OCCASIONS[on] then
-    error("a breakpoint is on one of start, success, failure, error, halt", 0)
-  end
-  local program = core.program(agent)
-  local own, way = places.of(program, node)
-  self.version = self.version + 1
-  self.list[#self.list + 1] = {
-    id = self.version,
+  local program, own, steps = core.own_program(agent), places.of(places.chart(agent), node)
+  self:enlist({
     on = on,
-    path = printable.line(core.path(program, node)),
-    nodes = { [core.own_program(agent)] = own },
-    way = way,
+    path = printable.line(core.path(core.program(agent), node)),
+    nodes = { [program] = own },
+    route = routes.to(program, own),
+    steps = steps,
+    tree = select(2, self.roster:names(agent)),
     agent = not all and agent or nil,
     condition = condition,
-  }
+  })
 end
 
 ---@param id integer
@@ -68,16 +74,16 @@ local function own_node(breakpoint, agent, program)
 end
 
 local function node_for(breakpoint, agent)
-  local own_program = core.own_program(agent)
-  local own = own_node(breakpoint, agent, own_program)
-  if not own then
-    return nil
-  end
-  local program = core.program(agent)
-  if program == own_program and not breakpoint.way then
+  local program = core.own_program(agent)
+  local own = own_node(breakpoint, agent, program)
+  if not own or program == core.program(agent) and not breakpoint.steps[1] then
     return own
   end
-  return places.find(program, own, breakpoint.way)
+  local node, is_lost = places.find(places.chart(agent), own, breakpoint.steps)
+  if is_lost then
+    breakpoint.nodes[program], breakpoint.lost = false, true
+  end
+  return node
 end
 
 ---Whether there is one for this agent alone.
@@ -97,7 +103,8 @@ end
 ---@return boolean
 function Breakpoints:any_for_all(program)
   for _, breakpoint in ipairs(self.list) do
-    if not breakpoint.agent and (not program or breakpoint.nodes[program]) then
+    local is_for_all = not (breakpoint.agent or breakpoint.awaits and breakpoint.awaits.name)
+    if is_for_all and (not program or breakpoint.nodes[program]) then
       return true
     end
   end
@@ -131,6 +138,24 @@ function Breakpoints:hit(agent, cursor)
   return hit
 end
 
+-- Puts it on a node of the tree that the agent has come to run; 0 if there is none for it.
+function Breakpoints:settle(breakpoint, agent, node)
+  local program = core.own_program(agent)
+  breakpoint.nodes[program], breakpoint.lost = node > 0 and node, breakpoint.lost or node == 0
+  for _, step in ipairs(breakpoint.steps) do
+    step.doubted = true
+  end
+  local number = node_for(breakpoint, agent)
+  if node > 0 then
+    breakpoint.route, breakpoint.tree =
+      routes.to(program, node), select(2, self.roster:names(agent))
+  end
+  if number then
+    breakpoint.path = printable.line(core.path(core.program(agent), number))
+  end
+  self.version = self.version + 1
+end
+
 ---Follows an agent's nodes into its new program, by Reload's own matching.
 ---@param agent any
 ---@param old table
@@ -141,13 +166,35 @@ function Breakpoints:follow(agent, old, new)
     local before = own_node(breakpoint, agent, old)
     if before and breakpoint.nodes[new] == nil then
       moved = moved or core.match(old, new)
-      local node = moved[before] > 0 and moved[before]
       breakpoint.nodes = breakpoint.agent and {} or breakpoint.nodes
-      breakpoint.nodes[new], breakpoint.lost = node, not node
-      if node and not breakpoint.way then
-        breakpoint.path = printable.line(core.path(new, node))
+      self:settle(breakpoint, agent, moved[before])
+    end
+  end
+end
+
+---@return boolean
+function Breakpoints:any_waiting()
+  for _, breakpoint in ipairs(self.list) do
+    if breakpoint.awaits then
+      return true
+    end
+  end
+  return false
+end
+
+---Gives an agent those from an earlier run that wait for its name, or for its tree's.
+---@param agent any
+function Breakpoints:offer(agent)
+  for _, breakpoint in ipairs(self.list) do
+    local awaits, program = breakpoint.awaits, core.own_program(agent)
+    if awaits and breakpoint.nodes[program] == nil then
+      local name, tree = self.roster:names(agent)
+      if awaits.name == name then
+        breakpoint.agent, breakpoint.awaits = agent, nil
       end
-      self.version = self.version + 1
+      if breakpoint.agent or not awaits.name and tree == breakpoint.tree then
+        self:settle(breakpoint, agent, routes.follow(program, breakpoint.route))
+      end
     end
   end
 end
@@ -175,23 +222,35 @@ function Breakpoints:prune(subject, notices)
       table.remove(self.list, index)
       self.version = self.version + 1
     end
+    if breakpoint.awaits and next(breakpoint.nodes) then
+      breakpoint.awaits, self.version = nil, self.version + 1
+    end
     breakpoint.lost = false
   end
 end
 
+local function place_of(breakpoint)
+  local steps = json.array()
+  for index, step in ipairs(breakpoint.steps) do
+    steps[index] = { job = step.job, called = step.called, route = step.route }
+  end
+  return { tree = breakpoint.tree, route = breakpoint.route, steps = steps }
+end
+
 ---The message that lists them, for a page that shows `watch`.
----@param roster tickwood.debugger.Roster
 ---@param watch? tickwood.debugger.Watch
 ---@return table
-function Breakpoints:message(roster, watch)
+function Breakpoints:message(watch)
   local rows = json.array()
   for index, breakpoint in ipairs(self.list) do
     local row = { id = breakpoint.id, on = breakpoint.on, path = breakpoint.path }
     row.node = watch and crowd.is_alive(watch.agent) and node_for(breakpoint, watch.agent) or nil
     row.condition = breakpoint.condition and printable.line(breakpoint.condition.source)
-    row.fault = breakpoint.fault
-    if crowd.is_alive(breakpoint.agent) then
-      row.agent, row.name = roster:identify(breakpoint.agent)
+    row.fault, row.place = breakpoint.fault, place_of(breakpoint)
+    if breakpoint.awaits then
+      row.waiting, row.name = true, breakpoint.awaits.name
+    elseif crowd.is_alive(breakpoint.agent) then
+      row.agent, row.name = self.roster:identify(breakpoint.agent)
     end
     rows[index] = row
   end

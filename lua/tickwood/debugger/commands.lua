@@ -6,6 +6,7 @@ local explain = require("tickwood.inspect.explain")
 local history = require("tickwood.inspect.history")
 local json = require("tickwood.json")
 local literal = require("tickwood.debugger.literal")
+local places = require("tickwood.debugger.places")
 local printable = require("tickwood.base.printable")
 local values = require("tickwood.debugger.values")
 local wire = require("tickwood.debugger.wire")
@@ -14,6 +15,7 @@ local commands = {}
 
 local OK, BAD_REQUEST = 200, 400
 local MAX_TEXT = 64 * 1024
+local OCCASIONS = { start = true, success = true, failure = true, error = true, halt = true }
 
 ---@return any
 local function field(command, name, kind)
@@ -50,6 +52,54 @@ end
 local function key_of(command, watch)
   local level, key = field(command, "level", "whole number"), field(command, "key", "string")
   return watch.boards:locate(level, optional(command, "scope", "whole number"), key)
+end
+
+local function occasion_of(command)
+  local on = field(command, "on", "string")
+  return OCCASIONS[on] and on
+    or error("a breakpoint is on one of start, success, failure, error, halt", 0)
+end
+
+local function condition_of(command)
+  local source = optional(command, "condition", "string")
+  return source and Condition.new(source)
+end
+
+local function list_of(command, name, read)
+  local list, items = field(command, name, "table"), json.array()
+  for index = 1, #list do
+    items[index] = read(field(list, index, "table"))
+  end
+  return items
+end
+
+local function turn_of(turn)
+  return {
+    title = field(turn, "title", "string"),
+    settings = field(turn, "settings", "string"),
+    place = field(turn, "place", "whole number"),
+    count = field(turn, "count", "whole number"),
+  }
+end
+
+local function step_of(step)
+  local job, called = field(step, "job", "string"), field(step, "called", "string")
+  return places.step(job, called, list_of(step, "route", turn_of))
+end
+
+-- A breakpoint that has yet to find its node, from a row of an earlier run's list.
+local function waiting_breakpoint(row)
+  local place = field(row, "place", "table")
+  return {
+    on = occasion_of(row),
+    path = field(row, "path", "string"),
+    nodes = {},
+    route = list_of(place, "route", turn_of),
+    steps = list_of(place, "steps", step_of),
+    tree = field(place, "tree", "string"),
+    awaits = { name = optional(row, "name", "string") },
+    condition = condition_of(row),
+  }
 end
 
 -- Explain climbs from a node to the root, which it would never reach in a damaged tree.
@@ -104,12 +154,30 @@ function HANDLERS.breakpoint(command, page, session)
   if command.tree ~= watch.tree.id or not watch.tree.outline[node] then
     error("that node is not in the tree that the agent runs now", 0)
   end
-  local source, all = optional(command, "condition", "string"), optional(command, "all", "boolean")
-  local condition = source and Condition.new(source)
-  session.breakpoints:add(watch.agent, node, field(command, "on", "string"), all, condition)
+  local all = optional(command, "all", "boolean")
+  session.breakpoints:add(watch.agent, node, occasion_of(command), all, condition_of(command))
   if all then
     session.tracker:arm_all()
   end
+  page:send_breakpoints()
+end
+
+-- Every page that was open brings the same list.
+function HANDLERS.restore_breakpoints(command, page, session)
+  local run, rows = field(command, "run", "string"), field(command, "breakpoints", "table")
+  for index = 1, session.restored[run] and 0 or #rows do
+    local row = field(rows, index, "table")
+    local ok, made = pcall(waiting_breakpoint, row)
+    if ok then
+      session.breakpoints:enlist(made)
+    else
+      local form = "The breakpoint on %s was dropped: %s."
+      session.notices:add("note", form:format(tostring(row.path), message_of(made)))
+    end
+  end
+  session.restored[run] = true
+  session.tracker:arm_all()
+  session.breakpoints:prune(session.subject, session.notices)
   page:send_breakpoints()
 end
 

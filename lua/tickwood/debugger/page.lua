@@ -119,7 +119,7 @@ end
 function Page:send_breakpoints()
   local session = self.session
   if self:lacks("breakpoints", session.breakpoints.version) then
-    self:send(session.breakpoints:message(session.roster, self.watch))
+    self:send(session.breakpoints:message(self.watch))
   end
 end
 

@@ -21,8 +21,10 @@ local observers = require("tickwood.run.observers")
 ---@field notices tickwood.debugger.Notices
 ---@field tracker tickwood.debugger.Tracker
 ---@field pages table<integer, tickwood.debugger.Page> By stream.
+---@field restored table<string, true> The earlier runs whose breakpoints a page has brought.
 ---@field attended boolean Whether a page is open, or was a moment ago.
 ---@field attended_at number
+---@field reload_seconds number How long that moment is.
 ---@field flushes integer How many more there may be before the next poll.
 ---@field recording? {name: string, text: string} A file that pages open in place of the game.
 ---@field editor? tickwood.editor.Editor
@@ -45,11 +47,13 @@ function Session.new(http, subject)
     control = Control.new(subject),
     roster = roster,
     survey = Survey.new(subject, roster),
-    breakpoints = Breakpoints.new(),
+    breakpoints = Breakpoints.new(roster),
     notices = Notices.new(),
     pages = {},
+    restored = {},
     attended = false,
     attended_at = -math.huge,
+    reload_seconds = RELOAD_SECONDS,
     flushes = 0,
   }, Session)
   self.tracker = Tracker.new(self)
@@ -88,7 +92,7 @@ end
 
 function Session:note_attendance(now)
   self.attended_at = next(self.pages) and now or self.attended_at
-  local attended = now < self.attended_at + RELOAD_SECONDS
+  local attended = now < self.attended_at + self.reload_seconds
   if attended ~= self.attended then
     self.attended = attended
     self.tracker:arm_all()

@@ -13,7 +13,7 @@ local wire = require("tickwood.debugger.wire")
 ---@field traces tickwood.debugger.Traces
 ---@field watches table<any, tickwood.debugger.Watch> By agent.
 ---@field programs table<any, table> What each agent with a short trace ran when it was last seen.
----@field armed_for_all boolean
+---@field armed_for_all boolean Whether any agent may need a trace for a breakpoint.
 ---@field cursor? integer Of the round that looks for agents which have been reloaded into a tree.
 ---@field arm_one function
 local Tracker = {}
@@ -61,20 +61,29 @@ function Tracker:follow_program(agent)
   end
 end
 
--- Gives an agent that is not watched the trace that the breakpoints for all need of it, if any.
+-- Gives an agent that is not watched the trace that the breakpoints need of it, if any.
 function Tracker:arm(agent)
-  if not self.watches[agent] then
+  local breakpoints = self.session.breakpoints
+  breakpoints:offer(agent)
+  if breakpoints:any_for(agent) then
+    self:watch(agent)
+  elseif not self.watches[agent] then
     self:follow_program(agent)
     local program = core.own_program(agent)
-    local wanted = self.session.attended and self.session.breakpoints:any_for_all(program)
+    local wanted = self.session.attended and breakpoints:any_for_all(program)
     self.programs[agent] = wanted and program or nil
     self.traces:set_short(agent, wanted)
   end
 end
 
+function Tracker:may_need_any()
+  local breakpoints = self.session.breakpoints
+  return self.session.attended and (breakpoints:any_for_all() or breakpoints:any_waiting())
+end
+
 ---Suits every agent's trace to the breakpoints for all, which have changed.
 function Tracker:arm_all()
-  local any = self.session.attended and self.session.breakpoints:any_for_all()
+  local any = self:may_need_any()
   if any or self.armed_for_all then
     crowd.each(self.session.subject, self.arm_one)
   end
@@ -197,6 +206,9 @@ function Tracker:update(now)
     self.cursor = crowd.each(session.subject, self.arm_one, self.cursor, ARMED_A_POLL)
   end
   session.breakpoints:prune(session.subject, session.notices)
+  if self.armed_for_all and not self:may_need_any() then
+    self:arm_all()
+  end
 end
 
 ---Leaves the agents as they were found.

@@ -17,6 +17,8 @@ local function key_text(key)
     or ("[%s]"):format((literal.show(key)))
 end
 
+values.key_text = key_text
+
 local function in_order(a, b)
   if type(a) ~= type(b) then
     return type(a) < type(b)

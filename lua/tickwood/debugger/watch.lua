@@ -13,6 +13,7 @@ local wire = require("tickwood.debugger.wire")
 ---@field boards tickwood.debugger.Boards
 ---@field program table With what its Subtrees have chosen.
 ---@field own_program table
+---@field chart tickwood.debugger.Chart
 ---@field tree tickwood.debugger.Tree
 ---@field moved? {from: integer, nodes: integer[], chosen: boolean} Where the last tree's nodes are in this one.
 ---@field changes integer Counts the frames.
@@ -34,7 +35,7 @@ local records, extras = {}, {}
 
 function Watch:adopt_tree()
   self.program, self.own_program = core.program(self.agent), core.own_program(self.agent)
-  self.tree = trees.of(self.agent)
+  self.tree, self.chart = trees.of(self.agent), places.chart(self.agent)
   self.boards, self.latest = Boards.new(self.agent, self.tree.scopes), nil
   self.boards:changes()
 end
@@ -75,12 +76,11 @@ end
 
 ---Takes up the agent's tree, if a Reload or a Subtree has changed it since the last call.
 function Watch:follow_tree()
-  local program, own, tree = self.program, self.own_program, self.tree
-  if core.program(self.agent) ~= program then
+  local chart, own, tree = self.chart, self.own_program, self.tree
+  if core.program(self.agent) ~= self.program then
     self:adopt_tree()
-    local reloaded = own ~= self.own_program and core.match(own, self.own_program) or nil
-    local nodes = places.match(program, self.program, reloaded)
-    self.moved = { from = tree.id, nodes = nodes, chosen = not reloaded }
+    local nodes = places.match(chart, self.chart)
+    self.moved = { from = tree.id, nodes = nodes, chosen = own == self.own_program }
   end
 end
 
@@ -111,12 +111,15 @@ end
 ---@return string, boolean
 function Watch:frame(cursor, now, exact, hit, message)
   local text, is_tick, count = self:read(cursor)
-  extras.board, extras.hit, extras.error = nil, hit, message and wire.text(message)
+  extras.board, extras.tables = nil, nil
+  extras.hit, extras.error = hit, message and wire.text(message)
   extras.statuses = hides_statuses(count) and self:statuses() or nil
   if exact or now >= self.board_due or self.boards.count <= FEW_KEYS then
-    self.board_due, extras.board = now + BOARD_SECONDS, self.boards:changes()
+    self.board_due, extras.board, extras.tables = now + BOARD_SECONDS, self.boards:changes()
   end
-  extras.board = extras.statuses and self.boards:all() or extras.board
+  if extras.statuses then
+    extras.board, extras.tables = self.boards:all()
+  end
   if is_tick then
     self.latest, self.hit, self.error = text, hit, extras.error
   end
@@ -131,9 +134,9 @@ function Watch:board_frame(now)
   if now < self.board_due then
     return nil
   end
-  local changes = self.boards:changes()
+  local keys, tables = self.boards:changes()
   self.board_due = now + BOARD_SECONDS
-  return changes and wire.frame("", { board = changes })
+  return (keys or tables) and wire.frame("", { board = keys, tables = tables })
 end
 
 ---Whether statuses have changed with no record of it: by Reset, by Restore, or because the game
@@ -154,7 +157,8 @@ end
 ---@return string
 function Watch:keyframe(wants)
   local agent, time = self.agent, self.agent:Time()
-  local frame = { statuses = self:statuses(), started = json.array(), board = self.boards:all() }
+  local frame = { statuses = self:statuses(), started = json.array() }
+  frame.board, frame.tables = self.boards:all()
   for node = 1, #self.tree.outline do
     local seconds = core.running_for(agent, node)
     frame.started[#frame.started + 1] = seconds and { node = node, time = time - seconds }

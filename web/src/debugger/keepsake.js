@@ -1,9 +1,11 @@
-// Carries the timelines over a reload of the page, in the tab's own storage.
+// Carries the timelines and breakpoints over a reload of the page, in the tab's own storage.
 /** @import {Frame, TraceRecord} from "../types.js" */
+/** @import {Breakpoint} from "./messages.js" */
 /** @import {Watched} from "./model.js" */
 import { Timeline } from "./timeline.js";
 
 const KEY = "tickwood-timelines";
+const BREAKPOINTS_KEY = "tickwood-breakpoints";
 const MOST_FRAMES = 20_000;
 
 /**
@@ -61,5 +63,25 @@ export function recall() {
     });
   } catch {
     return [];
+  }
+}
+
+/** @typedef {{run: string, breakpoints: Breakpoint[]}} Armed The breakpoints of a run of the game. */
+
+/** @param {Armed} armed */
+export function keepBreakpoints(armed) {
+  try {
+    sessionStorage.setItem(BREAKPOINTS_KEY, JSON.stringify(armed));
+  } catch {
+    // The game still has them, unless it restarts meanwhile.
+  }
+}
+
+/** @returns {Armed} */
+export function recallBreakpoints() {
+  try {
+    return JSON.parse(sessionStorage.getItem(BREAKPOINTS_KEY) ?? "");
+  } catch {
+    return { run: "", breakpoints: [] };
   }
 }

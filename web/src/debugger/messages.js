@@ -12,6 +12,8 @@
  * @property {number} [node] its number, if it holds for the agent that this page watches
  * @property {number} [agent] missing if it holds for every agent of the tree
  * @property {string} [name] the agent's
+ * @property {boolean} [waiting] it is from an earlier run, and its agent or tree has yet to come
+ * @property {object} place by which a later run of the game finds its node
  * @property {string} [condition]
  * @property {string} [fault] why the condition could not be worked out, the last time
  */

@@ -3,7 +3,7 @@
 /** @import {Breakpoint, Message, Notice, Problem} from "./messages.js" */
 import { messageOf } from "../dom.js";
 import { Connection } from "./connection.js";
-import { keep, recall } from "./keepsake.js";
+import { keep, keepBreakpoints, recall, recallBreakpoints } from "./keepsake.js";
 import { readRecording } from "./recording.js";
 import { Roster } from "./roster.js";
 import { errorOf, Moment, Timeline } from "./timeline.js";
@@ -34,8 +34,7 @@ export class Model {
   recording;
   /** @type {number | undefined} Where the user has scrubbed to; else the latest frame is shown. */
   held;
-  /** @type {Breakpoint[]} */
-  breakpoints = [];
+  #armed = recallBreakpoints();
   /** @type {{problems: Problem[], total: number, monitored: boolean}} */
   problems = { problems: [], total: 0, monitored: true };
   /** @type {{tree: number, counts: Map<number, number>} | undefined} */
@@ -59,7 +58,10 @@ export class Model {
   constructor(changed) {
     this.changed = changed;
     this.connection = new Connection((message) => this.#receive(message), changed);
-    addEventListener("pagehide", () => keep(this.#watches));
+    addEventListener("pagehide", () => {
+      keepBreakpoints(this.#armed);
+      keep(this.#watches);
+    });
   }
 
   /** @param {Message} message */
@@ -76,7 +78,7 @@ export class Model {
     } else if (message.type === "watching") {
       this.#beginWatch(message.id, message.name);
     } else if (message.type === "breakpoints") {
-      this.breakpoints = message.breakpoints;
+      this.#armed = { run: game.run, breakpoints: message.breakpoints };
     } else if (message.type === "problems") {
       this.problems = message;
     } else if (message.type === "census") {
@@ -96,6 +98,7 @@ export class Model {
 
   /**
    * Asks for the agent that was shown: by its number in the same run of the game, else by its name.
+   * A new run is also given the last one's breakpoints.
    * @param {string} run
    * @param {string | undefined} recording the name of a file that the game offers
    */
@@ -104,6 +107,9 @@ export class Model {
     [this.game.run, this.census] = [run, undefined];
     this.roster.ask();
     if (recording !== undefined) return this.open(recording, this.#fetchRecording());
+    if (this.#armed.run !== run && this.breakpoints.length > 0) {
+      this.command("restore the breakpoints", { type: "restore_breakpoints", ...this.#armed });
+    }
     if (watched && watched.run !== run) {
       this.command("find the agent", { type: "seek", name: watched.timeline.agent });
       return;
@@ -174,6 +180,10 @@ export class Model {
     for (const old of [...this.notices.keys()].slice(0, -MOST_NOTICES)) this.notices.delete(old);
   }
 
+  get breakpoints() {
+    return this.#armed.breakpoints;
+  }
+
   get timeline() {
     return (this.recording ?? this.watched)?.timeline;
   }
@@ -199,6 +209,11 @@ export class Model {
   get isLive() {
     const { connection, recording, watched, game } = this;
     return connection.isOpen && !recording && watched?.run === game.run && !watched.gone;
+  }
+
+  /** Whether the values shown are those that the agent has now. */
+  get isPresent() {
+    return this.isLive && this.isLatest;
   }
 
   /** Whether the tree shown is the one that the agent runs now. */

@@ -14,8 +14,8 @@ export function writeRecording(timeline) {
   const head = JSON.stringify({ format: FORMAT, version: VERSION, agent, timed, profile });
   const frames = timeline
     .whole()
-    .map(({ outline, statuses, started, gap, hit, error, records, board }) =>
-      JSON.stringify({ outline, statuses, started, gap, hit, error, records, board }),
+    .map(({ outline, statuses, started, gap, hit, error, records, board, tables }) =>
+      JSON.stringify({ outline, statuses, started, gap, hit, error, records, board, tables }),
     );
   return `${head.slice(0, -1)},"frames":[\n${frames.join(",\n")}\n]}\n`;
 }
@@ -99,6 +99,10 @@ function checkFrame(frame, size) {
   });
   expectEach(frame.board ?? [], "board", ({ level, scope = 1, key, text = "" }) => {
     return isBetween(level, 0, Infinity) && isBetween(scope, 1, size) && [key, text].every(isText);
+  });
+  expectEach(frame.tables ?? [], "tables", ({ table, rows }) => {
+    if (rows) expectEach(rows, "rows", ({ key, text = "" }) => [key, text].every(isText));
+    return Number.isInteger(table);
   });
   expectEach(frame.started ?? [], "started", ({ time }) => Number.isFinite(time));
   expect(isText(frame.error ?? ""), "`error` is not text");

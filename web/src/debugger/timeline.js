@@ -1,5 +1,5 @@
 // One agent's frames, and its state at any of them.
-/** @import {BoardEntry, Frame, OutlineNode, ProfileRow, TraceRecord} from "../types.js" */
+/** @import {BoardEntry, Frame, OutlineNode, ProfileRow, Row, TableChange, TraceRecord} from "../types.js" */
 
 const MAX_FRAMES = 20_000;
 const MAX_TREES = 50;
@@ -40,7 +40,10 @@ function textOf(value) {
 
 /** @param {Frame} frame */
 const weightOf = (frame) =>
-  frame.records.length + (frame.board?.length ?? 0) + (frame.statuses?.length ?? 0);
+  frame.records.length +
+  (frame.board?.length ?? 0) +
+  (frame.statuses?.length ?? 0) +
+  (frame.tables ?? []).reduce((sum, { rows }) => sum + 1 + (rows?.length ?? 0), 0);
 
 /** What the frames up to some point add up to. */
 export class Moment {
@@ -52,6 +55,8 @@ export class Moment {
   statuses = [];
   /** @type {Map<string, BoardEntry>} */
   board = new Map();
+  /** @type {Map<number, {rows: Map<string, Row>, more?: boolean}>} Those that its keys lead to. */
+  tables = new Map();
   /** @type {TraceRecord[]} Those of the last tick, and any since. */
   records = [];
   /** @type {TraceRecord | undefined} The first of the last tick, which outlasts a reload. */
@@ -71,14 +76,28 @@ export class Moment {
       if (node && type === "halt") this.statuses[node - 1] = "waiting";
     }
     if (frame.statuses) [this.statuses, this.board] = [[...frame.statuses], new Map()];
+    if (frame.statuses) this.tables = new Map();
+    for (const change of frame.tables ?? []) this.#changeTable(change);
     for (const entry of frame.board ?? []) {
       if (entry.text === undefined) this.board.delete(entryId(entry));
       else this.board.set(entryId(entry), entry);
     }
   }
 
+  /** @param {TableChange} change */
+  #changeTable({ table, rows: changed, more }) {
+    if (!changed) return void this.tables.delete(table);
+    const rows = this.tables.get(table)?.rows ?? new Map();
+    for (const row of changed) {
+      if (row.text === undefined) rows.delete(row.key);
+      else rows.set(row.key, row);
+    }
+    this.tables.set(table, { rows, more });
+  }
+
   copy() {
-    const own = { board: new Map(this.board), scores: new Map(this.scores) };
+    const tables = structuredClone(this.tables);
+    const own = { board: new Map(this.board), scores: new Map(this.scores), tables };
     return Object.assign(new Moment(), this, own, { statuses: [...this.statuses] });
   }
 
@@ -282,13 +301,19 @@ export class Timeline {
 
   /** The frames from one on, which stands by itself even though earlier ones are left out. */
   whole(from = this.first) {
-    const { outline, tree, statuses, board } = this.at(from);
+    const { outline, tree, statuses, board, tables } = this.at(from);
+    const kept = [...tables].map(([table, { rows, more }]) => ({
+      table,
+      rows: [...rows.values()],
+      more,
+    }));
     const first = {
       ...this.frames[from - this.first],
       outline,
       tree,
       statuses: [...statuses],
       board: [...board.values()],
+      ...(tables.size > 0 && { tables: kept }),
     };
     return [first, ...this.frames.slice(from - this.first + 1)];
   }

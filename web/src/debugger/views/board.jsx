@@ -3,9 +3,7 @@
 /** @import {Model} from "../model.js" */
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { entryId } from "../timeline.js";
-import { Contents } from "./contents.jsx";
-
-const byKey = new Intl.Collator("en", { numeric: true }).compare;
+import { byKey, Contents } from "./contents.jsx";
 
 /**
  * @param {BoardEntry} entry
@@ -65,7 +63,7 @@ function Entry({ model, entry, editable, covered }) {
     if (name !== "Enter" || !typed.current) return;
     if (await set({ level, scope, key, text: value })) abandon();
   };
-  const opens = editable && text.startsWith("{");
+  const opens = editable ? text.startsWith("{") : entry.table !== undefined;
   return (
     <>
       <div class={covered ? "entry covered" : "entry"}>
@@ -92,7 +90,9 @@ function Entry({ model, entry, editable, covered }) {
         />
       </div>
       {note}
-      {opens && isOpen && <Contents model={model} place={{ level, scope, key, path: [] }} />}
+      {opens && isOpen && (
+        <Contents model={model} place={{ level, scope, key, path: [] }} table={entry.table} />
+      )}
     </>
   );
 }
@@ -128,7 +128,7 @@ function AddKey({ model }) {
 /** @param {{model: Model}} props */
 export function Board({ model }) {
   const { moment } = model;
-  const editable = model.isLive && model.isLatest;
+  const editable = model.isPresent;
   const entries = [...moment.board.values()].sort(
     (a, b) => (a.scope ?? 0) - (b.scope ?? 0) || a.level - b.level || byKey(a.key, b.key),
   );

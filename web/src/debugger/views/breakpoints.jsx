@@ -10,7 +10,7 @@ export function Breakpoints({ model }) {
   return (
     <ul id="breakpoint-list">
       {breakpoints.map((breakpoint) => {
-        const { id, path, on, name = "every agent", condition, fault } = breakpoint;
+        const { id, path, on, name = "every agent", condition, fault, waiting } = breakpoint;
         return (
           <li key={id} class="spread">
             <button class="finding" onClick={() => model.visit(breakpoint)}>
@@ -19,6 +19,9 @@ export function Breakpoints({ model }) {
                 {`on ${on}, for ${name}`}
                 {condition && [", if ", <code>{condition}</code>]}
               </small>
+              {waiting && (
+                <small>{`The game has no such ${breakpoint.name ? "agent" : "tree"} yet.`}</small>
+              )}
               {fault && <small class="warning">{fault}</small>}
             </button>
             <button
