@@ -59,6 +59,9 @@ void twi_free(const tw_host *host, void *block, size_t size);
 /* Makes room for `needed` items in the array whose pointer is at `array`. New room is zeroed. */
 bool twi_reserve(const tw_host *host, void *array, uint32_t *capacity, size_t needed,
                  size_t item_size);
+/* The same for an array that is long and lasts, with less room to spare. */
+bool twi_reserve_tightly(const tw_host *host, void *array, uint32_t *capacity, size_t needed,
+                         size_t item_size);
 
 /* Fills `error`, if there is one, with no node or column. Returns `code`. */
 tw_result twi_fail(tw_error *error, tw_result code, const char *format, ...) TWI_PRINTF(3, 4);

@@ -44,10 +44,10 @@ void twi_free(const tw_host *host, void *block, size_t size) {
     }
 }
 
-bool twi_reserve(const tw_host *host, void *array, uint32_t *capacity, size_t needed,
-                 size_t item_size) {
+static bool grow_array(const tw_host *host, void *array, uint32_t *capacity, size_t needed,
+                       size_t item_size, uint32_t step) {
     if (needed <= *capacity) return true;
-    size_t grown = (size_t)*capacity + *capacity / 2 + 4;
+    size_t grown = (size_t)*capacity + step + 4;
     if (grown < needed) grown = needed;
     if (grown > INT32_MAX || grown > SIZE_MAX / item_size) return false;
 
@@ -60,4 +60,14 @@ bool twi_reserve(const tw_host *host, void *array, uint32_t *capacity, size_t ne
     memcpy(array, &items, sizeof items);
     *capacity = (uint32_t)grown;
     return true;
+}
+
+bool twi_reserve(const tw_host *host, void *array, uint32_t *capacity, size_t needed,
+                 size_t item_size) {
+    return grow_array(host, array, capacity, needed, item_size, *capacity / 2);
+}
+
+bool twi_reserve_tightly(const tw_host *host, void *array, uint32_t *capacity, size_t needed,
+                         size_t item_size) {
+    return grow_array(host, array, capacity, needed, item_size, *capacity / 8);
 }

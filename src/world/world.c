@@ -76,8 +76,10 @@ tw_result tw_world_destroy(tw_world *world, tw_error *error) {
 static bool make_room_for_member(tw_world *world) {
     size_t count = (size_t)world->member_count + 1;
     const tw_host *host = world->host;
-    return twi_reserve(host, &world->members, &world->member_capacity, count, sizeof(twi_member)) &&
-           twi_reserve(host, &world->alarms, &world->alarm_capacity, count, sizeof(twi_alarm)) &&
+    return twi_reserve_tightly(host, &world->members, &world->member_capacity, count,
+                               sizeof(twi_member)) &&
+           twi_reserve_tightly(host, &world->alarms, &world->alarm_capacity, count,
+                               sizeof(twi_alarm)) &&
            twi_reserve(host, &world->awake, &world->awake_capacity, count / 64 + 1,
                        sizeof(uint64_t));
 }

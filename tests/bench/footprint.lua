@@ -10,7 +10,8 @@ local footprint = {}
 function footprint.bytes(form, route, count)
   local actors, kept = guard.actors(form, count), {}
   local world = route == "world" and bt.World() or nil
-  guard.spawn(form, {}, world):Destroy()
+  -- The generator and the tree's code are paid for once, and not by each agent.
+  guard.run(form, route, 100, 200)
   for i = 1, count do
     kept[i] = false
   end
