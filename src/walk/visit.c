@@ -192,12 +192,22 @@ TWI_INLINE twi_answer tick_node(twi_run *run, const twi_node *node) {
         if (!begun) return hold_back(run, node, TW_FAILURE);
         twi_note(run, TW_RECORD_START, node, 0, 0);
     }
-    return twi_settle(run, node, kind->tick(run, node, fresh), before);
+    twi_answer answer = kind->tick(run, node, fresh);
+    if (answer > TW_RUNNING || run->call.agent->unusual)
+        return twi_settle(run, node, answer, before);
+    twi_log_running(run->call.agent, node, before);
+    run->state[node->index] = TW_RUNNING | TWI_OPEN;
+    return answer;
 }
 
 static twi_answer enter_node(twi_run *run, const twi_node *node) {
     if (node->detail->gate_count && !twi_replaying(run)) {
         tw_status verdict = twi_pass_gates(run, node);
+        if (verdict == TW_FAILURE && !twi_running(run, node) && !run->call.agent->unusual) {
+            uint8_t *state = &run->state[node->index];
+            twi_log_refused(run->call.agent, node, *state);
+            return *state = TWI_REFUSAL;
+        }
         if (verdict != TW_SUCCESS) return hold_back(run, node, verdict);
     }
     return tick_node(run, node);
