@@ -22,6 +22,7 @@ engine_sources = files(
   'board/declared.c',
   'board/family.c',
   'board/layout.c',
+  'board/quick.c',
   'board/readers.c',
   'board/relayout.c',
   'board/topics.c',

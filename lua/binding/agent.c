@@ -40,10 +40,6 @@ static tw_agent *first_agent_lightly(lua_State *L) {
     return self->agent; /* NOLINT(clang-analyzer-core.NullDereference): refusing raises */
 }
 
-static tw_agent *first_agent(lua_State *L) {
-    return twl_check_agent(L, twl_runtime_of(L), 1)->agent;
-}
-
 double twl_check_dt(lua_State *L, int index) {
     int type = lua_type(L, index);
     if (type == LUA_TNONE) return 1;
@@ -206,7 +202,7 @@ static bool only_option(lua_State *L, const char *method, const char *name) {
 }
 
 static int agent_halt(lua_State *L) {
-    first_agent(L);
+    twl_first_agent(L);
     /* As a callback it may be given anything. */
     bool gently = lua_istable(L, 2) && only_option(L, "Halt", "gently");
     return stop_agent_with(L, gently ? tw_agent_halt_gently : tw_agent_halt);
@@ -232,7 +228,7 @@ static int agent_collect(lua_State *L) {
 }
 
 static int agent_status(lua_State *L) {
-    tw_agent *agent = first_agent(L);
+    tw_agent *agent = twl_first_agent(L);
     uint32_t node = 0;
     if (!lua_isnoneornil(L, 2)) {
         tw_key name = twl_check_key(L, 2, "Status: a node's name");
@@ -246,13 +242,13 @@ static int agent_status(lua_State *L) {
 }
 
 static int agent_running(lua_State *L) {
-    first_agent(L);
+    twl_first_agent(L);
     bool paths = only_option(L, "Running", "paths");
     lua_newtable(L);
     tw_node_info info;
     /* Each push may run a finalizer, so the agent is fetched anew. */
     for (uint32_t count = 1, node = 0;; count++, node++) {
-        tw_agent *agent = first_agent(L);
+        tw_agent *agent = twl_first_agent(L);
         node = tw_agent_next_running(agent, node);
         if (node == TW_NO_NODE || !tw_tree_node(twl_check_outline(L, agent), node, &info)) return 1;
         if (paths) {
@@ -272,7 +268,7 @@ static int agent_alive(lua_State *L) {
 }
 
 static int agent_set_interval(lua_State *L) {
-    tw_agent *agent = first_agent(L);
+    tw_agent *agent = twl_first_agent(L);
     if (!tw_agent_world(agent)) {
         return luaL_error(L, "SetInterval: an interval is for agents in a world; use world:Spawn, "
                              "or tick this one less often");
@@ -291,22 +287,22 @@ static int agent_set_interval(lua_State *L) {
 }
 
 static int agent_interval(lua_State *L) {
-    lua_pushnumber(L, tw_agent_interval(first_agent(L)));
+    lua_pushnumber(L, tw_agent_interval(twl_first_agent(L)));
     return 1;
 }
 
 static int agent_wake(lua_State *L) {
-    tw_agent_wake(first_agent(L));
+    tw_agent_wake(twl_first_agent(L));
     return 0;
 }
 
 static int agent_pause(lua_State *L) {
-    tw_agent_set_paused(first_agent(L), true);
+    tw_agent_set_paused(twl_first_agent(L), true);
     return 0;
 }
 
 static int agent_resume(lua_State *L) {
-    tw_agent_set_paused(first_agent(L), false);
+    tw_agent_set_paused(twl_first_agent(L), false);
     return 0;
 }
 
@@ -410,7 +406,7 @@ static int agent_self(lua_State *L) {
 }
 
 static int agent_set_actor(lua_State *L) {
-    tw_agent *agent = first_agent(L);
+    tw_agent *agent = twl_first_agent(L);
     bool is_idle = !tw_agent_busy(agent) && tw_agent_status(agent, 0) != TW_RUNNING;
     if (is_idle) {
         lua_settop(L, 2);

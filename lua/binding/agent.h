@@ -24,6 +24,11 @@ struct twl_agent {
 
 /* Raises for a destroyed agent too. */
 twl_agent *twl_check_agent(lua_State *L, const twl_runtime *rt, int index);
+
+static inline tw_agent *twl_first_agent(lua_State *L) {
+    return twl_check_agent(L, twl_runtime_of(L), 1)->agent;
+}
+
 double twl_check_dt(lua_State *L, int index);
 
 /* Raises if a Send has failed. `who` names the agent that may have too many events. */

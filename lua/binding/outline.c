@@ -90,12 +90,8 @@ void twl_push_unique_path(lua_State *L, uint32_t node) {
     lua_remove(L, -2);
 }
 
-static tw_agent *asked_agent(lua_State *L) {
-    return twl_check_agent(L, twl_runtime_of(L), 1)->agent;
-}
-
 static int agent_program(lua_State *L) {
-    asked_agent(L);
+    twl_first_agent(L);
     twl_push_outline(L, twl_runtime_of(L), 1);
     return 1;
 }
@@ -107,40 +103,40 @@ static int agent_own_program(lua_State *L) {
 
 /* The program that a node was compiled in. */
 static int agent_node_origin(lua_State *L) {
-    const tw_tree *outline = twl_check_outline(L, asked_agent(L));
+    const tw_tree *outline = twl_check_outline(L, twl_first_agent(L));
     const tw_tree *origin = tw_tree_origin(outline, twl_check_node(L, outline, 2));
-    if (origin == tw_agent_tree(asked_agent(L))) return agent_own_program(L);
+    if (origin == tw_agent_tree(twl_first_agent(L))) return agent_own_program(L);
     twl_lookup(L, twl_runtime_of(L), TWL_OWNERS, origin);
     return 1;
 }
 
 static int agent_node_is_leaving(lua_State *L) {
-    tw_agent *agent = asked_agent(L);
+    tw_agent *agent = twl_first_agent(L);
     lua_pushboolean(L, tw_agent_leaving(agent, twl_check_node(L, twl_check_outline(L, agent), 2)));
     return 1;
 }
 
 static int agent_node_path(lua_State *L) {
-    twl_push_unique_path(L, twl_check_node(L, twl_check_outline(L, asked_agent(L)), 2));
+    twl_push_unique_path(L, twl_check_node(L, twl_check_outline(L, twl_first_agent(L)), 2));
     return 1;
 }
 
 static int agent_node_claim(lua_State *L) {
-    tw_agent *agent = asked_agent(L);
+    tw_agent *agent = twl_first_agent(L);
     uint32_t node = twl_check_node(L, twl_check_outline(L, agent), 2);
     twl_push_value(L, twl_runtime_of(L), tw_agent_claim(agent, node));
     return 1;
 }
 
 static int agent_node_status(lua_State *L) {
-    tw_agent *agent = asked_agent(L);
+    tw_agent *agent = twl_first_agent(L);
     tw_status status = tw_agent_status(agent, twl_check_node(L, twl_check_outline(L, agent), 2));
     twl_push_shared(L, twl_runtime_of(L), TWL_STATUS + (int)status);
     return 1;
 }
 
 static int agent_scope(lua_State *L) {
-    tw_agent *agent = asked_agent(L);
+    tw_agent *agent = twl_first_agent(L);
     tw_board *scope = tw_agent_scope(agent, twl_check_node(L, twl_check_outline(L, agent), 2));
     if (scope) {
         twl_push_agent_board(L, twl_runtime_of(L), 1, scope);

@@ -1,4 +1,5 @@
 /* A board's life, and reading and writing its values. */
+#include "board/entries.h"
 #include "board/family.h"
 
 static size_t types_size(const twi_layout *layout) { return (layout->count + 7) & ~(size_t)7; }
@@ -49,17 +50,13 @@ twi_board_extra *twi_board_extend(tw_board *board) {
 
 void tw_board_retain(tw_board *board) { board->references++; }
 
-static void drop_value(tw_board *board, tw_value value) {
-    twi_drop(board->host, (tw_owner){.board = board}, value);
-}
-
 void twi_board_empty(tw_board *board) {
     for (uint32_t slot = 0; board->layout && slot < board->layout->count; slot++) {
-        drop_value(board, twi_slot_value(board, slot));
+        twi_drop_value(board, twi_slot_value(board, slot));
         *twi_slot_type(board, slot) = TW_NIL;
     }
     for (uint32_t at = 0; board->extra && at < board->extra->entry_capacity; at++) {
-        drop_value(board, board->extra->entries[at].value);
+        twi_drop_value(board, board->extra->entries[at].value);
         board->extra->entries[at].value = tw_nil();
     }
     if (board->extra) board->extra->in_use = 0;
@@ -91,20 +88,6 @@ void tw_board_release(tw_board *board) {
     }
 }
 
-/* The key's entry, or the empty one where it would go. The table is never full. */
-TWI_INLINE twi_entry *probe_entries(twi_entry *entries, uint32_t capacity, tw_key key) {
-    uint32_t at = key.hash & (capacity - 1);
-    while (entries[at].key && !twi_string_is(entries[at].key, key)) at = (at + 1) & (capacity - 1);
-    return &entries[at];
-}
-
-TWI_INLINE twi_entry *find_entry(const tw_board *board, tw_key key) {
-    const twi_board_extra *extra = board->extra;
-    if (!extra || !extra->entry_count) return NULL;
-    twi_entry *entry = probe_entries(extra->entries, extra->entry_capacity, key);
-    return entry->key ? entry : NULL;
-}
-
 /* Keys that were set to nil keep their entries until now, so that a flag costs no allocation. */
 static bool rebuild_entries(tw_board *board) {
     twi_board_extra *extra = board->extra;
@@ -123,7 +106,7 @@ static bool rebuild_entries(tw_board *board) {
         if (entry.value.type == TW_NIL) {
             twi_string_release(entry.key);
         } else {
-            *probe_entries(entries, capacity, twi_string_key(entry.key)) = entry;
+            *twi_probe_entries(entries, capacity, twi_string_key(entry.key)) = entry;
         }
     }
     twi_free(board->host, extra->entries, extra->entry_capacity * sizeof *entries);
@@ -155,23 +138,17 @@ void twi_board_put(tw_board *board, twi_string *key, tw_value value) {
     tw_key name = twi_string_key(key);
     uint32_t slot = twi_layout_find(board->layout, name);
     if (board->flags & TWI_BOARD_SCOPE && twi_layout_forwards(board->layout, &name)) {
-        drop_value(board, value);
+        twi_drop_value(board, value);
     } else if (slot != TWI_NO_SLOT) {
         *twi_slot_type(board, slot) = value.type;
         board->slots[slot] = value.as;
     } else {
-        twi_entry *entry = probe_entries(board->extra->entries, board->extra->entry_capacity, name);
+        twi_entry *entry =
+            twi_probe_entries(board->extra->entries, board->extra->entry_capacity, name);
         board->extra->entry_count += !entry->key;
         board->extra->in_use++;
         *entry = (twi_entry){entry->key ? entry->key : twi_string_retain(key), value};
     }
-}
-
-/* Whether the table is so much larger than what it holds that it should give memory back. */
-static bool is_mostly_unused(const twi_board_extra *extra) {
-    enum { SMALL_TABLE = 256 };
-    return extra->entry_capacity > SMALL_TABLE &&
-           extra->in_use + extra->reserved < extra->entry_capacity / 16;
 }
 
 static twi_entry *add_entry(tw_board *board, tw_key key) {
@@ -182,7 +159,8 @@ static twi_entry *add_entry(tw_board *board, tw_key key) {
         twi_string_release(name);
         return NULL;
     }
-    twi_entry *entry = probe_entries(extra->entries, extra->entry_capacity, twi_string_key(name));
+    twi_entry *entry =
+        twi_probe_entries(extra->entries, extra->entry_capacity, twi_string_key(name));
     entry->key = name;
     extra->entry_count++;
     return entry;
@@ -191,7 +169,7 @@ static twi_entry *add_entry(tw_board *board, tw_key key) {
 TWI_INLINE tw_value own_value(const tw_board *board, tw_key key) {
     uint32_t slot = twi_layout_find(board->layout, key);
     if (slot != TWI_NO_SLOT) return twi_slot_value(board, slot);
-    const twi_entry *entry = find_entry(board, key);
+    const twi_entry *entry = twi_find_entry(board, key);
     return entry ? entry->value : (tw_value){.type = TW_NIL};
 }
 
@@ -242,12 +220,8 @@ static tw_result finish_write(tw_board *board, twi_string *key, tw_value before,
     tw_agent *owner = twi_board_owner(board);
     if (owner) twi_owner_hear_write(owner, key, now, wakes);
     /* The old value goes first, for a watcher may let go of the board. */
-    drop_value(board, before);
+    twi_drop_value(board, before);
     return board->extra ? twi_board_announce(board, key, error) : TW_OK;
-}
-
-static bool hold_value(tw_board *board, tw_value *value) {
-    return value->type < TW_STRING || twi_hold(board->host, (tw_owner){.board = board}, value);
 }
 
 tw_result twi_board_set_slot(tw_board *board, uint32_t slot, tw_value value, tw_error *error) {
@@ -255,18 +229,12 @@ tw_result twi_board_set_slot(tw_board *board, uint32_t slot, tw_value value, tw_
     if (TWI_UNLIKELY(board->layout->slots[slot].refuses >> value.type & 1)) {
         return twi_refuse_value(board->layout, slot, value, error);
     }
-    if (!hold_value(board, &value)) return twi_no_memory(error);
+    if (!twi_hold_value(board, &value)) return twi_no_memory(error);
     tw_value before = twi_slot_value(board, slot);
     *twi_slot_type(board, slot) = value.type;
     board->slots[slot] = value.as;
     const twi_slot *place = &board->layout->slots[slot];
     return finish_write(board, place->key, before, value, place->read, error);
-}
-
-TWI_INLINE void store_in_entry(twi_board_extra *extra, twi_entry *entry, tw_value value) {
-    extra->in_use += entry->value.type == TW_NIL;
-    extra->in_use -= value.type == TW_NIL && extra->in_use;
-    entry->value = value;
 }
 
 tw_result tw_board_set(tw_board *board, tw_key key, tw_value value, tw_error *error) {
@@ -278,135 +246,27 @@ tw_result tw_board_set(tw_board *board, tw_key key, tw_value value, tw_error *er
     uint32_t slot = twi_layout_find(board->layout, key);
     if (slot != TWI_NO_SLOT) return twi_board_set_slot(board, slot, value, error);
 
-    twi_entry *entry = find_entry(board, key);
+    twi_entry *entry = twi_find_entry(board, key);
     if (TWI_UNLIKELY(board->layout && board->layout->closed)) {
         /* A key that a reload or a restore has left behind may still be cleared. */
         bool clears = entry && entry->value.type != TW_NIL && value.type == TW_NIL;
         if (!clears) return twi_refuse_key(board->layout, key, "cannot write", error);
     }
     if (twi_same(entry ? entry->value : tw_nil(), value)) return TW_OK;
-    if (value.type == TW_NIL && is_mostly_unused(board->extra) && rebuild_entries(board)) {
-        entry = find_entry(board, key);
+    if (value.type == TW_NIL && twi_is_mostly_unused(board->extra) && rebuild_entries(board)) {
+        entry = twi_find_entry(board, key);
     }
-    if (!hold_value(board, &value)) return twi_no_memory(error);
+    if (!twi_hold_value(board, &value)) return twi_no_memory(error);
     /* The host's retain may have run code that moved the table. */
-    if (value.type == TW_OBJECT) entry = find_entry(board, key);
+    if (value.type == TW_OBJECT) entry = twi_find_entry(board, key);
     if (!entry) entry = add_entry(board, key);
     if (!entry) {
-        drop_value(board, value);
+        twi_drop_value(board, value);
         return twi_no_memory(error);
     }
     tw_value before = entry->value;
-    store_in_entry(board->extra, entry, value);
+    twi_store_in_entry(board->extra, entry, value);
     return finish_write(board, entry->key, before, value, false, error);
-}
-
-/* Whether anyone but its owner may care for what is written. */
-TWI_INLINE bool has_audience(const tw_board *board) {
-    if (TWI_UNLIKELY(board->flags & TWI_BOARD_SCOPE)) board = twi_board_base(board);
-    return board->extra && (board->extra->family || board->extra->watchers);
-}
-
-TWI_NOINLINE static bool swap_any(tw_board *board, const tw_key *wanted, tw_value value,
-                                  void **displaced) {
-    tw_key key = *wanted;
-    if (TWI_UNLIKELY(board->flags & TWI_BOARD_SCOPE)) board = twi_board_resolve(board, &key);
-    tw_agent *owner = twi_board_owner(board);
-    if (has_audience(board) || value.type > TW_OBJECT || (owner && twi_owner_is_traced(owner))) {
-        return false;
-    }
-    uint32_t slot = twi_layout_find(board->layout, key);
-    const twi_slot *place = slot == TWI_NO_SLOT ? NULL : &board->layout->slots[slot];
-    twi_entry *entry = place ? NULL : find_entry(board, key);
-    if (place ? place->refuses >> value.type & 1
-              : !entry || (board->layout && board->layout->closed)) {
-        return false;
-    }
-    tw_value before = place ? twi_slot_value(board, slot) : entry->value;
-    if (!displaced && (value.type == TW_OBJECT || before.type == TW_OBJECT)) return false;
-    /* A table that has grown for keys which are gone is shrunk by tw_board_set. */
-    if (entry && value.type == TW_NIL && is_mostly_unused(board->extra)) return false;
-    if (displaced) *displaced = before.type == TW_OBJECT ? before.as.pointer : NULL;
-    bool numeric = value.type == TW_INTEGER || value.type == TW_FLOAT;
-    if (before.type == value.type &&
-        (numeric ? before.as.integer == value.as.integer : twi_same(before, value))) {
-        return true;
-    }
-    if (value.type == TW_STRING && !hold_value(board, &value)) return false;
-    if (place) {
-        *twi_slot_type(board, slot) = value.type;
-        board->slots[slot] = value.as;
-    } else {
-        store_in_entry(board->extra, entry, value);
-    }
-    if (before.type == TW_STRING) drop_value(board, before);
-    if (owner)
-        twi_owner_hear_write(owner, place ? place->key : entry->key, value, place && place->read);
-    return true;
-}
-
-/* The usual write puts a number over a number, or an object over an object. */
-TWI_INLINE bool swap_alike(tw_board *board, const tw_key *key, tw_value value, void **displaced) {
-    if (board->flags & TWI_BOARD_SCOPE || has_audience(board)) {
-        return swap_any(board, key, value, displaced);
-    }
-    tw_payload *held = NULL;
-    bool read = false;
-    uint32_t slot = twi_layout_find(board->layout, *key);
-    if (slot != TWI_NO_SLOT) {
-        const twi_slot *place = &board->layout->slots[slot];
-        read = place->read;
-        if (*twi_slot_type(board, slot) == value.type && !(place->refuses >> value.type & 1)) {
-            held = &board->slots[slot];
-        }
-    } else if (!board->layout || !board->layout->closed) {
-        twi_entry *entry = find_entry(board, *key);
-        if (entry && entry->value.type == value.type) held = &entry->value.as;
-    }
-    if (!held) return swap_any(board, key, value, displaced);
-    if (displaced) *displaced = held->pointer;
-    if (displaced ? held->pointer == value.as.pointer : held->integer == value.as.integer) {
-        return true;
-    }
-    tw_agent *owner = twi_board_owner(board);
-    if (owner) return twi_owner_store(owner, held, value.as, read);
-    *held = value.as;
-    return true;
-}
-
-bool tw_board_swap(tw_board *board, const tw_key *key, tw_value value, void **displaced) {
-    if (!displaced || value.type != TW_OBJECT) return swap_any(board, key, value, displaced);
-    return swap_alike(board, key, (tw_value){.type = TW_OBJECT, .as = value.as}, displaced);
-}
-
-bool tw_board_swap_integer(tw_board *board, const tw_key *key, int64_t integer) {
-    return swap_alike(board, key, (tw_value){.type = TW_INTEGER, .as.integer = integer}, NULL);
-}
-
-bool tw_board_swap_float(tw_board *board, const tw_key *key, double number) {
-    return swap_alike(board, key, (tw_value){.type = TW_FLOAT, .as.number = number}, NULL);
-}
-
-TWI_NOINLINE static tw_type get_payload(const tw_board *board, const tw_key *key,
-                                        tw_payload *payload) {
-    tw_value value = look_further(board, *key);
-    *payload = value.as;
-    return value.type;
-}
-
-tw_type tw_board_peek(const tw_board *board, const tw_key *key, tw_payload *payload) {
-    if (board->flags & TWI_BOARD_SCOPE) return get_payload(board, key, payload);
-    uint8_t type = TW_NIL;
-    uint32_t slot = twi_layout_find(board->layout, *key);
-    const twi_entry *entry = slot == TWI_NO_SLOT ? find_entry(board, *key) : NULL;
-    if (slot != TWI_NO_SLOT) {
-        type = *twi_slot_type(board, slot);
-        *payload = board->slots[slot];
-    } else if (entry) {
-        type = entry->value.type;
-        *payload = entry->value.as;
-    }
-    return type != TW_NIL ? type : get_payload(board->parent, key, payload);
 }
 
 bool tw_board_next(const tw_board *board, size_t *cursor, tw_key *key, tw_value *value) {

@@ -6,6 +6,7 @@ local spec = require("support.spec")
 local test, equal, play = spec.test, spec.equal, scripted.play
 local A, P = scripted.hooked, scripted.plain
 local set, send, call = scripted.set, scripted.send, scripted.call
+local expect = scripted.expect
 
 local function hold(child)
   return bt.Hold(function(actor, bb)
@@ -15,12 +16,6 @@ local function hold(child)
     scripted.note(actor, ("give:%s:%s"):format(claim, outcome))
     assert(not bb.jammed, "jammed")
   end):Add(child)
-end
-
-local function expect(key, value)
-  return function(agent)
-    equal(agent.blackboard:Get(key), value, key)
-  end
 end
 
 test("a Hold that cannot acquire disturbs nothing", function()

@@ -5,6 +5,7 @@ local spec = require("support.spec")
 local test, equal, play = spec.test, spec.equal, scripted.play
 local A, P = scripted.hooked, scripted.plain
 local set, send, call = scripted.set, scripted.send, scripted.call
+local expect = scripted.expect
 
 local function swing(script)
   return A("swing", script or "RRRS"):Uninterruptible()
@@ -21,12 +22,6 @@ end
 
 local function preempted(branch)
   return bt.ReactiveSelector({ A("flee", "R"):When("hurt"), branch })
-end
-
-local function expect(key, value)
-  return function(agent)
-    equal(agent.blackboard:Get(key), value, key)
-  end
 end
 
 test("a pre-empted swing ends, then its claim goes, and then the new branch starts", function()

@@ -71,6 +71,12 @@ function scripted.set(key, value)
   end
 end
 
+function scripted.expect(key, value)
+  return function(agent)
+    spec.equal(agent.blackboard:Get(key), value, key)
+  end
+end
+
 function scripted.send(event, payload)
   return function(agent)
     agent:Send(event, payload)
