@@ -5,6 +5,8 @@
 
 #include <stdio.h>
 
+#define WATCHER_OPENING "a watcher of "
+
 enum { WATCHER_FUNCTION = 1, WATCHER_KEY, WATCHER_BOARD };
 
 typedef struct lua_watcher {
@@ -26,8 +28,12 @@ static int tell_lua_watcher(lua_State *L, void *context) {
     twl_push_value(L, rt, change->now);
     twl_push_value(L, rt, change->before);
     if (lua_pcall(L, 2, 0, 2) == LUA_OK) return 0;
+    /* The error of a watcher that this one set off is worded already. */
+    const char *message = lua_tostring(L, -1);
+    if (message && strncmp(message, WATCHER_OPENING, strlen(WATCHER_OPENING)) == 0)
+        return lua_error(L);
     twl_getuservalue(L, 1, WATCHER_KEY);
-    lua_pushfstring(L, "a watcher of \"%s\" raised an error: %s", lua_tostring(L, -1),
+    lua_pushfstring(L, WATCHER_OPENING "\"%s\" raised an error: %s", lua_tostring(L, -1),
                     lua_tostring(L, -2));
     return lua_error(L);
 }

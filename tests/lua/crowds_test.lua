@@ -157,6 +157,24 @@ test("Subtrees and watchers under Scopes hear of a key by whatever name it has o
   end
 end)
 
+test("an error names the watcher at fault once, however many set it off", function()
+  for fault, wording in pairs({
+    loop = "a watcher of 'a' has set itself off 32 times over",
+    raise = 'a watcher of "b" raised an error: boom',
+  }) do
+    local board = bt.Blackboard()
+    board:Watch("a", function(new)
+      board.b = new + 1
+    end)
+    board:Watch("b", function(new)
+      board.a = fault == "loop" and new + 1 or error("boom", 0)
+    end)
+    local _, message = pcall(board.Set, board, "a", 1)
+    equal(message:sub(1, #wording), wording)
+    equal(select(2, message:gsub("a watcher of", "")), 1)
+  end
+end)
+
 test("watchers that set each other off end at once, and work again afterwards", function()
   for _, shape in ipairs({ { 1, 4 }, { 1, 20 }, { 5, 3 }, { 150, 2 } }) do
     for _, call in ipairs({ pcall, assert }) do
