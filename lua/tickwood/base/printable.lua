@@ -8,8 +8,7 @@ local MAX_ENTRIES, MAX_STRING = 8, 200
 local NAMED_ESCAPES = { ["\n"] = "\\n", ["\r"] = "\\r", ["\t"] = "\\t" }
 
 local WELL_FORMED = {
-  "^\194[\160-\191]", -- U+0080 to U+009F are controls
-  "^[\195-\223][\128-\191]",
+  "^[\194-\223][\128-\191]",
   "^\224[\160-\191][\128-\191]",
   "^[\225-\236\238\239][\128-\191][\128-\191]",
   "^\237[\128-\159][\128-\191]",
@@ -17,6 +16,20 @@ local WELL_FORMED = {
   "^[\241-\243][\128-\191][\128-\191][\128-\191]",
   "^\244[\128-\143][\128-\191][\128-\191]",
 }
+
+---Where the character of several bytes that begins at `at` ends, or nil if it is not UTF-8.
+---@param text string
+---@param at integer
+---@return integer?
+function printable.character_end(text, at)
+  for _, pattern in ipairs(WELL_FORMED) do
+    local _, last = text:find(pattern, at)
+    if last then
+      return last
+    end
+  end
+  return nil
+end
 
 local function escape_byte(byte)
   return NAMED_ESCAPES[byte] or ("\\x%02X"):format(byte:byte())
@@ -28,17 +41,12 @@ end
 
 -- Takes a byte above ASCII and the continuation bytes after it.
 local function escape_unless_character(bytes)
-  -- These break the line, or reverse the direction of the text around them.
-  if bytes:find("^\226\128[\168-\174]") or bytes:find("^\226\129[\166-\169]") then
-    return escape_bytes(bytes)
-  end
-  for _, pattern in ipairs(WELL_FORMED) do
-    local character = bytes:match(pattern)
-    if character then
-      return character .. escape_bytes(bytes:sub(#character + 1))
-    end
-  end
-  return escape_bytes(bytes)
+  -- These are controls, break the line, or reverse the direction of the text around them.
+  local is_obeyed = bytes:find("^\194[\128-\159]")
+    or bytes:find("^\226\128[\168-\174]")
+    or bytes:find("^\226\129[\166-\169]")
+  local last = not is_obeyed and printable.character_end(bytes, 1) or 0
+  return bytes:sub(1, last) .. escape_bytes(bytes:sub(last + 1))
 end
 
 ---Escapes control characters and bytes that are not UTF-8.

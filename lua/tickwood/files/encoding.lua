@@ -1,4 +1,6 @@
 -- Turns the bytes of a file into UTF-8 text.
+local character_end = require("tickwood.base.printable").character_end
+
 local encoding = {}
 
 local floor, char = math.floor, string.char
@@ -58,26 +60,13 @@ local WINDOWS = {
 }
 local WESTERN = { ["iso-8859-1"] = true, ["latin1"] = true, ["windows-1252"] = true }
 
-local CHARACTERS = {
-  "^[\194-\223][\128-\191]",
-  "^\224[\160-\191][\128-\191]",
-  "^[\225-\236\238\239][\128-\191][\128-\191]",
-  "^\237[\128-\159][\128-\191]",
-  "^\240[\144-\191][\128-\191][\128-\191]",
-  "^[\241-\243][\128-\191][\128-\191][\128-\191]",
-  "^\244[\128-\143][\128-\191][\128-\191]",
-}
-
 ---The line of the first byte that is not UTF-8, or nil if all are.
 ---@param text string
 ---@return integer?
 function encoding.stray_line(text)
   local at = text:find("[\128-\255]")
   while at do
-    local last
-    for _, pattern in ipairs(CHARACTERS) do
-      last = last or select(2, text:find(pattern, at))
-    end
+    local last = character_end(text, at)
     if not last then
       return select(2, text:sub(1, at):gsub("\n", "")) + 1
     end
