@@ -63,6 +63,11 @@ bool twi_reserve(const tw_host *host, void *array, uint32_t *capacity, size_t ne
 bool twi_reserve_tightly(const tw_host *host, void *array, uint32_t *capacity, size_t needed,
                          size_t item_size);
 
+/* Either may be NULL. */
+static inline bool twi_same_text(const char *a, const char *b) {
+    return a && b ? strcmp(a, b) == 0 : a == b;
+}
+
 /* Fills `error`, if there is one, with no node or column. Returns `code`. */
 tw_result twi_fail(tw_error *error, tw_result code, const char *format, ...) TWI_PRINTF(3, 4);
 tw_result twi_no_memory(tw_error *error);

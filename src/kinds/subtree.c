@@ -87,8 +87,6 @@ twi_inner *twi_subtree_ask(twi_run *run, const twi_node *node) {
     return NULL;
 }
 
-static bool same_text(const char *a, const char *b) { return a && b ? !strcmp(a, b) : a == b; }
-
 /* Whether a state that is laid out for one tree would mean the same in the other. */
 static bool same_shape(const tw_tree *a, const tw_tree *b) {
     if (a->size != b->size || a->cell_count != b->cell_count) return false;
@@ -96,8 +94,8 @@ static bool same_shape(const tw_tree *a, const tw_tree *b) {
         if (x->kind != y->kind || x->size != y->size || x->cell != y->cell ||
             strcmp(x->spec->cells, y->spec->cells) != 0 ||
             x->detail->pause_cell != y->detail->pause_cell ||
-            !same_text(twi_node_name(x), twi_node_name(y)) ||
-            !same_text(x->spec->type, y->spec->type)) {
+            !twi_same_text(twi_node_name(x), twi_node_name(y)) ||
+            !twi_same_text(x->spec->type, y->spec->type)) {
             return false;
         }
     }

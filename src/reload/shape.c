@@ -34,7 +34,7 @@ void twi_shape_attach(twi_shape *shape, uint32_t index, uint32_t parent,
 static tw_key key_or_empty(const char *text) { return tw_key_of(text ? text : ""); }
 
 twi_form_names twi_names_of(const twi_node *node) {
-    return (twi_form_names){key_or_empty(node->detail->state), key_or_empty(node->spec->name),
+    return (twi_form_names){key_or_empty(node->detail->state), key_or_empty(node->name),
                             key_or_empty(node->spec->type)};
 }
 

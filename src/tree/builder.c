@@ -71,8 +71,7 @@ tw_result twi_blame(tw_error *error, tw_result code, tw_node node, const char *l
 
 /* Completes the message that is in the builder's error. */
 static tw_node reject_draft(tw_builder *builder, tw_node node) {
-    twi_blame(&builder->error, builder->error.code, node,
-              twi_spec_label(builder->drafts[node].spec));
+    twi_blame(&builder->error, builder->error.code, node, twi_draft_label(&builder->drafts[node]));
     return TW_NO_NODE;
 }
 
@@ -89,6 +88,20 @@ bool twi_accepts_node(tw_builder *builder, tw_node node) {
     return false;
 }
 
+/* A spec is half of a node's memory, and most of a large tree's are alike. NULL after a failure. */
+static const twi_spec *find_spec(tw_builder *builder, const tw_node_def *def) {
+    uint32_t hash = ((uint32_t)(uintptr_t)def->data + (uint32_t)def->kind) * 0x9E3779B1U;
+    const twi_spec **recent = &builder->recent[(hash >> 16) % TWI_RECENT_SPECS];
+    if (*recent && twi_spec_serves(*recent, builder->pool, def)) return *recent;
+    twi_spec *spec = NULL;
+    tw_result result = twi_spec_create(builder->pool, def, &spec, &builder->error);
+    if (result == TW_OK) return *recent = spec;
+    const char *label =
+        spec ? twi_draft_label(&(twi_draft){.spec = spec, .name = def->name}) : "a node";
+    twi_blame(&builder->error, result, builder->count, label);
+    return NULL;
+}
+
 tw_node tw_define(tw_builder *builder, const tw_node_def *def) {
     if (builder->error.code != TW_OK) return TW_NO_NODE;
     if (!twi_reserve(builder->arena.host, &builder->drafts, &builder->capacity, builder->count + 1,
@@ -96,14 +109,13 @@ tw_node tw_define(tw_builder *builder, const tw_node_def *def) {
         twi_no_memory(&builder->error);
         return TW_NO_NODE;
     }
-    twi_spec *spec = NULL;
-    tw_result result = twi_spec_create(builder->pool, def, &spec, &builder->error);
-    if (result != TW_OK) {
-        twi_blame(&builder->error, result, builder->count, spec ? twi_spec_label(spec) : "a node");
+    twi_draft *draft = &builder->drafts[builder->count];
+    draft->spec = find_spec(builder, def);
+    if (!draft->spec) return TW_NO_NODE;
+    if (!twi_pool_text(builder->pool, def->name, &draft->name)) {
+        twi_no_memory(&builder->error);
         return TW_NO_NODE;
     }
-    spec->source = builder->count;
-    builder->drafts[builder->count].spec = spec;
     return builder->count++;
 }
 

@@ -42,19 +42,27 @@ typedef struct twi_draft_key {
 
 typedef struct twi_draft {
     const twi_spec *spec;
+    const char *name; /* may be NULL */
     twi_parts parts[TWI_PART_TYPES];
     const twi_draft_key *keys;
     uint32_t key_count;
     bool declares; /* even if it is that there are no keys */
 } twi_draft;
 
+enum { TWI_RECENT_SPECS = 64 };
+
 struct tw_builder {
     twi_pool *pool;
     twi_arena arena; /* for the parts */
     twi_draft *drafts;
     uint32_t count, capacity;
+    const twi_spec *recent[TWI_RECENT_SPECS]; /* by a hash of their kinds and data */
     tw_error error;
 };
+
+static inline const char *twi_draft_label(const twi_draft *draft) {
+    return draft->name ? draft->name : twi_spec_label(draft->spec);
+}
 
 /* Whether the builder can go on with this node. */
 bool twi_accepts_node(tw_builder *builder, tw_node node);

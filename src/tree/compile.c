@@ -40,7 +40,7 @@ static bool compile_rank(const twi_compiler *self, const twi_node *child, tw_mod
                          twi_rank *rank) {
     for (const twi_node *owner = child;; owner++) {
         const twi_term *term = NULL;
-        const twi_draft *draft = &self->builder->drafts[owner->spec->source];
+        const twi_draft *draft = &self->builder->drafts[owner->source];
         for (const twi_part *part = draft->parts[TWI_MODIFIERS].first; part; part = part->next) {
             if (part->modifier.type == modifier) term = part->modifier.term;
         }
@@ -102,6 +102,8 @@ static tw_result expand_node(twi_compiler *self, const twi_part *place, const tw
                        .kind = (uint8_t)spec->kind,
                        .depth = (uint8_t)self->depth,
                        .spec = spec,
+                       .source = place->child.node,
+                       .name = draft->name,
                        .detail = &no_detail,
                        .parent = parent,
                        .preempts = spec->row->preempts && spec->row->preempts(spec)};

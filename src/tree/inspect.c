@@ -25,7 +25,7 @@ bool tw_tree_def(const tw_tree *tree, uint32_t node, tw_node_def *def) {
     if (node >= tree->size) return false;
     const twi_spec *spec = tree->nodes[node].spec;
     *def = (tw_node_def){.kind = spec->kind,
-                         .name = spec->name,
+                         .name = tree->nodes[node].name,
                          .label = spec->label,
                          .type = spec->type,
                          .start = spec->start,

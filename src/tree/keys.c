@@ -38,7 +38,7 @@ tw_node tw_mention_key(tw_builder *builder, tw_node node, const char *key) {
 }
 
 static tw_result blame_namer(const twi_compiler *self, const twi_node *node) {
-    return twi_blame(self->error, TW_INVALID, node->spec->source, twi_node_label(node));
+    return twi_blame(self->error, TW_INVALID, node->source, twi_node_label(node));
 }
 
 static bool speaks_for_board(const twi_node *node) {

@@ -37,7 +37,7 @@ static uint64_t own_parts(const twi_draft *draft) {
 
 static tw_result check_draft(const measurer *self, const twi_draft *draft, uint32_t depth) {
     const twi_spec *spec = draft->spec;
-    const extent *known = &self->extents[spec->source];
+    const extent *known = &self->extents[draft - self->builder->drafts];
     if (known->entered) {
         return twi_fail(self->error, TW_INVALID,
                         "is inside itself, which makes a cycle; to loop, use a Repeater");
@@ -92,7 +92,7 @@ static tw_result measure_draft(const measurer *self, tw_node node, uint32_t dept
         result = check_extent(self, size);
     }
     if (result == TW_OK) return TW_OK;
-    return twi_blame(self->error, result, node, twi_spec_label(draft->spec));
+    return twi_blame(self->error, result, node, twi_draft_label(draft));
 }
 
 tw_result twi_measure(const tw_builder *builder, tw_node root, uint32_t *size, tw_error *error) {

@@ -49,13 +49,13 @@ twi_string *twi_pool_string(twi_pool *pool, const char *bytes, size_t length) {
     return kept->string;
 }
 
-/* These two copy NULL as NULL, and return false if out of memory. */
+/* Copies NULL as NULL, and returns false if out of memory. */
 static bool copy_key(twi_pool *pool, const char *text, twi_string **key) {
     *key = text ? twi_pool_string(pool, text, strlen(text)) : NULL;
     return *key || !text;
 }
 
-static bool copy_text(twi_pool *pool, const char *text, const char **copy) {
+bool twi_pool_text(twi_pool *pool, const char *text, const char **copy) {
     if (!text) return true;
     size_t size = strlen(text) + 1;
     char *room = twi_arena_take(&pool->arena, size, 1);
@@ -261,8 +261,8 @@ tw_result twi_spec_create(twi_pool *pool, const tw_node_def *def, twi_spec **spe
                        .stop_on_failure = def->stop_on_failure,
                        .after_any = def->after_any,
                        .spread = def->spread};
-    if (!copy_text(pool, def->name, &made->name) || !copy_text(pool, def->label, &made->label) ||
-        !copy_text(pool, def->type, &made->type)) {
+    if (!twi_pool_text(pool, def->label, &made->label) ||
+        !twi_pool_text(pool, def->type, &made->type)) {
         return twi_no_memory(error);
     }
     made->cells = twi_cells_for(row, twi_is_hooked(made));
@@ -270,7 +270,26 @@ tw_result twi_spec_create(twi_pool *pool, const tw_node_def *def, twi_spec **spe
     return copy_settings(pool, def, made, error);
 }
 
+static bool has_same_options(const twi_spec *spec, const tw_node_def *def) {
+    return spec->fallback == def->fallback && spec->reactive == def->reactive &&
+           spec->step == def->step && spec->resume_after_failure == def->resume_after_failure &&
+           spec->resume_after_halt == def->resume_after_halt &&
+           spec->stop_on_failure == def->stop_on_failure && spec->after_any == def->after_any &&
+           spec->spread == def->spread;
+}
+
+bool twi_spec_serves(const twi_spec *spec, const twi_pool *pool, const tw_node_def *def) {
+    if (spec->kind != def->kind || spec->data != def->data || spec->tick != def->tick) return false;
+    bool has_settings = spec->operand || spec->fail || spec->row->writes_key ||
+                        spec->row->makes_scope || def->operand.type != TW_OPERAND_NONE ||
+                        def->fail.type != TW_OPERAND_NONE ||
+                        def->stickiness.type != TW_OPERAND_NONE;
+    return !has_settings && spec->start == def->start && spec->resume == def->resume &&
+           spec->stop == def->stop && spec->identity == def->identity && spec->game == pool->game &&
+           twi_same_text(spec->label, def->label) && twi_same_text(spec->type, def->type) &&
+           has_same_options(spec, def);
+}
+
 const char *twi_spec_label(const twi_spec *spec) {
-    if (spec->name) return spec->name;
     return spec->label ? spec->label : spec->row->name;
 }

@@ -25,12 +25,12 @@ typedef struct twi_mapping {
     twi_string *inner, *outer;
 } twi_mapping;
 
+/* Nodes that differ only in their names may share one. */
 struct twi_spec {
     const twi_kind *row;
     const char *cells; /* the signature of its own cells */
     tw_kind kind;
-    tw_node source;
-    const char *name, *label, *type;
+    const char *label, *type;
     tw_start_fn start, resume;
     tw_tick_fn tick;
     tw_stop_fn stop;
@@ -62,10 +62,16 @@ void twi_pool_release(twi_pool *pool);
 /* NULL if out of memory. */
 twi_string *twi_pool_string(twi_pool *pool, const char *bytes, size_t length);
 
+/* Copies NULL as NULL. False if out of memory. */
+bool twi_pool_text(twi_pool *pool, const char *text, const char **copy);
+
 /* These check and copy. A message does not name the node; the builder adds that. */
 tw_result twi_term_create(twi_pool *pool, tw_operand operand, twi_role role, const twi_term **term,
                           tw_error *error);
 tw_result twi_spec_create(twi_pool *pool, const tw_node_def *def, twi_spec **spec, tw_error *error);
+
+/* Whether `def` would give a spec like this one. Always false for one with an operand or a key. */
+bool twi_spec_serves(const twi_spec *spec, const twi_pool *pool, const tw_node_def *def);
 
 /* sites.c. Refuses an expression that needs what the game lacks, and gives its sites their ids. */
 tw_result twi_resolve_sites(twi_expr *expr, const tw_game *game, tw_error *error);
@@ -74,6 +80,7 @@ tw_result twi_resolve_sites(twi_expr *expr, const tw_game *game, tw_error *error
 bool twi_number_suits(twi_role role, double number);
 const char *twi_role_wants(twi_role role);
 
+/* What a node with no name is shown as. */
 const char *twi_spec_label(const twi_spec *spec);
 
 static inline bool twi_is_hooked(const twi_spec *spec) {

@@ -84,7 +84,7 @@ static tw_result resolve_rules(const state_table *table, const twi_parts *rules,
 tw_result twi_compile_machine(const twi_compiler *self, const twi_node *machine,
                               twi_detail *detail) {
     const tw_host *host = self->tree->arena.host;
-    const twi_draft *draft = &self->builder->drafts[machine->spec->source];
+    const twi_draft *draft = &self->builder->drafts[machine->source];
     size_t size = detail->child_count * sizeof(uint32_t);
     state_table table = {self, machine, twi_layout_create(host), twi_alloc(host, size)};
     tw_result result = TW_NO_MEMORY;
@@ -97,5 +97,5 @@ tw_result twi_compile_machine(const twi_compiler *self, const twi_node *machine,
     twi_layout_release(table.names);
     twi_free(host, table.offsets, size);
     if (result == TW_OK) return TW_OK;
-    return twi_blame(self->error, result, machine->spec->source, twi_node_label(machine));
+    return twi_blame(self->error, result, machine->source, twi_node_label(machine));
 }

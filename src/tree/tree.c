@@ -30,7 +30,7 @@ double twi_constant_of(const twi_operand *operand, double otherwise) {
 }
 
 const char *twi_node_name(const twi_node *node) {
-    return node->spec->name ? node->spec->name : node->detail->state;
+    return node->name ? node->name : node->detail->state;
 }
 
 const char *twi_node_label(const twi_node *node) {
@@ -51,7 +51,7 @@ bool tw_tree_node(const tw_tree *tree, uint32_t index, tw_node_info *info) {
                                                                       : node->detail->child_count,
                            .tick = node->tick,
                            .data = node->data,
-                           .source = node->spec->source};
+                           .source = node->source};
     return true;
 }
 

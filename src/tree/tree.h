@@ -79,10 +79,12 @@ struct twi_node {
     uint32_t scope;    /* of its own gates and operands */
     const twi_spec *spec;
     const twi_detail *detail;
-    bool chained;   /* it has ancestors, and all are chains without gates */
-    bool preempts;  /* a selector that moves to a higher branch */
-    bool lingers;   /* a halt of it may take time */
-    bool contested; /* below a selector that pre-empts */
+    bool chained;     /* it has ancestors, and all are chains without gates */
+    bool preempts;    /* a selector that moves to a higher branch */
+    bool lingers;     /* a halt of it may take time */
+    bool contested;   /* below a selector that pre-empts */
+    tw_node source;   /* the builder's */
+    const char *name; /* as it was defined; may be NULL */
 };
 
 typedef struct twi_scope {
