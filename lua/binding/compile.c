@@ -232,34 +232,88 @@ static tw_node_def read_def(twl_compilation *c, int node) {
     return def;
 }
 
-/* The nodes that a loader stamped from one model have its settings, and share their hooks. */
-static tw_node_def find_def(twl_compilation *c, int node) {
+/* What is read once for all the nodes that a loader stamped from one model. */
+typedef struct stamp_model {
+    tw_node_def def;
+    bool is_lasting; /* a list of mappings, and the choice of functions, last for one node's turn */
+    bool varies, has_more_parts;
+} stamp_model;
+
+/* Given a node's metatable on top, which it leaves there. */
+static const stamp_model *read_model(twl_compilation *c) {
     lua_State *L = c->L;
-    if (twl_raw_field(L, node, "model") != LUA_TTABLE) return read_def(c, node);
-    int model = lua_gettop(L);
-    lua_pushvalue(L, model);
-    if (twl_rawget(L, TWL_AT_MODELS) == LUA_TUSERDATA) {
-        return *(const tw_node_def *)lua_touserdata(L, -1);
-    }
-    tw_node_def def = read_def(c, node);
-    /* A list of mappings, and the choice of functions, last no longer than this node's turn. */
-    if (def.mappings || has_field(L, node, "functions")) return def;
-    lua_pushvalue(L, model);
-    *(tw_node_def *)twl_newuserdata(L, sizeof def, 0) = def;
+    int metatable = lua_gettop(L), model = metatable + 1;
+    if (!has_field(L, metatable, "__metatable")) return NULL;
+    if (twl_raw_field(L, metatable, "__index") != LUA_TTABLE) return NULL;
+    stamp_model made = {.def = read_def(c, model)};
+    made.def.name = twl_text_field(L, model, "name");
+    made.is_lasting = !made.def.mappings && !has_field(L, model, "functions");
+    made.varies = twl_flag_field(L, metatable, "varies", false);
+    made.has_more_parts = twl_list_field(L, model, "modifiers") > 0 ||
+                          has_field(L, model, "keys") || has_field(L, model, "reads") ||
+                          has_field(L, model, "writes");
+    lua_pushvalue(L, metatable);
+    stamp_model *kept = twl_newuserdata(L, sizeof made, 0);
+    *kept = made;
     lua_rawset(L, TWL_AT_MODELS);
+    return kept;
+}
+
+/* NULL unless the node was stamped. */
+static const stamp_model *find_model(twl_compilation *c, int node) {
+    lua_State *L = c->L;
+    if (!lua_getmetatable(L, node)) return NULL;
+    twl_rawget(L, TWL_AT_MODELS);
+    const stamp_model *model = lua_touserdata(L, -1);
+    if (!model) {
+        lua_getmetatable(L, node);
+        model = read_model(c);
+    }
+    lua_settop(L, node);
+    return model;
+}
+
+static int push_model(lua_State *L, int node) {
+    lua_getmetatable(L, node);
+    twl_raw_field(L, -1, "__index");
+    return lua_gettop(L);
+}
+
+/* The settings that tickwood.files.varied gives a stamped node. */
+static void read_variation(twl_compilation *c, int node, tw_node_def *def) {
+    if (def->tick && has_field(c->L, node, "tick")) read_callbacks(c, node, def);
+    if (def->operand.type != TW_OPERAND_NONE) {
+        tw_operand own = twl_operand_field(c, node, node, "operand", false);
+        if (own.type != TW_OPERAND_NONE) def->operand = own;
+    }
+    if (def->key && has_field(c->L, node, "key")) {
+        def->key = twl_text_field(c->L, node, "key");
+        read_assignment(c, node, def);
+    }
+}
+
+static tw_node_def stamped_def(twl_compilation *c, int node, const stamp_model *model) {
+    tw_node_def def = model->is_lasting ? model->def : read_def(c, push_model(c->L, node));
+    def.name = model->def.name;
+    if (model->varies) read_variation(c, node, &def);
     return def;
 }
 
-static tw_node define_alone(twl_compilation *c, int node) {
+static tw_node define_alone(twl_compilation *c, int node, const stamp_model *model) {
     lua_State *L = c->L;
-    tw_node_def def = find_def(c, node);
-    def.name = twl_text_field(L, node, "name");
+    tw_node_def def = model ? stamped_def(c, node, model) : read_def(c, node);
+    const char *name = twl_text_field(L, node, "name");
+    if (name) def.name = name;
     tw_node made = tw_define(c->tree->builder, &def);
     check_builder(c, node);
     lua_pushvalue(L, node);
     lua_rawseti(L, TWL_AT_SOURCES, (int)made + 1);
-    add_modifiers(c, node, made);
-    twl_add_keys(c, node, made);
+    if (!model || model->has_more_parts) {
+        int holder = model ? push_model(L, node) : node;
+        add_modifiers(c, holder, made);
+        twl_add_keys(c, holder, made);
+        check_builder(c, node);
+    }
     lua_settop(L, node);
     return made;
 }
@@ -310,12 +364,11 @@ static tw_node define_description(twl_compilation *c, int depth) {
     lua_State *L = c->L;
     int node = lua_gettop(L);
     luaL_checkstack(L, LUA_MINSTACK, NULL);
-    /* A loaded leaf has no list of children, and costs less to define again than to remember. */
-    if (depth <= TW_MAX_DEPTH && !has_field(L, node, "children") && has_field(L, node, "model")) {
-        tw_node leaf = define_alone(c, node);
-        check_builder(c, node);
-        leaf = add_cleanups(c, node, leaf, depth);
-        lua_settop(L, node - 1);
+    const stamp_model *model = find_model(c, node);
+    /* A stamped leaf has no list of children, and costs less to define again than to remember. */
+    if (model && depth <= TW_MAX_DEPTH && !has_field(L, node, "children")) {
+        tw_node leaf = define_alone(c, node, model);
+        lua_pop(L, 1);
         return leaf;
     }
     lua_pushvalue(L, node);
@@ -331,7 +384,7 @@ static tw_node define_description(twl_compilation *c, int depth) {
         lua_pushvalue(L, node);
         lua_pushboolean(L, false);
         lua_rawset(L, TWL_AT_SEEN);
-        made = define_alone(c, node);
+        made = define_alone(c, node, model);
         bool is_machine = twl_list_field(L, node, "states") > 0;
         int count = twl_list_field(L, node, "children"), states = node + 1, children = node + 2;
         for (int i = 1; i <= count; i++) {

@@ -6,8 +6,8 @@
 #include "program.h"
 
 /* The stack of a compilation. SEEN maps a description to its builder node, or to false while
- * its descendants are being defined. KINDS maps a name to a tw_kind, and MODELS a description that
- * others were stamped from to its tw_node_def. */
+ * its descendants are being defined. KINDS maps a name to a tw_kind, and MODELS the metatable of
+ * stamped nodes to what has been read of their model. */
 enum {
     TWL_AT_ROOT = 1,
     TWL_AT_PROGRAM,
@@ -27,6 +27,8 @@ typedef struct twl_compilation {
     int functions; /* the length of the program's list */
     int values;
     twl_game *game;
+    twl_hooks *spare_hooks;
+    int spare_count;
 } twl_compilation;
 
 static inline int twl_raw_field(lua_State *L, int table, const char *name) {

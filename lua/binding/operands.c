@@ -25,10 +25,18 @@ twl_function twl_function_field(twl_compilation *c, int node, const char *name, 
     return take_function(c, offered);
 }
 
+/* They are made several at a time, as a userdata's own cost is as large as one of them. */
 twl_hooks *twl_new_hooks(twl_compilation *c) {
-    twl_hooks *hooks = twl_newuserdata(c->L, sizeof *hooks, 0);
+    enum { MOST_AT_ONCE = 64 };
+    if (!c->spare_count) {
+        int count = c->values < MOST_AT_ONCE ? c->values + 1 : MOST_AT_ONCE;
+        c->spare_hooks = twl_newuserdata(c->L, (size_t)count * sizeof(twl_hooks), 0);
+        c->spare_count = count;
+        twl_keep_in_program(c);
+    }
+    twl_hooks *hooks = c->spare_hooks++;
+    c->spare_count--;
     *hooks = (twl_hooks){.rt = c->rt, .program = lua_topointer(c->L, TWL_AT_PROGRAM)};
-    twl_keep_in_program(c);
     return hooks;
 }
 

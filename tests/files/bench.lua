@@ -13,14 +13,20 @@ local function kilobytes()
   return collectgarbage("count")
 end
 
--- Prints the microseconds and the bytes of Lua for each node.
+-- A checkout that cannot tell counts as none.
+local function engine_bytes()
+  return bt.Memory and bt.Memory() or 0
+end
+
+-- Prints the microseconds, the bytes of Lua and the bytes of the engine for each node.
 local function measure(format, sort, size)
   bt.Parse(format.text(20, format[sort]), samples.leaves)
   local text = format.text(size, format[sort])
-  local before, start = kilobytes(), os.clock()
+  local before, engine_before, start = kilobytes(), engine_bytes(), os.clock()
   local agent = bt.Parse(text, samples.leaves):Spawn({ steps = 0 }, { blackboard = { hp = 0 } })
   local seconds = os.clock() - start
-  print(seconds * 1e6 / size, (kilobytes() - before) * 1024 / size, #text)
+  local bytes = (kilobytes() - before) * 1024
+  print(seconds * 1e6 / size, bytes / size, (engine_bytes() - engine_before) / size, #text)
   assert(agent:Tick() ~= bt.ERROR)
 end
 
@@ -44,10 +50,10 @@ local function in_process(checkout, index, sort, size)
     size
   )
   local pipe = assert(io.popen(command))
-  local time, bytes = pipe:read("*n", "*n")
+  local time, bytes, engine = pipe:read("*n", "*n", "*n")
   pipe:read("*a")
   pipe:close()
-  return assert(time, "it failed: " .. command), bytes
+  return assert(time, "it failed: " .. command), ("%.0f + %.0f"):format(bytes, engine)
 end
 
 local function median(numbers)
@@ -77,7 +83,7 @@ local function tick_ratio(format)
 end
 
 print(
-  "| Format | Nodes | ms | Bytes a node | Time of the other's | Ten times the nodes | Tick, loaded / built |"
+  "| Format | Nodes | ms | Bytes a node, Lua + engine | Time of the other's | Ten times the nodes | Tick, loaded / built |"
 )
 print("|---|---|---|---|---|---|---|")
 for _, sort in ipairs({ "plain", "mixed" }) do
@@ -88,7 +94,7 @@ for _, sort in ipairs({ "plain", "mixed" }) do
       shares[round] = arg[1] and times[round] / in_process(arg[1], index, sort, SIZE)
     end
     print(
-      ("| %s | %s | %.0f | %.0f | %s | %.1f× | %s |"):format(
+      ("| %s | %s | %.0f | %s | %s | %.1f× | %s |"):format(
         format.name,
         sort,
         median(times) * SIZE / 1000,

@@ -47,18 +47,73 @@ local TEXTS = {
   ),
 }
 for _, format in ipairs(samples.formats) do
-  TEXTS[#TEXTS + 1] = format.text(300, format.mixed)
+  TEXTS[#TEXTS + 1] = format.text(1500, format.mixed)
+end
+
+-- Each pattern with each of the settings for its "#", twice over.
+local function variations(patterns, settings, separator)
+  local entries = {}
+  for _, pattern in ipairs(patterns) do
+    for index = 0, 2 * #settings - 1 do
+      entries[#entries + 1] = pattern:gsub("#", settings[index % #settings + 1])
+    end
+  end
+  return table.concat(entries, separator)
+end
+
+TEXTS[#TEXTS + 1] = own(
+  ('{"type": "Parallel", "children": [%s, %s, %s]}'):format(
+    variations({
+      '{"type": "Wait", "seconds": #, "name": "w", "when": "hp < 1"}',
+      '{"type": "Repeater", "count": #, "stop_on_failure": true, "child": "step"}',
+      '{"type": "Set", "key": "k", "value": #}',
+      '{"type": "Cooldown", "seconds": #, "after": "any", "child": "step", "on_halt": "step"}',
+      '{"type": "btcpp.Sleep", "args": {"msec": 5}}, {"leaf": "go", "args": {"to": #}}',
+      '{"leaf": "step", "args": [#]}, {"type": "Do", "leaf": "go", "ports": {"to": #}}',
+    }, { "1", "2.0", '"hp + 3"', '"(hp + 4)"', '"min(hp, 5)"', "0" }, ",\n"),
+    variations({
+      '{"type": "Set", "key": "k#", "value": false}',
+      '{"type": "Compute", "key": "c#", "expression": "hp + #"}',
+    }, { "1", "2" }, ","),
+    variations(
+      { '{"type": "Wait", "seconds": #}' },
+      { "[1, 2]", "3", '{"leaf": "one"}', "400" },
+      ","
+    )
+  )
+)
+TEXTS[#TEXTS + 1] = support.xml(("<ParallelAll>%s</ParallelAll>"):format(variations({
+  '<Sleep msec="#"/><Timeout msec="#"><step/></Timeout><Repeat num_cycles="#"><step/></Repeat>',
+  '<SetBlackboard output_key="s" value="#"/><go to="#" name="n"/><Script code="t := \'#\'"/>',
+}, { "2", "300", "0", "{post}", "7" }, "\n")))
+TEXTS[#TEXTS + 1] = ('{"root": {"id": 1, "name": "Parallel", "children": [%s]}}'):format(
+  variations({
+    '{"id": 2, "name": "Check", "args": {"value": "#"}}, {"id": 3, "name": "go", "args": {"to": "#"}, "output": ["o"]}',
+    '{"id": 4, "name": "Calculate", "args": {"value": "#"}, "output": ["sum"]}',
+  }, { "hp < 1", "math.min(hp, 2) > 3", "hp + 4", "(hp < 5)" }, ",")
+)
+
+local LEAVES = {
+  one = function()
+    return 1
+  end,
+}
+for name, fn in pairs(samples.leaves) do
+  LEAVES[name] = fn
 end
 
 local function account(text)
-  local tree = bt.Parse(text, samples.leaves)
+  local tree = bt.Parse(text, LEAVES)
   local lines, actor = { bt.Dump(tree) }, { steps = 0 }
   for _, node in ipairs(outline.of(tree)) do
     lines[#lines + 1] = ("%s %s %s"):format(node.path, tostring(node.where), node.text)
   end
   local agent = tree:Spawn(actor, { blackboard = { hp = 0, post = 1 }, seed = 1 })
   for _ = 1, 5 do
-    lines[#lines + 1] = agent:Tick(100) .. actor.steps
+    lines[#lines + 1] = agent:Tick(100) .. actor.steps .. "\n" .. agent:Draw()
+    for _, key in ipairs({ "k", "k1", "k2", "c1", "c2", "s", "t", "sum" }) do
+      lines[#lines + 1] = tostring(agent.blackboard[key])
+    end
   end
   return table.concat(lines, "\n")
 end
@@ -114,6 +169,38 @@ test("nodes that are alike have their own arguments, children and places", funct
   )
 end)
 
+test("a wrong setting is refused after right ones of its shape", function()
+  local function after(right, wrong)
+    return own(('{"type": "Race", "children": [%s, %s, %s]}'):format(right, right, wrong))
+  end
+  local wait, check = '{"type": "Wait", "seconds": %s}', '{"type": "Check", "expression": "%s"}'
+  support.refuses(after(wait:format(1), wait:format(-1)), "Wait[3]", "got -1")
+  support.refuses(after(check:format("a"), check:format("a <")), "Check[3]", "column")
+  support.refuses(after(check:format("a"), check:format("a:b()")), "Check[3]", "may not call")
+  local sequence = '<Sequence><Sleep msec="1"/><Script code="a:=1"/>\n%s</Sequence>'
+  support.refuses(support.xml(sequence:format('<Sleep sec="1"/>')), ":2:", 'no port "sec"')
+  support.refuses(support.xml(sequence:format('<Script code="a:="/>')), ":2:", "expected a value")
+end)
+
+test("a stamped node can be copied, edited and used as a test", function()
+  local leaves = {
+    gate = bt.Template(function(_, children)
+      children[5]:Add(bt.Set("added", true))
+      return bt.Sequencer():Add(children[4]:Name("copy"), children[5]):When(children[2])
+    end),
+  }
+  local tree = bt.Parse(
+    own([[{"leaf": "gate", "children": [
+      {"type": "Check", "expression": "hp > 9"}, {"type": "Check", "expression": "hp > 1"},
+      {"type": "Set", "key": "a", "value": 1}, {"type": "Set", "key": "b", "value": 2},
+      {"type": "Sequencer"}]}]]),
+    leaves
+  )
+  local agent = tree:Spawn(nil, { blackboard = { hp = 5 } })
+  equal({ agent:Tick(), agent.blackboard.b, agent.blackboard.added }, { "success", 2, true })
+  equal(tree:Spawn(nil, { blackboard = { hp = 0 } }):Tick(), "failure")
+end)
+
 -- The kilobytes that `body` allocates, garbage included, and that its result keeps.
 local function kilobytes(body)
   collectgarbage()
@@ -127,23 +214,33 @@ local function kilobytes(body)
   return used, collectgarbage("count") - before, result
 end
 
-test("a plain node keeps under 400 bytes of Lua", function()
+-- The bytes that each node keeps: of Lua's, and of the engine's.
+local function bytes_kept(format, leaves)
+  local function kept(size)
+    local text, engine = format.text(size, leaves), 0
+    local _, of_lua = kilobytes(function()
+      local before, tree = bt.Memory(), bt.Parse(text, samples.leaves)
+      engine = bt.Memory() - before
+      return tree
+    end)
+    return of_lua * 1024, engine
+  end
+  -- The first load of a format brings in its code, and on LuaJIT each tree has a fixed part.
+  kept(2000)
+  local large, large_engine = kept(16000)
+  local small, small_engine = kept(2000)
+  return (large - small) / 14000, (large_engine - small_engine) / 14000
+end
+
+test("a plain node keeps under 400 bytes, and one with settings under 400 of Lua", function()
+  -- The tables of Lua 5.1 and 5.3 take 40 bytes for an entry, and those of the others 24. LuaJIT's
+  -- closures are larger.
+  local most = require("support.lua").has_jit and 450 or _VERSION < "Lua 5.4" and 600 or 400
   for _, format in ipairs(samples.formats) do
-    local function kept(size)
-      local text = format.text(size, format.plain)
-      return select(
-        2,
-        kilobytes(function()
-          return bt.Parse(text, samples.leaves)
-        end)
-      )
-    end
-    -- The first load of a format brings in its code, and on LuaJIT each tree has a fixed part.
-    kept(2000)
-    local bytes = (kept(16000) - kept(2000)) * 1024 / 14000
-    -- The tables of Lua 5.1 and 5.3 take 40 bytes for an entry, and those of the others 24.
-    local is_roomy = not require("support.lua").has_jit and _VERSION < "Lua 5.4"
-    assert(bytes < (is_roomy and 600 or 400), format.name .. ": " .. bytes)
+    local of_lua, of_engine = bytes_kept(format, format.plain)
+    assert(of_lua + of_engine < most, ("%s: %.0f + %.0f"):format(format.name, of_lua, of_engine))
+    of_lua = bytes_kept(format, format.mixed)
+    assert(of_lua < most, format.name .. ": " .. of_lua)
   end
 end)
 

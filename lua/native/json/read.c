@@ -20,7 +20,7 @@ typedef struct scanner {
     bool builds;    /* or else it only checks, and notes what to leave for later */
     size_t span;    /* 0 to leave nothing */
     size_t skipped; /* the bytes so far of what is left */
-    int depth;
+    int depth, deepest;
 } scanner;
 
 static bool scan_value(scanner *s);
@@ -64,6 +64,10 @@ static bool scan_string(scanner *s, bool is_key) {
     const char *start = s->at, *at = start + 1;
     bool has_escapes = false;
     while (*at != '"') {
+        if (*at >= ' ' && *at <= '~' && *at != '\\') {
+            at++;
+            continue;
+        }
         const unsigned char *byte = (const unsigned char *)at;
         size_t length = twj_character_length(byte, (size_t)(s->end - at));
         if (length == 0) return scan_fail(s, at, "the text is not UTF-8; save the file as UTF-8");
@@ -138,20 +142,31 @@ static bool scan_comma(scanner *s, char close) {
            scan_unexpected(s, close == ']' ? "expected , or ]" : "expected , or }");
 }
 
+/* Pops the items into a new list. */
+static int scan_make_list(lua_State *L, int count) {
+    int list = lua_gettop(L) + 1 - count;
+    lua_createtable(L, count, 0);
+    lua_insert(L, list);
+    for (; count > 0; count--) lua_rawseti(L, list, count);
+    return list;
+}
+
 /* These two fill the table at `table`, or push a new one if that is 0. They give the number of
- * members, or -1 after a problem. */
+ * members, or -1 after a problem. The first members wait on the stack, so that a small table is
+ * made at its full size. */
 static int scan_list(scanner *s, int table) {
-    if (s->builds && !table) lua_newtable(s->L);
     int count = 0;
     for (s->at++; scan_gap(s) != ']';) {
         if (!scan_value(s) || !scan_comma(s, ']')) return -1;
         count++;
-        if (s->builds) lua_rawseti(s->L, table ? table : -2, count);
+        if (table) lua_rawseti(s->L, table, count);
+        if (s->builds && !table && count == 2 * SCAN_BATCH) table = scan_make_list(s->L, count);
     }
     s->at++;
+    if (s->builds && !table) table = scan_make_list(s->L, count);
     if (s->builds) {
         lua_pushvalue(s->L, JSON_ARRAY_MARK);
-        lua_setmetatable(s->L, table ? table : -2);
+        lua_setmetatable(s->L, table);
     }
     return count;
 }
@@ -167,7 +182,6 @@ static bool scan_put(scanner *s, int table, const char *key) {
     return true;
 }
 
-/* An object's first members wait on the stack, so that its table is made at its full size. */
 typedef struct scan_batch {
     int table, count;
     const char *keys[SCAN_BATCH];
@@ -235,6 +249,7 @@ static bool scan_leave(scanner *s) {
 static bool scan_container(scanner *s) {
     if (s->builds && s->span && scan_leave(s)) return true;
     if (++s->depth > SCAN_MAX_DEPTH) return scan_fail(s, s->at, "it is nested too deeply");
+    if (s->depth > s->deepest) s->deepest = s->depth;
     const char *start = s->at;
     size_t skipped = s->skipped;
     int count = scan_members(s, 0);
@@ -362,7 +377,11 @@ int twj_read(lua_State *L) {
     lua_newtable(L);
     if (span) unread_fill_mark(L);
     scanner s = scan_begin(L, span);
-    if ((!span || scan_whole(&s, false)) && scan_whole(&s, true)) return 1;
+    if ((!span || scan_whole(&s, false)) && scan_whole(&s, true)) {
+        lua_pushnil(L);
+        lua_pushinteger(L, s.deepest);
+        return 3;
+    }
     lua_pushnil(L);
     scan_push_problem(&s);
     return 4;

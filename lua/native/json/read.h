@@ -46,6 +46,7 @@ static inline size_t twj_character_length(const unsigned char *at, size_t left) 
 }
 
 /* read(text, [span], [name]): as decode, for a file that may have comments and last commas.
+ * After the data it gives nil, and how deep that nests.
  *
  * With `span`, an object or a list that has that many bytes of its own is checked, but left as an
  * empty table whose metatable is named "json.unread". That has `open(table)`, which fills it, and

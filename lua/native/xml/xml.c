@@ -32,7 +32,7 @@ typedef struct xml_reader {
     XML_Parser parser;
     xml_document *document;
     const char *refusal;
-    int depth;
+    int depth, deepest;
     size_t open[XML_MAX_NESTING];
 } xml_reader;
 
@@ -85,6 +85,7 @@ static void XMLCALL open_element(void *data, const XML_Char *tag, const XML_Char
         reader_refuse(reader, "not enough memory");
     } else {
         reader->open[reader->depth++] = reader->document->count - 1;
+        if (reader->depth > reader->deepest) reader->deepest = reader->depth;
     }
 }
 
@@ -118,8 +119,8 @@ static bool reader_feed(XML_Parser parser, const char *at, const char *end) {
     return true;
 }
 
-/* parse(text): a document; or nil, a message, a line and a column. The text is UTF-8, whatever its
- * declaration says. */
+/* parse(text): a document, nil and how deep it nests; or nil, a message, a line and a column. The
+ * text is UTF-8, whatever its declaration says. */
 static int xml_parse(lua_State *L) {
     size_t length = 0;
     const char *text = luaL_checklstring(L, 1, &length);
@@ -142,7 +143,11 @@ static int xml_parse(lua_State *L) {
     lua_Integer line = (lua_Integer)XML_GetCurrentLineNumber(parser);
     lua_Integer column = (lua_Integer)XML_GetCurrentColumnNumber(parser) + 1;
     XML_ParserFree(parser);
-    if (is_read) return 1;
+    if (is_read) {
+        lua_pushnil(L);
+        lua_pushinteger(L, reader.deepest);
+        return 3;
+    }
     document_empty(reader.document);
     lua_pushnil(L);
     lua_pushstring(L, problem);
@@ -184,7 +189,8 @@ static int document_element(lua_State *L) {
             continue;
         }
         if (lua_isnil(L, OTHERS)) {
-            lua_createtable(L, 0, 2);
+            bool is_last = !word[strlen(word) + 1];
+            lua_createtable(L, 0, is_last ? 1 : 2);
             lua_replace(L, OTHERS);
         }
         lua_setfield(L, OTHERS, name);

@@ -226,7 +226,8 @@ declare(
         value.modifiers[1].kind
       )
     end
-    return kinds.tests[value.kind] == true
+    -- The compiler reads a test's own fields, and not its model's.
+    return kinds.tests[value.kind] == true, value.model and description.copy(value)
   end
 )
 

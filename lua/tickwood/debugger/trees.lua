@@ -1,6 +1,7 @@
 -- A program's outline, as the page is sent it.
 local core = require("tickwood.core")
 local json = require("tickwood.json")
+local description = require("tickwood.tree.description")
 local outline = require("tickwood.inspect.outline")
 local printable = require("tickwood.base.printable")
 local sources = require("tickwood.inspect.explain.sources")
@@ -22,7 +23,7 @@ local outlined = 0
 
 -- A leaf of a file, or a node that one of ours stands for, with the type and ports that it has there.
 local function as_written(node, settings)
-  local spec = node.origin and node.origin.spec
+  local spec = description.entry(node)
   if not (spec and spec.leaf) then
     local name = node.imported_as and printable.line(node.imported_as)
     return name and (settings == "" and name or ("%s(%s)"):format(name, settings))

@@ -17,10 +17,10 @@ local problems = require("tickwood.files.problems")
 local values = require("tickwood.files.values")
 blame.exempt()
 
-local getmetatable, rawget, type = getmetatable, rawget, type
+local getmetatable, type = getmetatable, type
 local unpack = table.unpack or unpack
 
-local NONE = {}
+local NONE, MOST_UNPACKED = {}, 100
 
 ---@class tickwood.Builder
 ---@field load tickwood.Load
@@ -30,6 +30,7 @@ local NONE = {}
 ---@field ready table<table, tickwood.Node[]> the children of an entry, if they were made first
 ---@field unshared integer counts the nodes that hold data of their own, and so are no models
 ---@field fresh integer counts the nodes that may not be shared
+---@field may_skip? boolean whether any node so far may be skipped
 ---@field bound table? the values of the current tree's parameters
 local Builder = {}
 Builder.__index = Builder
@@ -138,21 +139,46 @@ function Builder:modify(place, node, entry)
   return node
 end
 
+---Most entries are leaves that can be stamped, so that is tried first, and without a place.
+function Builder:nodes(entries, place)
+  -- A copy has the right size, where a list that grows is made again and again.
+  local nodes = #entries <= MOST_UNPACKED and { unpack(entries) } or {}
+  local sorts, built = self.sorts, self.built
+  local is_imported, may_stamp = self.load.is_imported, not self.bound
+  local where = not is_imported and problems.origin(place)
+  for index = 1, #entries do
+    local entry = entries[index]
+    local node = may_stamp and built[entry]
+    if
+      may_stamp
+      and not node
+      and (is_imported or type(entry) == "table" and not getmetatable(entry))
+      and not (entry.children or entry.tree)
+    then
+      node = sorts:stamp(entry, where or entry.where or problems.origin(place))
+      -- Any other leaf costs less to stamp again than to remember.
+      if entry.args and entry.leaf then
+        built[entry] = node
+      end
+    end
+    nodes[index] = node or self:node(entry, place, index)
+  end
+  return nodes
+end
+
 function Builder:children(place, spec)
   local listed, nodes = spec.children, self.ready[spec]
   if nodes then
     return nodes
+  elseif self.load.is_imported then
+    return self:nodes(limits.children(spec), place)
   elseif listed ~= nil and not values.is_list(listed) then
     self.load.problems:add(place, "children must be a list, got %s", values.show(listed))
     return {}
   elseif listed ~= nil and spec.child ~= nil or spec[1] ~= nil and (listed or spec.child) then
     self.load.problems:add(place, "its children are given in two ways; keep only `children`")
   end
-  nodes = {}
-  for index, child in ipairs(limits.children(spec)) do
-    nodes[index] = self:node(child, place, index)
-  end
-  return nodes
+  return self:nodes(limits.children(spec), place)
 end
 
 function Builder:subtree(place, spec)
@@ -255,42 +281,74 @@ end
 
 local function any_may_skip(nodes)
   for index = 1, #nodes do
-    if rawget(nodes[index], "may_skip") then
+    if nodes[index].may_skip then
       return true
     end
   end
   return false
 end
 
----Stamps the node from a model of its sort if there is one, and else makes it and perhaps keeps it.
-function Builder:stamp_or_make(spec, parent, index)
-  local load, listed = self.load, spec.children
-  local count = listed and type(listed) == "table" and #listed or 0
-  local sort, model = self.sorts:find(spec, count)
-  local place, children
-  if sort and (listed ~= nil or spec.child ~= nil) then
-    place = problems.step(load, parent, spec, index)
-    children = self:children(place, spec)
-    model = not any_may_skip(children) and #children == (listed and count or 1) and model or nil
+---Gives a node that was not stamped what stamping its parent takes for granted.
+function Builder:note(node)
+  self.may_skip = self.may_skip or node.may_skip
+  -- See tickwood.tree.cycles.
+  if not node.level and node.children ~= description.defaults.children then
+    node.level = 0
   end
-  if model then
-    return alike.stamp(model, spec, spec.where or parent.origin or parent, children)
-  end
-  place = place or problems.step(load, parent, spec, index)
-  local noted, unshared = load.problems.count, self.unshared
+  return node
+end
+
+---Makes a node in full, and perhaps keeps it as the model of its sort and of its shape.
+function Builder:make_model(spec, place, children, sort, shape)
+  local found, unshared = self.load.problems.count, self.unshared
   self.ready[spec] = children
   local node = self:make(spec, place)
   self.ready[spec] = nil
-  if
-    node
-    and sort
-    and spec.tree == nil
-    and noted == load.problems.count
-    and unshared == self.unshared
-  then
-    alike.keep(sort, node, children or NONE)
+  if node and shape and found == self.load.problems.count then
+    alike.keep(
+      self.sorts,
+      unshared == self.unshared and sort or nil,
+      shape,
+      spec,
+      node,
+      children or NONE
+    )
   end
-  return node or bt.Succeed(), true
+  return self:note(node or bt.Succeed())
+end
+
+function Builder:stamp_or_make(spec, parent, index)
+  local place, children = problems.step(self.load, parent, spec, index), nil
+  if spec.tree ~= nil or spec.states ~= nil then
+    return self:make_model(spec, place)
+  elseif spec.children ~= nil or spec.child ~= nil then
+    children = self:children(place, spec)
+    if self.may_skip and any_may_skip(children) then
+      return self:make_model(spec, place, children)
+    end
+  end
+  local node, sort, shape = self.sorts:stamp(spec, spec.where or problems.origin(parent), children)
+  return node or self:make_model(spec, place, children, sort, shape)
+end
+
+---The node that something other than a plain table stands for; or else nil and its entry.
+function Builder:unusual(entry, parent, index)
+  if type(entry) == "string" then
+    return nil, { leaf = entry }
+  elseif description.is_node(entry) then
+    return self:note(entry)
+  elseif description.is_callback(entry) then
+    return bt.Action(entry)
+  elseif values.is_object(entry) then
+    return nil, entry
+  end
+  local message = "a node must be an object or a leaf's name, got %s"
+  self.load.problems:add(
+    problems.step(self.load, parent, entry, index),
+    message,
+    values.show(entry)
+  )
+  return bt.Succeed()
 end
 
 ---@param entry any
@@ -298,34 +356,23 @@ end
 ---@param index? integer among its siblings
 ---@return tickwood.Node
 function Builder:node(entry, parent, index)
-  local spec, is_bound = entry, self.bound
-  local entry_type = type(entry)
-  if entry_type == "string" then
-    spec = { leaf = entry }
-  elseif entry_type ~= "table" or getmetatable(entry) then
-    if description.is_node(entry) then
-      return entry
-    elseif description.is_callback(entry) then
-      return bt.Action(entry)
-    elseif not values.is_object(entry) then
-      local message = "a node must be an object or a leaf's name, got %s"
-      self.load.problems:add(
-        problems.step(self.load, parent, entry, index),
-        message,
-        values.show(entry)
-      )
-      return bt.Succeed()
+  local spec = entry
+  if type(entry) ~= "table" or getmetatable(entry) then
+    local made
+    made, spec = self:unusual(entry, parent, index)
+    if made then
+      return made
     end
   end
-  if is_bound then
+  if self.bound then
     spec = self:filled(spec, problems.step(self.load, parent, entry, index))
+    return self:stamp_or_make(spec, parent, index)
   elseif self.built[entry] then
     return self.built[entry]
   end
   local fresh = self.fresh
-  local node, was_made = self:stamp_or_make(spec, parent, index)
-  -- A stamped leaf costs less to stamp again than to remember.
-  if not is_bound and self.fresh == fresh and (was_made or spec.children or spec.child) then
+  local node = self:stamp_or_make(spec, parent, index)
+  if self.fresh == fresh then
     self.built[entry] = node
   end
   return node
@@ -337,6 +384,8 @@ end
 ---@return tickwood.Node
 return function(load, root, place)
   local builder = { load = load, fill = params.filler(load), built = {}, fresh = 0 }
-  builder.sorts, builder.ready, builder.unshared = alike.new(load.is_imported), {}, 0
-  return control.settle(setmetatable(builder, Builder):node(root, place))
+  builder.sorts, builder.ready, builder.unshared = alike.new(load), {}, 0
+  local node = control.settle(setmetatable(builder, Builder):node(root, place))
+  -- The editor rewrites a root in place, so all its fields must be its own.
+  return node.model and description.copy(node) or node
 end

@@ -61,11 +61,12 @@ end
 ---@param file tickwood.Source
 ---@return any root
 ---@return string place
+---@return boolean? stands_alone whether the root uses no other tree
 return function(load, file)
   gather(load, file)
   local wanted, own = load.options.tree, values.keys(values.object(file.data.trees))
   if not wanted and values.given(file.data.root) ~= nil then
-    return file.data.root, file.name
+    return file.data.root, file.name, next(load.trees) == nil
   end
   wanted = wanted or #own == 1 and own[1] or nil
   if not load.trees[wanted] then

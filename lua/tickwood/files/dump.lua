@@ -216,8 +216,9 @@ function Writer:identity(place, entry, node)
     entry:put("leaf", self:data(place, self.names[node]))
     return node.name, #node.modifiers
   elseif origin then
+    local spec = description.entry(node)
     for _, field in ipairs(REMEMBERED) do
-      entry:put(field, self:data(place, (field == "title" and node or origin.spec)[field]))
+      entry:put(field, self:data(place, (field == "title" and node or spec)[field]))
     end
     return origin.name, origin.modifiers
   elseif node.method then

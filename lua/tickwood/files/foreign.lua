@@ -14,7 +14,7 @@ local foreign = {}
 ---@field skips boolean whether a child may answer SKIPPED
 ---@field setting tickwood.Setting
 ---@field place tickwood.Place
----@field problems tickwood.Problems
+---@field problems? tickwood.Problems
 local Use = {}
 Use.__index = Use
 foreign.Use = Use
@@ -25,7 +25,7 @@ foreign.Use = Use
 ---@param fallback any
 ---@return any fallback
 function Use:excuse(message, fallback)
-  if not self.setting.lenient then
+  if not (self.setting.lenient and self.problems) then
     error(message, 0)
   end
   self.problems:warn(self.place, "%s; with stubs it is taken as %s", message, tostring(fallback))
@@ -38,6 +38,9 @@ end
 ---@field build fun(use: tickwood.ForeignUse): tickwood.Node, boolean? true if the node is one that
 ---Tickwood's format can hold as it is
 ---@field properties? table<string, boolean> the `args` that it reads, if others only get a warning
+---@field ports? table<string, boolean> the same, if others are errors
+---@field vary? fun(use: tickwood.ForeignUse): any the `operand` or the `tick` that `build` would give
+---its node, if that is all that depends on the `args`; or nil. The use has no children and no place.
 ---@field internal? boolean made by the reader, so that a leaf of the same name does not replace it
 ---@field knows_skipped? boolean its children may answer SKIPPED
 

@@ -44,6 +44,7 @@ local files = { Template = leaves.Template, Input = ports.input, Output = ports.
 ---@field has_stubs? boolean
 ---@field entries? table<string, boolean> the keys that a script may assign before they are set
 ---@field enums table<string, any>
+---@field [tickwood.Dialect] function what compiles its scripts
 
 ---The state of one call of Read.
 ---@class tickwood.Load
@@ -54,6 +55,7 @@ local files = { Template = leaves.Template, Input = ports.input, Output = ports.
 ---@field trees table<any, {root: any, place: string, params: table?}>
 ---@field is_imported? boolean a reader made the entries, and gave each its `where`
 ---@field may_leave_unread? boolean all who see the data go through tickwood.files.values
+---@field has_unread? boolean some file has been left partly unread
 ---@field unknown table the names that `leaves` lacks: in order, and by name
 ---@field functions? table<string, function> placeholders for the unknown functions of expressions
 ---@field builtins? table the format's own names, for near matches
@@ -167,9 +169,11 @@ local function make(load, file)
   local format = format_of(load, file)
   check_dialect(load, file, format)
   load.is_imported = format ~= "tickwood"
-  local root, place = require(FORMATS[format].reader)(load, file)
+  local root, place, stands_alone = require(FORMATS[format].reader)(load, file)
   file.data, load.sources = nil, {}
-  limits.check(load, root, problems.step(load, place, root))
+  if not (stands_alone and file.is_small) then
+    limits.check(load, root, problems.step(load, place, root))
+  end
   return build(load, root, place), format, file.name
 end
 

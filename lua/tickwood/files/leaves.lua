@@ -111,8 +111,13 @@ local function takes_arguments(fn, spec)
   return declared[fn] > 3
 end
 
----Also tells whether the result holds a table of arguments, which the game's function may change.
-local function with_arguments(fn, spec)
+---The function for an entry. Also tells whether that holds a table of arguments, which the game's
+---function may change.
+---@param fn any
+---@param spec table
+---@return any callback
+---@return boolean is_private
+function leaves.with_arguments(fn, spec)
   if type(fn) ~= "function" or not (spec.output or takes_arguments(fn, spec)) then
     return fn, false
   elseif spec.ports then
@@ -127,13 +132,13 @@ local function with_arguments(fn, spec)
   end, true
 end
 
--- The kinds that are nothing but a function, and need no constructor's checks.
-local BARE = values.set("Action Do Condition")
+---The kinds that are nothing but a function, and need no constructor's checks.
+leaves.BARE = values.set("Action Do Condition")
 
 local function from_function(bound, spec)
   local kind = type(bound) == "table" and "Action" or spec.type or "Action"
-  local fn, is_private = with_arguments(bound, spec)
-  if type(fn) == "function" and BARE[kind] then
+  local fn, is_private = leaves.with_arguments(bound, spec)
+  if type(fn) == "function" and leaves.BARE[kind] then
     -- The fields that are still to come are named so that the table has room for them.
     local node = { kind = kind, tick = fn, name = spec.leaf, origin = nil, where = nil }
     return setmetatable(node, description.metatable), is_private

@@ -1,4 +1,5 @@
 -- The stated limits, and the count that enforces them before anything is expanded.
+local description = require("tickwood.tree.description")
 local problems = require("tickwood.files.problems")
 local values = require("tickwood.files.values")
 
@@ -53,7 +54,7 @@ end
 ---@param root_place tickwood.Place
 function limits.check(load, root, root_place)
   local trees, sizes, uses, heights, open, entered = load.trees, {}, {}, {}, {}, {}
-  local size, used = 0, 0
+  local size, used, is_imported = 0, 0, load.is_imported
   local measure
 
   local function refuse_cycle(name, place)
@@ -85,27 +86,28 @@ function limits.check(load, root, root_place)
   local function measure_children(spec, place, depth)
     size = size + 1
     check_room(place, (values.unread(spec.states or spec.children or spec)))
-    local height = 0
-    for index, child in ipairs(limits.children(spec)) do
-      local tall = 1
+    local children = limits.children(spec)
+    local count, height = #children, 0
+    for index = 1, count do
+      local child = children[index]
       -- Most nodes are leaves, which need no place.
       if
-        type(child) == "table"
+        (is_imported or type(child) == "table")
         and (
           child.children
           or child.child
           or child.tree
-          or child.states
-          or child[1]
-          or may_hold(child)
+          or not is_imported
+            and (child.states or child[1] or child.on_halt or child.trees or child.modifiers)
         )
       then
-        tall = measure(child, problems.step(load, place, child, index), depth + 1)
+        local tall = measure(child, problems.step(load, place, child, index), depth + 1)
+        height = tall > height and tall or height
       else
         size = size + 1
       end
-      height = tall > height and tall or height
     end
+    height = height == 0 and count > 0 and 1 or height
     return height + 1
   end
 
@@ -113,7 +115,7 @@ function limits.check(load, root, root_place)
   function measure(spec, place, depth)
     if depth > limits.DEPTH or #open > limits.DEPTH then
       load.problems:fatal(problems.origin(place), "%s", limits.TOO_DEEP)
-    elseif type(spec) ~= "table" or getmetatable(spec) and rawget(spec, "kind") then
+    elseif type(spec) ~= "table" or description.is_node(spec) then
       size = size + 1
       return 1
     elseif sizes[spec] then

@@ -4,8 +4,9 @@ local suggest = require("tickwood.base.suggest")
 
 local problems = {}
 
----A file, a file and line, or a step down to a node. Paths are only spelt out for errors.
----@alias tickwood.Place string|{parent: tickwood.Place, spec: any, index: integer?, origin: string}
+---A file, a file and line, an imported entry with its `where`, or a step down to a node, which is
+---`{parent, spec, index, origin}`. Places are only spelt out for errors.
+---@alias tickwood.Place string|table
 
 ---@class tickwood.Problems
 ---@field lines string[]
@@ -32,7 +33,7 @@ end
 ---@param place tickwood.Place
 ---@return string
 function problems.origin(place)
-  return type(place) == "string" and place or place.origin
+  return type(place) == "string" and place or place.origin or description.where(place)
 end
 
 ---The place of the node `spec`, which is child number `index` of `parent`.
@@ -42,7 +43,7 @@ end
 ---@param index? integer
 ---@return tickwood.Place
 function problems.step(load, parent, spec, index)
-  return load.is_imported and spec.where and description.where(spec)
+  return load.is_imported and spec.where and spec
     or { parent = parent, spec = spec, index = index, origin = problems.origin(parent) }
 end
 
@@ -59,11 +60,12 @@ end
 ---@return string
 function problems.spell(place)
   local steps = {}
-  while type(place) == "table" do
+  while type(place) == "table" and place.parent do
     table.insert(steps, 1, title(place.spec) .. (place.index and "[" .. place.index .. "]" or ""))
     place = place.parent
   end
-  return steps[1] and place .. ": " .. table.concat(steps, "/") or place
+  local origin = problems.origin(place)
+  return steps[1] and origin .. ": " .. table.concat(steps, "/") or origin
 end
 
 ---Near matches, as `suggest.hint` words them. A file with thousands of both names and faults gets

@@ -10,6 +10,7 @@ local source = {}
 ---@field directory string where its includes are looked for: "", or a path that ends in "/"
 ---@field syntax "json"|"xml"
 ---@field data any
+---@field is_small? boolean too short and shallow to pass a limit, unless a part is used twice
 
 local CHUNK = 1024 * 1024
 
@@ -63,8 +64,8 @@ function source.read(path)
   return #chunks == 1 and chunks[1] or table.concat(chunks)
 end
 
----Returns the syntax and the data; or nil, a message, and perhaps a line and a column.
-local function parse(name, bytes, may_leave_unread)
+---Returns the syntax, the data and how deep that nests; or nil, a message, and perhaps a line and a column.
+local function parse(load, name, bytes)
   if #bytes > limits.BYTES then
     return nil, "the file is larger than the limit of 64 MiB"
   end
@@ -85,10 +86,11 @@ local function parse(name, bytes, may_leave_unread)
   if not library then
     return nil, missing
   end
-  local span = may_leave_unread and #text >= source.unread.from and source.unread.span or nil
+  local span = load.may_leave_unread and #text >= source.unread.from and source.unread.span or nil
+  load.has_unread = load.has_unread or span and syntax == "json"
   local data, message, line, column = (library.read or library.parse)(text, span, name)
   if message == nil then
-    return syntax, (syntax == "xml" or type(data) == "table") and data or {}
+    return syntax, (syntax == "xml" or type(data) == "table") and data or {}, line
   elseif message:find("nested too deeply") then
     return nil, limits.TOO_DEEP, line
   elseif syntax == "xml" and encoding.stray_line(text) == line then
@@ -104,12 +106,14 @@ end
 ---@param bytes string
 ---@return tickwood.Source?
 function source.parse(load, name, directory, bytes)
-  local syntax, data, line, column = parse(name, bytes, load.may_leave_unread)
+  local syntax, data, number, column = parse(load, name, bytes)
   if not syntax then
-    load.problems:add(table.concat({ name, line, column }, ":"), "%s", data)
+    load.problems:add(table.concat({ name, number, column }, ":"), "%s", data)
     return nil
   end
-  return { name = name, directory = directory, syntax = syntax, data = data }
+  -- An element may stand for two nodes, one around the other, and takes at least four bytes.
+  local is_small = #bytes <= limits.NODES and 2 * number <= limits.DEPTH
+  return { name = name, directory = directory, syntax = syntax, data = data, is_small = is_small }
 end
 
 ---Where an included path may be, the likeliest first.

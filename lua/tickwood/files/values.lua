@@ -5,9 +5,21 @@ local values = {}
 
 local DEEPEST = 256
 
+local getmetatable, next, rawget, type = getmetatable, next, rawget, type
+
+-- The name of each metatable that has been met, or false.
+local MARKS = setmetatable({ [false] = false }, {
+  __mode = "k",
+  __index = function(marks, metatable)
+    if type(metatable) == "table" then
+      marks[metatable] = rawget(metatable, "__name") or false
+      return marks[metatable]
+    end
+  end,
+})
+
 local function mark_of(value)
-  local metatable = getmetatable(value)
-  return type(metatable) == "table" and rawget(metatable, "__name") or nil
+  return MARKS[getmetatable(value) or false]
 end
 
 -- A large file's lists and objects stay unread until they are needed, so that what no node uses
@@ -42,9 +54,10 @@ end
 ---@param value any
 ---@return any
 function values.given(value)
-  if type(value) == "table" then
+  local value_type = type(value)
+  if value_type == "table" then
     return open(value)
-  elseif values.is_null(value) then
+  elseif value_type == "userdata" and values.is_null(value) then
     return nil
   end
   return value
@@ -54,8 +67,12 @@ end
 ---@param value any
 ---@return boolean
 function values.is_list(value)
-  if type(value) ~= "table" or getmetatable(value) then
-    local mark = mark_of(value)
+  if type(value) ~= "table" then
+    return false
+  end
+  local metatable = getmetatable(value)
+  if metatable then
+    local mark = MARKS[metatable]
     return mark == "json.array"
       or mark == UNREAD and select(2, values.unread(value)) and open(value) ~= nil
   end
@@ -75,18 +92,19 @@ end
 function values.is_object(value)
   if type(value) ~= "table" then
     return false
-  elseif getmetatable(value) and select(2, values.unread(value)) == false then
-    open(value)
+  elseif getmetatable(value) then
+    return select(2, values.unread(value)) == false and open(value) ~= nil
   end
-  return not getmetatable(value) and type(value[1]) == "nil"
+  return not value[1] and value[1] == nil
 end
 
 ---Whether a value is a table of data, and not one with a metatable, such as an entity.
 ---@param value any
 ---@return boolean
 function values.is_data(value)
-  return type(value) == "table"
-    and (not getmetatable(open(value)) or mark_of(value) == "json.array")
+  local metatable = type(value) == "table" and (getmetatable(value) or nil)
+  local mark = metatable and MARKS[metatable]
+  return metatable == nil or mark == "json.array" or mark == UNREAD and open(value) ~= nil
 end
 
 ---Reads all of a value that a node will keep, since an unread part holds the whole file.
@@ -95,7 +113,7 @@ end
 ---@return any value
 function values.whole(value, depth)
   if values.is_data(value) and (depth or 0) <= DEEPEST then
-    for _, item in pairs(value) do
+    for _, item in next, value do
       if type(item) == "table" then
         values.whole(item, (depth or 0) + 1)
       end
@@ -122,8 +140,9 @@ function values.copy(value, depth)
     error("a value is nested deeper than the limit of 256 levels", 0)
   end
   local copy = {}
-  for key, item in pairs(value) do
-    local is_scalar = type(item) == "number" or type(item) == "string"
+  for key, item in next, value do
+    local item_type = type(item)
+    local is_scalar = item_type == "number" or item_type == "string"
     copy[key] = is_scalar and item or values.copy(item, (depth or 0) + 1)
   end
   return copy

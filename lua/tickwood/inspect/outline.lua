@@ -104,7 +104,7 @@ end
 -- An imported node's type and settings as its file has them. What it is made of, such as the
 -- closures of its scripts, would mean nothing to the file's author.
 local function as_imported(node)
-  local spec = node.origin and node.origin.spec or {}
+  local spec = description.entry(node) or {}
   local written = spec.type and spec.type:match("^%w+%.(.*)")
   if not written then
     local part = node.type and node.type:match("^import%.(.*)")

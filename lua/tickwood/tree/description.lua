@@ -12,6 +12,13 @@ description.metatable = {}
 ---caller's line would take longer than all the rest.
 description.is_loading = false
 
+local function fill(target, source)
+  for key, value in pairs(source) do
+    target[key] = value
+  end
+  return target
+end
+
 ---@param value any
 ---@return boolean
 function description.is_node(value)
@@ -79,26 +86,58 @@ function description.wrap(kind, callback)
   return node
 end
 
+---The entry of the file that a node was made from, if its `origin` has one.
+---@param node tickwood.Node
+---@return table?
+function description.entry(node)
+  local spec = node.origin and node.origin.spec
+  if spec and node.given then
+    spec = fill({}, spec)
+    spec[spec.ports and "ports" or "args"] = node.given
+  end
+  return spec
+end
+
+---All of a node's fields, its own and its model's, but for those about its program and its parents.
+local function fields_of(node)
+  local fields = fill(fill({}, node.model or {}), node)
+  if fields.given then
+    fields.origin = fill({}, node.origin)
+    fields.origin.spec, fields.given = description.entry(node), nil
+  end
+  fields.compiled, fields.stamps, fields.kept, fields.level, fields.model = nil, nil, nil, nil, nil
+  return fields
+end
+
 local EDITABLE = { "children", "modifiers", "states", "state_names", "transitions" }
 
 ---A node with lists of its own, and neither the original's program nor its agent.
 ---@param node tickwood.Node
 ---@return tickwood.Node
 function description.copy(node)
-  local copy = {}
-  for field, value in pairs(node) do
-    copy[field] = value
-  end
+  local copy = fields_of(node)
   for _, field in ipairs(EDITABLE) do
-    if node[field] then
-      copy[field] = {}
-      for key, item in pairs(node[field]) do
-        copy[field][key] = item
-      end
-    end
+    copy[field] = node[field] and fill({}, node[field])
   end
-  copy.compiled, copy.stamps, copy.kept, copy.level, copy.model = nil, nil, nil, nil, nil
   return setmetatable(copy, description.metatable)
+end
+
+---The metatable for nodes that read the fields they lack from a copy of this one, their `model`.
+---To `getmetatable` they are nodes like any other.
+---@param node tickwood.Node
+---@param varies boolean whether they may have an `operand`, a `key`, a `value` or a `tick` of their own
+---@return table metatable
+function description.inherit(node, varies)
+  local model, defaults = fields_of(node), description.defaults
+  model.title, model.line, model.file_id = nil, nil, nil
+  model.children, model.modifiers =
+    defaults.children, node.modifiers[1] and node.modifiers or defaults.modifiers
+  -- It is the level that becoming a child would give them; see tickwood.tree.cycles.
+  model.level, model.model = 0, model
+  local metatable =
+    fill({ __metatable = description.metatable, varies = varies }, description.metatable)
+  metatable.__index = setmetatable(model, description.metatable)
+  return metatable
 end
 
 ---How a message calls a node: `Selector "guard"`, or `Selector`.

@@ -71,6 +71,7 @@ programs.fault = fault
 ---of a loaded tree, which have no list of children.
 local function stamp_all(root, stamp)
   local pending, count, seen, is_faulty = { root }, 1, {}, false
+  local no_children, no_modifiers = description.defaults.children, description.defaults.modifiers
   while count > 0 do
     local node = pending[count]
     local children = node.modifiers[1] and description.below(node) or node.children
@@ -79,9 +80,10 @@ local function stamp_all(root, stamp)
       seen[node], is_faulty = true, is_faulty or fault(node) ~= nil
       put_stamp(node, stamp)
       for index = 1, #children do
-        if rawget(children[index], "children") or rawget(children[index], "modifiers") then
+        local child = children[index]
+        if child.children ~= no_children or child.modifiers ~= no_modifiers then
           count = count + 1
-          pending[count] = children[index]
+          pending[count] = child
         end
       end
     end

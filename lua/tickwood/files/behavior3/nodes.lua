@@ -65,13 +65,18 @@ nodes.Log = {
   end,
 }
 
+-- It ends only once the time has been passed, not reached.
+local function wait_seconds(use)
+  return math.max(0, property(use, "milliseconds", 0) / 1000 + control.INSTANT)
+end
+
 nodes.Wait = {
   min = 0,
   max = 0,
   build = function(use)
-    -- It ends only once the time has been passed, not reached.
-    return bt.Wait(math.max(0, property(use, "milliseconds", 0) / 1000 + control.INSTANT))
+    return bt.Wait(wait_seconds(use))
   end,
+  vary = wait_seconds,
 }
 
 local function decorator(name, build)

@@ -5,7 +5,7 @@ local nodes = require("tickwood.files.behavior3.nodes")
 local suggest = require("tickwood.base.suggest")
 local values = require("tickwood.files.values")
 
-local given = values.given
+local given, next, type = values.given, next, type
 
 local NONE = {}
 local TYPES = {}
@@ -88,10 +88,10 @@ end
 
 ---In Adobe's fork, "{{key}}" is one of the tree's.
 local function merge(merged, properties, tree)
-  if properties == nil or not values.is_object(properties) then
+  if not values.is_object(properties) then
     return merged
   end
-  for name, value in pairs(properties) do
+  for name, value in next, properties do
     local key = type(value) == "string" and value:match("^{{(.*)}}$")
     merged = merged or {}
     merged[name] = key and values.object(tree.data.properties)[key] or value
@@ -100,21 +100,21 @@ local function merge(merged, properties, tree)
 end
 
 ---The runtimes differ on two nodes.
-function Reader:builtin(spec, name)
+function Reader:in_dialect(spec, name)
   local dialect, args = self.load.options.dialect, spec.args
-  spec.type = TYPES[name]
   if name == "Limiter" and (dialect == "js" or dialect == "python") then
     spec.type, spec.args = "Sequencer", nil
   elseif name == "MaxTime" and dialect == "python" and args and values.number(args.maxTime) then
     args.maxTime = values.number(args.maxTime) * 1000
   end
+  return spec
 end
 
 function Reader:entry(tree, node, id, children)
-  local name, title = node.name, node.title
-  title = type(title) == "string" and title ~= "" and title ~= name and title or nil
-  local spec = { where = tree.place, file_id = id, children = children }
+  local name, title, args = node.name, node.title, nil
+  title = title and type(title) == "string" and title ~= "" and title ~= name and title or nil
   if self.trees[name] then
+    local spec = { where = tree.place, file_id = id, children = children }
     spec.tree, spec.name = self:use(self.trees[name]).tree, self.trees[name].title
     if children then
       self.load.problems:add(description.where(spec), "a node that runs a tree takes no children")
@@ -122,16 +122,19 @@ function Reader:entry(tree, node, id, children)
     return spec
   end
   -- Old exports keep some properties as `parameters`.
-  spec.args = merge(merge(nil, node.parameters, tree), node.properties, tree)
-  if TYPES[name] then
-    self:builtin(spec, name)
+  args = node.parameters and merge(args, node.parameters, tree) or nil
+  args = node.properties and merge(args, node.properties, tree) or args
+  local where, builtin = tree.place, TYPES[name]
+  if builtin then
+    local spec = { type = builtin, args = args, where = where, file_id = id, children = children }
     -- The stock titles, such as "Repeat <maxLoop>x", are patterns for the editor.
     spec.name = title and not title:find("<%w+>") and title or nil
-  else
-    spec.leaf, spec.title = name, title
-    if not children and (node.category or self.categories[name]) == "condition" then
-      spec.type = "Condition"
-    end
+    return self.load.options.dialect and self:in_dialect(spec, name) or spec
+  end
+  local spec =
+    { leaf = name, title = title, args = args, where = where, file_id = id, children = children }
+  if not children and (node.category or self.categories[name]) == "condition" then
+    spec.type = "Condition"
   end
   return spec
 end
@@ -144,10 +147,12 @@ function Reader:children(tree, node, id, depth)
   local problems, ids = self.load.problems, node.children
   if values.unread(ids) > limits.NODES then
     problems:fatal(tree.place, "%s", limits.TOO_LARGE)
-  elseif given(ids) ~= nil and not values.is_list(ids) then
-    problems:add(place_of(tree, id), "children must be a list of ids, got %s", values.show(ids))
   end
   ids = list_of(ids)
+  if ids == NONE and given(node.children) ~= nil then
+    local message = "children must be a list of ids, got %s"
+    problems:add(place_of(tree, id), message, values.show(node.children))
+  end
   ids = ids[1] and ids or { node.child ~= "" and given(node.child) or nil }
   local children = {}
   tree.entries[id] = false
@@ -158,8 +163,12 @@ function Reader:children(tree, node, id, depth)
 end
 
 function Reader:node(tree, id, depth)
-  id = type(id) == "number" and values.numeral(id) or id
-  local node, known = tree.nodes[id], tree.entries[id]
+  local node = tree.nodes[id]
+  if not node and type(id) == "number" then
+    id = values.numeral(id)
+    node = tree.nodes[id]
+  end
+  local known = tree.entries[id]
   self.count = self.count + 1
   if known then
     return known

@@ -34,6 +34,7 @@ local function declare(name, min, max, port_names, build)
     min = min,
     max = max,
     knows_skipped = true,
+    ports = known,
     build = function(use)
       for _, port in ipairs(has_other(use.args, known) and values.keys(use.args) or NONE) do
         if not known[port] then
@@ -202,7 +203,12 @@ local function loop(name, port, native, stop_on, spent)
       use.children,
       use.skips
     )
-  end)
+  end).vary = function(
+    use
+  )
+    local count = ports.convert.integer(use.args[port])
+    return count and count >= 0 and count < 2 ^ 31 and count
+  end
 end
 
 loop("Repeat", "num_cycles", function(count)
@@ -223,7 +229,12 @@ local function timer(name, children, port, native, zero)
     local node = adopt(native(known and seconds() or seconds), use.children)
     node.may_skip = use.skips or nil
     return node, known ~= nil and known > 0
-  end)
+  end).vary = function(
+    use
+  )
+    local milliseconds = values.number(use.args[port])
+    return milliseconds and milliseconds > 0 and milliseconds / 1000
+  end
 end
 
 timer("Timeout", 1, "msec", bt.Timeout, math.huge)
@@ -278,14 +289,18 @@ local function script(use, port, may_be_empty)
       { __index = setting }
     )
   end
-  local read, text = reader(use, port, "string")
+  local text, compiled = use.args[port], nil
+  if type(text) == "string" and text ~= "" and not ports.key(text) then
+    return compile.script(dialect, text, setting)
+  end
   local function compiled_from(code)
     local is_idle = code == "" and (may_be_empty or setting.lenient)
     return compile.script(dialect, is_idle and "true" or code, setting)
   end
-  local compiled = text and compiled_from(text)
-  if compiled then
-    return compiled
+  local read
+  read, text = reader(use, port, "string")
+  if text then
+    return compiled_from(text)
   end
   return function(bb)
     local current = read(bb)
@@ -340,22 +355,31 @@ on_update("WasEntryUpdated", 0, FAILURE)
 on_update("SkipUnlessUpdated", 1, SKIPPED)
 on_update("WaitValueUpdate", 1, RUNNING)
 
----`make` gives a function of the blackboard, and perhaps another kind to run it as.
+---`make` gives the leaf's function, and perhaps another kind to run it as.
 local function leaf(name, port_names, native, make)
   declare(name, 0, 0, port_names, function(use)
     local fn, other = make(use)
-    return (other or native)(function(_, bb)
-      return fn(bb)
-    end)
-  end)
+    return (other or native)(fn)
+  end).vary = function(
+    use
+  )
+    local fn, other = make(use)
+    return not other and fn
+  end
 end
 
 leaf("Script", "code", bt.Do, function(use)
-  return script(use, "code", true)
+  local run = script(use, "code", true)
+  return function(_, bb)
+    return run(bb)
+  end
 end)
 
 leaf("ScriptCondition", "code", bt.Condition, function(use)
-  return test(use, "code")
+  local evaluate = script(use, "code")
+  return function(_, bb)
+    return dialect.truth(evaluate(bb))
+  end
 end)
 
 leaf("SetBlackboard", "output_key value", bt.Do, function(use)
@@ -366,7 +390,7 @@ leaf("SetBlackboard", "output_key value", bt.Do, function(use)
   if port == nil then
     error("SetBlackboard needs the port value", 0)
   end
-  return function(bb)
+  return function(_, bb)
     local key, value = read_key(bb), ports.input(bb, port)
     if type(value) ~= "nil" then
       ports.set(bb, key, ports.like(ports.get(bb, key), value, key))
@@ -381,7 +405,7 @@ end)
 -- It removes only an entry of its own tree. Its `input` names a key that a SubTree has from outside.
 leaf("UnsetBlackboard", "key", bt.Do, function(use)
   local read_key, borrowed = reader(use, "key", "string"), use.input[1]
-  return function(bb)
+  return function(_, bb)
     local key = read_key(bb)
     if key ~= borrowed then
       ports.set(bb, key, nil)

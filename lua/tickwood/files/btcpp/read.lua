@@ -7,6 +7,7 @@ local subtrees = require("tickwood.files.btcpp.subtrees")
 local suggest = require("tickwood.base.suggest")
 local values = require("tickwood.files.values")
 
+local byte, find, next = string.byte, string.find, next
 local unpack = table.unpack or unpack
 
 local CATEGORIES = values.set("Action Condition Control Decorator SubTree SubTreePlus")
@@ -30,7 +31,8 @@ for name, definition in pairs(nodes) do
   end
 end
 
-local SCRIPTED = values.set("Script ScriptCondition Precondition")
+local SUBTREES = values.set("SubTree SubTreePlus")
+local NOTED = values.set("Script ScriptCondition Precondition UnsetBlackboard")
 local UNDERSCORE, NONE = ("_"):byte(), {}
 local MOST_OUTPUTS = 256
 
@@ -53,6 +55,7 @@ local MOST_OUTPUTS = 256
 ---@field pending tickwood.XmlTree[] the trees that are used, in the order met
 ---@field count integer of nodes
 ---@field ports integer
+---@field has_calls? boolean whether any tree uses one
 ---@field given table[] each node's ports
 ---@field scripted table[] the entries that have scripts
 ---@field scopes tickwood.XmlScope[]
@@ -229,20 +232,25 @@ end
 ---to editors.
 local function part_attributes(attributes, id, is_subtree)
   local scripts
-  for name, value in pairs(attributes) do
-    if name:byte() == UNDERSCORE then
+  local has_ports = false
+  for name, value in next, attributes do
+    if byte(name) == UNDERSCORE then
       attributes[name] = nil
       if SCRIPTS[name] and value:find("%S") and value ~= IDLE_SCRIPTS[name] then
         scripts = scripts or {}
         scripts[name] = value
       end
-    elseif
-      value == "=" and not (is_subtree or id == "SetBlackboard") or ports.is_own_name(value)
-    then
-      attributes[name] = "{" .. name .. "}"
+    else
+      has_ports = true
+      if
+        find(value, "=", 1, true)
+        and (value == "=" and not (is_subtree or id == "SetBlackboard") or ports.is_own_name(value))
+      then
+        attributes[name] = "{" .. name .. "}"
+      end
     end
   end
-  return next(attributes) and attributes, scripts
+  return has_ports and attributes or nil, scripts
 end
 
 function Reader:children(tree, number, stop)
@@ -260,7 +268,7 @@ end
 
 function Reader:note_builtin(tree, spec, id)
   local key = id == "UnsetBlackboard" and spec.args.key
-  if SCRIPTED[id] then
+  if id ~= "UnsetBlackboard" then
     self.scripted[#self.scripted + 1] = spec
   elseif key and tree.borrowed then
     spec.input = tree.borrowed[key] and { key }
@@ -270,52 +278,64 @@ function Reader:note_builtin(tree, spec, id)
   end
 end
 
+---The tree that an element calls: by a SubTree's ID, or by a name that means nothing else.
+function Reader:callee(tree, id, is_subtree, children)
+  local is_other = TYPES[tree.version][id]
+    or id == tree.id
+    or children
+    or rawget(self.load.leaves, id)
+  return (is_subtree or not is_other) and self.trees[id] or nil
+end
+
 ---Returns an element's entry, or nil if it is no node, and the number of the next.
 function Reader:node(tree, number)
   local file = tree.file
   local tag, line, after, id, name, given = file.data:element(number)
   if METADATA[tag] then
     return nil, after
+  elseif not CATEGORIES[tag] then
+    id = tag
   end
-  local where, category, scripts = file.name, CATEGORIES[tag] and tag, nil
-  local children = after > number + 1 and self:children(tree, number + 1, after) or nil
-  id, name = not category and tag or id, name ~= "" and name or nil
-  local is_subtree, builtin = tag == "SubTree" or tag == "SubTreePlus", TYPES[tree.version][id]
-  local callee = self.trees[id] ---@type tickwood.XmlTree?
-  if
-    callee
-    and not is_subtree
-    and (builtin or id == tree.id or children or rawget(self.load.leaves, id))
-  then
-    callee = nil
+  local where, is_subtree = file.name, SUBTREES[tag]
+  local children, callee, scripts, spec
+  if after > number + 1 then
+    children = self:children(tree, number + 1, after)
+  end
+  if self.trees[id] then
+    callee = self:callee(tree, id, is_subtree, children)
   end
   if given then
     given, scripts = part_attributes(given, id, is_subtree or callee)
     self.given[#self.given + 1] = given
   end
-  local spec
-  if not id then
-    self.load.problems:add(where .. ":" .. line, "<%s> needs an ID", tag)
-    spec = { type = "Sequencer", children = children, where = where, line = line }
-  elseif callee then
-    spec = subtrees.call(self, tree, number, callee, given or {})
+  if name == "" then
+    name = nil
+  end
+  local builtin = TYPES[tree.version][id]
+  if callee then
+    spec, self.has_calls = subtrees.call(self, tree, number, callee, given or {}), true
     spec.name, spec.where, spec.line = name or spec.name, where, line
     if children then
       local message = "a SubTree takes no children; put them in its <BehaviorTree>"
       self.load.problems:add(where .. ":" .. line, message)
     end
   elseif builtin and not is_subtree then
-    spec = { type = builtin, name = name, where = where, line = line }
-    spec.args, spec.children = given, children
-    if given then
+    spec =
+      { type = builtin, name = name, where = where, line = line, args = given, children = children }
+    if given and NOTED[id] then
       self:note_builtin(tree, spec, id)
     end
-  else
-    spec = { leaf = id, name = name, where = where, line = line }
-    spec.ports, spec.children = given, children
-    if not children and (category or (self.models[id] or NONE).tag) == "Condition" then
+  elseif id then
+    spec =
+      { leaf = id, name = name, where = where, line = line, ports = given, children = children }
+    if
+      (CATEGORIES[tag] and tag or (self.models[id] or NONE).tag) == "Condition" and not children
+    then
       spec.type = "Condition"
     end
+  else
+    self.load.problems:add(where .. ":" .. line, "<%s> needs an ID", tag)
+    spec = { type = "Sequencer", children = children, where = where, line = line }
   end
   if scripts then
     spec = { type = "btcpp.Conditions", args = scripts, child = spec, where = where, line = line }
@@ -374,14 +394,16 @@ end
 function Reader:note_entries()
   local entries
   for _, spec in ipairs(self.scripted) do
-    local assigned = {}
-    for _, script in pairs(spec.args) do
-      for key, bare in script:gmatch("%f[%w_@](@?([%a_][%w_]*))%s*=[^=]") do
-        entries = entries or self:port_keys()
-        assigned[key] = entries[bare]
+    local assigned
+    for _, script in next, spec.args do
+      if find(script, "=", 1, true) then
+        for key, bare in script:gmatch("%f[%w_@](@?([%a_][%w_]*))%s*=[^=]") do
+          entries, assigned = entries or self:port_keys(), assigned or {}
+          assigned[key] = entries[bare]
+        end
       end
     end
-    local keys = values.keys(assigned)
+    local keys = assigned and values.keys(assigned) or NONE
     spec.output = keys[1] and { unpack(keys, 1, math.min(#keys, MOST_OUTPUTS)) }
   end
 end
@@ -390,6 +412,7 @@ end
 ---@param file tickwood.Source
 ---@return any root
 ---@return string place
+---@return boolean? stands_alone whether the root uses no other tree
 return function(load, file)
   local reader = { load = load, count = 0, ports = 0, files = {}, trees = {}, models = {} }
   reader.pending, reader.given, reader.scripted, reader.scopes = {}, {}, {}, {}
@@ -407,5 +430,5 @@ return function(load, file)
   for _, each in ipairs(reader.files) do
     each.data:close()
   end
-  return root, file.name
+  return root, file.name, main.file == file and not reader.has_calls
 end

@@ -17,9 +17,9 @@ local adopt = foreign.adopt
 ---@type table<string, tickwood.ForeignType>
 local nodes = {}
 
-local function declare(names, min, max, build)
+local function declare(names, min, max, build, vary)
   for name in names:gmatch("%S+") do
-    nodes[name] = { min = min, max = max, build = build }
+    nodes[name] = { min = min, max = max, build = build, vary = vary }
   end
 end
 
@@ -233,8 +233,13 @@ local function timer(native)
   end
 end
 
-declare("Wait", 0, 0, timer(bt.Wait))
-declare("Timeout", 1, 1, timer(bt.Timeout))
+local function fixed_time(use)
+  local time = not (use.input[1] or use.args.random) and values.number(use.args.time)
+  return time and time > 0 and time
+end
+
+declare("Wait", 0, 0, timer(bt.Wait), fixed_time)
+declare("Timeout", 1, 1, timer(bt.Timeout), fixed_time)
 
 local WaitForCount = control.define("WaitForCount", function(node, count, bb)
   local waited = node.state or 0
@@ -309,29 +314,39 @@ declare("JustFailure", 0, 0, function()
 end)
 
 for name, make in pairs(data) do
-  declare(name, 0, 0, function(use)
+  local function callback(use)
     local fn, input, output = make(use), use.input, use.output
-    return bt.Action(function(_, bb)
+    return function(_, bb)
       return variables.finish(bb, output, fn(bb, variables.read(bb, input, 1)))
-    end)
-  end)
+    end
+  end
+  declare(name, 0, 0, function(use)
+    return bt.Action(callback(use))
+  end, callback)
 end
 
-local interpreted_check = nodes.Check.build
+local interpreted_check = nodes.Check.vary
 
--- The engine's expressions are Lua's too, and faster, but they never excuse an unset key.
-declare("Check", 0, 0, function(use)
+-- The engine's expressions are Lua's too, and faster, but they never excuse an unset key. It also
+-- has functions and a few words of its own, which behavior3lua lacks.
+local function check_of(use)
   local text = use.args.value
   local is_native = use.family == "b3lua"
     and not use.setting.lenient
     and not use.output[1]
     and type(text) == "string"
+  if is_native and text:find("^[%w_ <>=~+*-]*$") and core.check_expression(text) then
+    return text
+  end
+  local fn = interpreted_check(use)
   local syntax = is_native and not text:find("%z") and core.parse_expression(text)
-  -- The engine also has functions and a few words of its own, which behavior3lua lacks.
-  local is_plain = syntax and not syntax.sees_game
-  local node = not (is_plain and text:find("^[%w_ <>=~+*-]*$")) and interpreted_check(use)
-  return is_plain and bt.Check(text) or node
-end)
+  return syntax and not syntax.sees_game and text or fn
+end
+
+declare("Check", 0, 0, function(use)
+  local check = check_of(use)
+  return type(check) == "string" and bt.Check(check) or bt.Action(check)
+end, check_of)
 
 -- stylua: ignore
 local PROPERTIES = {

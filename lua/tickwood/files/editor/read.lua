@@ -7,7 +7,7 @@ local parse = require("tickwood.files.script.parse")
 local source = require("tickwood.files.source")
 local values = require("tickwood.files.values")
 
-local given = values.given
+local given, next, type = values.given, next, type
 
 local GRAMMARS = {
   b3lua = require("tickwood.files.script.lua").grammar,
@@ -61,12 +61,12 @@ local function overridden(node, scope)
 end
 
 local function keys_of(list)
-  if not values.is_list(list) then
-    return given(list)
+  if list == nil or not values.is_list(list) then
+    return list and given(list)
   end
   local keys, is_used = {}, false
-  for index, key in ipairs(list) do
-    keys[index] = given(key) or ""
+  for index = 1, #list do
+    keys[index] = given(list[index]) or ""
     is_used = is_used or keys[index] ~= ""
   end
   return is_used and keys or nil
@@ -80,11 +80,12 @@ end
 function Reader:vote(node, args)
   local name, votes = node.name, self.votes
   if (name == "Check" or name == "Calculate") and type(args.value) == "string" then
-    local has_voted = self.expressions[args.value] or is_common(args.value)
-    for family, grammar in pairs(has_voted and NONE or GRAMMARS) do
-      votes[family] = votes[family] - (pcall(parse, grammar, args.value) and 0 or limits.NODES)
+    if not (self.expressions[args.value] or is_common(args.value)) then
+      for family, grammar in pairs(GRAMMARS) do
+        votes[family] = votes[family] - (pcall(parse, grammar, args.value) and 0 or limits.NODES)
+      end
+      self.expressions[args.value] = true
     end
-    self.expressions[args.value] = true
   elseif ONLY_IN.b3lua[name] or ONLY_IN.b3ts[name] then
     local family = ONLY_IN.b3lua[name] and "b3lua" or "b3ts"
     votes[family] = votes[family] + 1
@@ -152,8 +153,8 @@ function Reader:adapt(spec, children)
     spec.args.handler = #self.handlers
   end
   -- The runtimes never reach the children that a node has no use for.
-  for index = #children, math.min(nodes[name].max, #children) + 1, -1 do
-    children[index] = nil
+  while #children > nodes[name].max do
+    children[#children] = nil
   end
   return children
 end
@@ -174,28 +175,39 @@ function Reader:node(node, file, scope, depth)
   end
   node = scope.outer and overridden(node, scope) or node
   local id, name, listed, path = node.id, node.name, node.children, node.path
-  name = type(name) == "string" and name or nil
-  local spec = { leaf = name, where = file.name, file_id = id }
-  if type(id) ~= "number" and type(id) ~= "string" then
+  local builtin, id_type = nodes[name], type(id)
+  name = (builtin or type(name) == "string") and name or nil
+  -- The fields that are still to come are named so that the table has room for them.
+  local spec = { leaf = name, where = file.name, file_id = id, type = nil, args = nil }
+  if id_type ~= "number" and id_type ~= "string" then
     spec.where, spec.file_id = file.name .. ": node " .. (name or "?"), nil
   end
   if node.disabled == true and depth > 1 then
     return nil
-  elseif type(path) == "string" and path ~= "" and not (values.is_list(listed) and listed[1]) then
+  elseif
+    path
+    and type(path) == "string"
+    and path ~= ""
+    and not (values.is_list(listed) and listed[1])
+  then
     return self:subtree(node, description.where(spec), file, scope, depth) or { type = "Succeed" }
   elseif not name then
     load.problems:add(description.where(spec), "it has no name")
     return { type = "Succeed" }
   end
-  local args = node.args and values.object(node.args) or NONE
-  local children = listed and self:children(listed, spec, file, scope, depth) or NONE
-  if next(args) or node.input or node.output then
-    spec.args, spec.input, spec.output =
-      next(args) and args, keys_of(node.input), keys_of(node.output)
+  local args = node.args
+  if args and values.is_object(args) and next(args) then
+    spec.args = args
+  else
+    args = NONE
   end
+  if node.input ~= nil or node.output ~= nil then
+    spec.input, spec.output = keys_of(node.input), keys_of(node.output)
+  end
+  local children = listed and self:children(listed, spec, file, scope, depth) or NONE
   -- behavior3lua has no Listen, so one without an event is a game's own.
-  local is_builtin = nodes[name]
-    and not nodes[name].internal
+  local is_builtin = builtin
+    and not builtin.internal
     and not (name == "Listen" and args.event == nil)
   if is_builtin and rawget(load.leaves, name) == nil then
     self:vote(node, args)
@@ -245,8 +257,11 @@ return function(load, file)
   local family = dialect and "b3" .. dialect
     or reader.votes.b3ts > reader.votes.b3lua and "b3ts"
     or "b3lua"
-  for _, spec in ipairs(reader.builtins) do
-    spec.type = family .. "." .. spec.type
+  local types = {}
+  for index = 1, #reader.builtins do
+    local spec = reader.builtins[index]
+    types[spec.type] = types[spec.type] or family .. "." .. spec.type
+    spec.type = types[spec.type]
   end
   return root, file.name
 end

@@ -63,45 +63,71 @@ function compile.short_circuit(decisive)
   end
 end
 
+---Makes the scripts that apply one operator. They share its upvalues, which are half their memory.
+local function applier(apply, setting)
+  local make = {}
+  function make.unary(operand)
+    return function(bb)
+      return apply(operand(bb), setting)
+    end
+  end
+  function make.binary(left, right)
+    return function(bb)
+      return apply(left(bb), right(bb), setting)
+    end
+  end
+  function make.with_constant(left, constant)
+    return function(bb)
+      return apply(left(bb), constant, setting)
+    end
+  end
+  return make
+end
+
+---Gives the function that compiles a piece of syntax. All its scripts share their readers of keys.
+local function compiler(dialect, setting)
+  local readers, appliers = {}, {}
+  local function descend(syntax)
+    local op, left, right = syntax.op, syntax[1], syntax[2]
+    local form = dialect.forms[op] or FORMS[op]
+    if op == "value" then
+      syntax.script = syntax.script or form(syntax)
+      return syntax.script
+    elseif form then
+      return form(syntax, descend, setting, dialect)
+    elseif op == "name" then
+      readers[syntax.value] = readers[syntax.value] or dialect.read(syntax.value, setting)
+      return readers[syntax.value]
+    end
+    local apply = (right and dialect.binary or dialect.unary)[op]
+    local make = appliers[apply] or applier(apply, setting)
+    appliers[apply] = make
+    if not right then
+      return make.unary(descend(left))
+    elseif right.op == "value" then
+      return make.with_constant(descend(left), right.value)
+    end
+    return make.binary(descend(left), descend(right))
+  end
+  return descend
+end
+
 ---Raises if the text is not an expression of the dialect.
 ---@param dialect tickwood.Dialect
 ---@param text string
 ---@param setting tickwood.Setting
 ---@return tickwood.Script
 function compile.script(dialect, text, setting)
-  local descend
-  local function make(syntax)
-    local form = dialect.forms[syntax.op] or FORMS[syntax.op]
-    if form then
-      return form(syntax, descend, setting, dialect)
-    elseif syntax.op == "name" then
-      return dialect.read(syntax.value, setting)
-    end
-    local left, right = descend(syntax[1]), syntax[2] and descend(syntax[2])
-    if right then
-      local apply = dialect.binary[syntax.op]
-      return function(bb)
-        return apply(left(bb), right(bb), setting)
-      end
-    end
-    local apply = dialect.unary[syntax.op]
-    return function(bb)
-      return apply(left(bb), setting)
-    end
-  end
-  -- A word that a statement repeats is one piece of syntax, and a statement that is repeated is
-  -- compiled once.
-  function descend(syntax)
-    local script = syntax.script or make(syntax)
-    syntax.script = syntax.height == 1 and script or nil
-    return script
-  end
-  local statements, by_source = {}, {}
-  parse(dialect.grammar, text, function(statement, source)
+  local descend = rawget(setting, dialect) or compiler(dialect, setting)
+  local statements, by_source
+  setting[dialect] = descend
+  -- A statement that is repeated is compiled once.
+  local only = parse(dialect.grammar, text, function(statement, source)
+    statements, by_source = statements or {}, by_source or {}
     by_source[source] = by_source[source] or descend(statement)
     statements[#statements + 1] = by_source[source]
   end)
-  return statements[2] and in_turn(statements) or statements[1]
+  return only and descend(only) or statements[2] and in_turn(statements) or statements[1]
 end
 
 ---Binding powers from groups of operators, the loosest first.

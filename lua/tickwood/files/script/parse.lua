@@ -26,6 +26,12 @@ local values = require("tickwood.files.values")
 
 local ESCAPES = { n = "\n", t = "\t", r = "\r", ["\\"] = "\\", ['"'] = '"', ["'"] = "'" }
 
+local byte, match, sub = string.byte, string.match, string.sub
+local SPACE, BACKSLASH = byte(" \\", 1, 2)
+local DEPTH = limits.DEPTH
+-- In a text longer than this, the words that a statement repeats are one piece of syntax.
+local LONG = 200
+
 local Parser = {}
 Parser.__index = Parser
 
@@ -49,7 +55,11 @@ end
 
 function Parser:scan_number()
   local text, at = self.text, self.start
-  local after = text:match("^0[xX]%x+()", at)
+  local digits, after = match(text, "^(%d+)%f[^%w.]()", at)
+  if digits then
+    return tonumber(digits), after
+  end
+  after = text:match("^0[xX]%x+()", at)
   if not after then
     after = text:match("^%d*()", at)
     after = not text:find("^%.%.", after) and text:match("^%.%d*()", after) or after
@@ -58,18 +68,62 @@ function Parser:scan_number()
   return tonumber(text:sub(at, after - 1)), after
 end
 
+-- What each byte begins in a grammar: "space", "name", "number", "string", or a list of the
+-- operators of several bytes, the longest first, with the byte's own symbol as `single`.
+local BEGINNINGS = setmetatable({}, {
+  __index = function(all, grammar)
+    local begins = {}
+    for code = 0, 255 do
+      local first = string.char(code)
+      begins[code] = first:find("%s") and "space"
+        or first:find(grammar.name) and "name"
+        or first:find("%d") and "number"
+        or first:find("['\"]") and "string"
+        or { single = first }
+    end
+    for length = 3, 2, -1 do
+      for symbol in pairs(grammar.binary) do
+        if #symbol == length and begins[byte(symbol)] ~= "name" then
+          table.insert(begins[byte(symbol)], symbol)
+        end
+      end
+    end
+    all[grammar] = begins
+    return begins
+  end,
+})
+
+function Parser:scan_symbol(symbols, following)
+  local text, at = self.text, self.start
+  if symbols.single == "." and self.begins[following] == "number" then
+    self.token, self.value, self.after = "value", self:scan_number()
+    return
+  end
+  local token = symbols.single
+  for index = 1, self.begins[following] == "space" and 0 or #symbols do
+    if sub(text, at, at + #symbols[index] - 1) == symbols[index] then
+      token = symbols[index]
+      break
+    end
+  end
+  self.token, self.after = token, at + #token
+end
+
 ---Moves to the next token: `token` is its symbol, "value", "name" or "end", and `value` its content.
 function Parser:advance()
-  local text, grammar = self.text, self.grammar
-  local at = text:find("%S", self.after) or #text + 1
-  while grammar.continuations and text:find("^\\[\r\n]", at) do
-    at = text:find("%S", at + 1) or #text + 1
+  local text, grammar, at = self.text, self.grammar, self.after
+  if at > #text then
+    self.start, self.token = at, "end"
+    return
   end
+  local first, second, third = byte(text, at, at + 2)
+  if first == SPACE then
+    at, first, second = at + 1, second, third
+  end
+  local begins = self.begins[first]
   self.start = at
-  local word, first = text:match(grammar.name, at), text:sub(at, at)
-  if first == "" then
-    self.token = "end"
-  elseif word then
+  if begins == "name" then
+    local word = match(text, grammar.name, at)
     local constant = grammar.constants[word]
     self.after, self.token, self.value = at + #word, "name", word
     if constant then
@@ -77,17 +131,18 @@ function Parser:advance()
     elseif grammar.binary[word] or grammar.unary[word] then
       self.token = word
     end
-  elseif text:find("^%.?%d", at) then
+  elseif begins == "number" then
     self.token, self.value, self.after = "value", self:scan_number()
-  elseif first == "'" or first == '"' then
-    self.token, self.value, self.after = "value", self:scan_string(first)
+  elseif begins == "string" then
+    self.token, self.value, self.after = "value", self:scan_string(string.char(first))
+  elseif begins == "space" or not first then
+    self.after = text:find("%S", at) or #text + 1
+    return self:advance()
+  elseif first == BACKSLASH and grammar.continuations and text:find("^[\r\n]", at + 1) then
+    self.after = at + 1
+    return self:advance()
   else
-    self.token = first
-    for length = 2, 3 do
-      local symbol = text:sub(at, at + length - 1)
-      self.token = grammar.binary[symbol] and symbol or self.token
-    end
-    self.after = at + #self.token
+    self:scan_symbol(begins, second)
   end
 end
 
@@ -110,17 +165,18 @@ function Parser:expect(token)
 end
 
 function Parser:check_depth(depth)
-  if depth > limits.DEPTH then
+  if depth > DEPTH then
     self:fail("the expression is deeper than the limit of 256")
   end
 end
 
 function Parser:join(syntax)
-  syntax.height = 1
-  for _, part in ipairs(syntax) do
-    syntax.height = math.max(syntax.height, part.height + 1)
+  local height = 0
+  for index = 1, #syntax do
+    height = syntax[index].height > height and syntax[index].height or height
   end
-  self:check_depth(syntax.height)
+  syntax.height = height + 1
+  self:check_depth(height + 1)
   return syntax
 end
 
@@ -152,26 +208,36 @@ function Parser:suffixes(syntax, depth)
   return syntax
 end
 
+function Parser:word()
+  local syntax, words = { op = self.token, value = self.value, height = 1 }, self.words
+  if words then
+    local word = sub(self.text, self.start, self.after - 1)
+    syntax = words[word] or syntax
+    words[word] = syntax
+  end
+  self:advance()
+  return syntax
+end
+
 function Parser:operand(depth)
-  local token, value = self.token, self.value
-  if self.grammar.unary[token] then
+  local token, syntax = self.token, nil
+  if token == "value" or token == "name" then
+    syntax = self:word()
+  elseif self.grammar.unary[token] then
     self:advance()
     return self:join({ op = token, self:expression(self.grammar.unary[token], depth) })
   elseif self:accept("(") then
-    local inner = self:expression(0, depth)
+    syntax = self:expression(0, depth)
     self:expect(")")
-    return self:suffixes(inner, depth)
-  elseif token ~= "value" and token ~= "name" then
+  else
     self:unexpected("a value")
   end
-  local word = self.text:sub(self.start, self.after - 1)
-  self.words[word] = self.words[word] or { op = token, value = value, height = 1 }
-  self:advance()
-  return self:suffixes(self.words[word], depth)
+  return self.grammar.suffixes and self:suffixes(syntax, depth) or syntax
 end
 
+---Goes on from a comparison that another follows.
 function Parser:chain(first, power, depth)
-  local chain = { op = "chain", value = {}, first }
+  local chain = { op = "chain", value = { first.op }, first[1], first[2] }
   while self.grammar.chained[self.token] do
     chain.value[#chain] = self.token
     self:advance()
@@ -184,42 +250,50 @@ end
 function Parser:expression(least, depth)
   local grammar = self.grammar
   depth = depth + 1
-  self:check_depth(depth)
+  if depth > DEPTH then
+    self:check_depth(depth)
+  end
   local left = self:operand(depth)
   while true do
     local op = self.token
     local power = op == "?" and grammar.ternary or grammar.binary[op]
     if not power or power <= least then
       return left
-    elseif grammar.chained and grammar.chained[op] then
-      left = self:chain(left, power, depth)
-    elseif self:accept("?") then
+    end
+    self:advance()
+    if op == "?" then
       local chosen = self:expression(0, depth)
       self:expect(":")
       left = self:join({ op = "?", left, chosen, self:expression(power - 1, depth) })
     else
-      self:advance()
-      left = self:join({
-        op = op,
-        left,
-        self:expression(grammar.right[op] and power - 1 or power, depth),
-      })
+      local right = self:expression(grammar.right[op] and power - 1 or power, depth)
+      left = self:join({ op = op, height = 0, left, right })
+      if grammar.chained and grammar.chained[op] and grammar.chained[self.token] then
+        left = self:chain(left, power, depth)
+      end
     end
   end
 end
 
----Gives `visit` each statement and its text, one at a time so that a long script is never all held
----as syntax. Raises with the column if the text is not an expression of the grammar.
+---Gives `visit` each statement, one at a time so that a long script is never all held as syntax;
+---or returns it instead, if it is the only one. Raises with the column if the text is not an
+---expression of the grammar.
 ---@param grammar tickwood.Grammar
 ---@param text string
 ---@param visit? fun(statement: tickwood.ScriptSyntax, source: string)
+---@return tickwood.ScriptSyntax?
 return function(grammar, text, visit)
-  local parser = setmetatable({ grammar = grammar, text = text, after = 1 }, Parser)
-  parser:advance()
+  local parser =
+    { grammar = grammar, text = text, begins = BEGINNINGS[grammar], after = 1, start = 1 }
+  setmetatable(parser, Parser):advance()
+  local first = parser.start
   repeat
     local start = parser.start
-    parser.words = {}
+    parser.words = #text > LONG and {} or nil
     local statement = parser:expression(0, 0)
+    if parser.token == "end" and start == first then
+      return statement
+    end
     local source, is_parted = text:sub(start, parser.start - 1), false
     while grammar.statements and parser:accept(";") do
       is_parted = true
@@ -232,4 +306,5 @@ return function(grammar, text, visit)
       visit(statement, source)
     end
   until parser.token == "end"
+  return nil
 end
