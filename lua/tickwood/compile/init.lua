@@ -43,7 +43,7 @@ local LOOP = {
   member = "i",
   board = "boards[i]",
   state = "states[i]",
-  finish = dialect.has_goto and "if marks[i] == %s then goto done end at = %s goto changed"
+  finish = dialect.has_goto and "if marks[i] ~= %s then at = %s goto changed end goto done"
     or "at = marks[i] ~= %s and %s",
   head = [[
 return function(first, last, dt, marks, actors, boards, states)
