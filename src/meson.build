@@ -51,6 +51,7 @@ engine_sources = files(
   'save/quick_load.c',
   'save/read.c',
   'save/restore.c',
+  'save/restore_events.c',
   'save/restore_turns.c',
   'save/stand_in.c',
   'save/text.c',

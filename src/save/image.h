@@ -14,6 +14,7 @@ typedef struct twi_saved_item {
     twi_string *name;
     tw_value value;
     twi_event_stage stage;
+    uint32_t broadcasts_before;
 } twi_saved_item;
 
 typedef struct twi_saved_board {
@@ -45,6 +46,7 @@ typedef struct twi_saved_state {
 typedef struct twi_saved_agent {
     const twi_string *name; /* may be NULL */
     uint32_t board, flags, event_count;
+    uint32_t untaken_count; /* the last so many of its world's events wait for it */
     twi_time now, lag, owed;
     int64_t interval, due, early;
     uint64_t random;
@@ -79,6 +81,9 @@ typedef struct twi_image {
     uint32_t board, next_turn;
     twi_time now, settled;
     uint64_t frames, spawned, seed, spread;
+    twi_saved_item *events;
+    twi_broadcast **broadcasts; /* one for each of those; each has a reference, or is NULL */
+    uint32_t event_count;
 } twi_image;
 
 /* read.c. Fails with TW_BAD_SAVE or TW_NO_MEMORY. Free the image either way. */
@@ -110,5 +115,14 @@ tw_result twi_make_stand_in(const tw_host *host, twi_saved_tree *saved);
  * False if out of memory. The second drops whatever has not been moved in. */
 bool twi_image_prepare(twi_image *image);
 void twi_image_drop_prepared(twi_image *image);
+
+/* restore_events.c. The first is false if out of memory. The second is for a world whose saved
+ * agents have been moved in; it is false if any other agent lost events, for lack of memory. */
+bool twi_prepare_broadcasts(twi_image *image, tw_world *world);
+bool twi_restore_broadcasts(const twi_image *image, const tw_world *world);
+
+static inline tw_value twi_decoded_value(const twi_image *image, tw_value value) {
+    return value.type == TW_OBJECT ? image->objects[value.as.integer].decoded : value;
+}
 
 #endif

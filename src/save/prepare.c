@@ -3,16 +3,13 @@
 #include "reload/matching.h"
 #include "save/image.h"
 #include "save/wire.h"
+#include "walk/broadcast.h"
 
 typedef struct preparer {
     twi_image *image;
     twi_map known; /* a live tree and a saved tree's number, to their place in `matchings` */
     twi_matching **matchings;
 } preparer;
-
-static tw_value decoded_value(const twi_image *image, tw_value value) {
-    return value.type == TW_OBJECT ? image->objects[value.as.integer].decoded : value;
-}
 
 static bool prepare_saved_board(const twi_image *image, twi_saved_board *saved) {
     tw_board *board = saved->live;
@@ -22,7 +19,7 @@ static bool prepare_saved_board(const twi_image *image, twi_saved_board *saved) 
     uint32_t entries = 0;
     for (; saved->held < saved->count; saved->held++) {
         twi_saved_item *item = &saved->items[saved->held];
-        item->value = decoded_value(image, item->value);
+        item->value = twi_decoded_value(image, item->value);
         if (!twi_hold(board->host, (tw_owner){.board = board}, &item->value)) return false;
         entries += twi_layout_find(layout, twi_string_key(item->name)) == TWI_NO_SLOT;
     }
@@ -62,7 +59,7 @@ static bool fill_inner_scopes(const twi_image *image, const twi_matching *matchi
         uint32_t to = matching->links[node].to;
         for (uint32_t i = 0; to != TW_NO_NODE && i < scope->count; i++) {
             tw_board *board = inner->boards[inner->tree->nodes[to].detail->inner_scope];
-            tw_value value = decoded_value(image, scope->items[i].value);
+            tw_value value = twi_decoded_value(image, scope->items[i].value);
             if (tw_board_set(board, twi_string_key(scope->items[i].name), value, NULL))
                 return false;
         }
@@ -110,7 +107,7 @@ static bool move_and_hold(preparer *self, const twi_saved_agent *agent,
                 held = cells[i].pointer != NULL;
             }
             if (!twi_is_value_cell(signature[i])) continue;
-            tw_value value = decoded_value(self->image, twi_cell_value(&cells[i]));
+            tw_value value = twi_decoded_value(self->image, twi_cell_value(&cells[i]));
             memset(&cells[i], 0, 2 * sizeof *cells);
             held = held && twi_cell_store(agent->live, &cells[i], value) == TW_OK;
         }
@@ -148,15 +145,16 @@ static bool prepare_saved_agent(preparer *self, twi_saved_agent *saved) {
         !prepare_saved_scopes(image, matching, saved))
         return false;
     bool has_turns = saved->flags & (TWI_SAVED_DUE | TWI_SAVED_OWED | TWI_SAVED_CHOSEN);
-    if (has_turns && !twi_agent_extend(agent)) return false;
+    if ((has_turns || saved->untaken_count) && !twi_agent_extend(agent)) return false;
     for (uint32_t i = 0; i < saved->event_count; i++) {
         const twi_saved_item *event = &saved->events[i];
         if (!twi_agent_extend(agent) ||
             !twi_events_add(agent, &saved->queue, twi_string_key(event->name),
-                            decoded_value(image, event->value))) {
+                            twi_decoded_value(image, event->value))) {
             return false;
         }
         saved->queue.items[i].stage = event->stage;
+        saved->queue.items[i].broadcasts_before = event->broadcasts_before;
     }
     return true;
 }
@@ -187,4 +185,7 @@ void twi_image_drop_prepared(twi_image *image) {
         }
     }
     for (uint32_t i = 0; i < image->board_count; i++) drop_prepared_board(&image->boards[i]);
+    for (uint32_t i = 0; image->broadcasts && i < image->event_count; i++) {
+        twi_broadcast_release(image->broadcasts[i]);
+    }
 }

@@ -321,6 +321,13 @@ static void read_events(image_reader *self, twi_saved_agent *agent) {
         agent->events[i].stage =
             (twi_event_stage)twi_get_count(&self->in, TWI_EVENT_OLD, "an event at no known stage");
     }
+    if (!(agent->flags & TWI_SAVED_UNTAKEN)) return;
+    if (!self->image->of_world) twi_reject(&self->in, "the events of no world");
+    agent->untaken_count = (uint32_t)twi_get_count(&self->in, TW_MAX_EVENTS, "too many events");
+    for (uint32_t i = 0; i < agent->event_count; i++) {
+        agent->events[i].broadcasts_before =
+            (uint32_t)twi_get_count(&self->in, agent->untaken_count, "an event out of its place");
+    }
 }
 
 static int64_t read_flicks_if(twi_reader *in, bool present) {
@@ -359,6 +366,17 @@ static void read_agents(image_reader *self) {
     }
 }
 
+static void read_broadcasts(image_reader *self) {
+    twi_image *image = self->image;
+    uint32_t most = 0;
+    for (uint32_t i = 0; i < image->agent_count; i++) {
+        if (image->agents[i].untaken_count > most) most = image->agents[i].untaken_count;
+    }
+    if (most) image->events = read_items(self, &image->event_count, false);
+    if (image->event_count != most)
+        twi_reject(&self->in, "more or fewer events than its agents await");
+}
+
 static void read_world(image_reader *self) {
     twi_image *image = self->image;
     twi_reader *in = &self->in;
@@ -370,6 +388,7 @@ static void read_world(image_reader *self) {
     image->spawned = twi_get_count(in, UINT64_MAX, "a number past 64 bits");
     image->seed = twi_get_word(in);
     if (in->version >= 2) image->spread = twi_get_count(in, UINT64_MAX, "a number past 64 bits");
+    read_broadcasts(self);
     bool in_the_past = !twi_time_before(image->now, image->settled);
     for (uint32_t i = 0; i < image->agent_count; i++) {
         in_the_past &= !twi_time_before(image->now, image->agents[i].lag);

@@ -169,6 +169,9 @@ static tw_watcher *move_in(restorer *self) {
         twi_restore_agent_turns(image);
     }
     for (uint32_t i = 0; i < image->agent_count; i++) move_in_agent(image, &image->agents[i]);
+    if (self->world && !twi_restore_broadcasts(image, self->world) && self->result == TW_OK) {
+        self->result = twi_no_memory(self->error);
+    }
     tw_watcher *queue = NULL;
     for (uint32_t i = 0; i < image->board_count; i++) move_in_board(&image->boards[i]);
     for (uint32_t i = 0; i < image->board_count; i++) {
@@ -197,8 +200,9 @@ static void release_agents(restorer *self, bool restored) {
 /* The agents that are matched are busy. `result` says whether the restore is still on. */
 static tw_result finish_restore(restorer *self) {
     twi_image *image = &self->image;
-    if (self->result == TW_OK &&
-        !(twi_image_prepare(image) && (!self->world || expect_children(image)))) {
+    if (self->result == TW_OK && !(twi_image_prepare(image) &&
+                                   (!self->world || (twi_prepare_broadcasts(image, self->world) &&
+                                                     expect_children(image))))) {
         self->result = twi_no_memory(self->error);
     }
     bool restored = self->result == TW_OK;

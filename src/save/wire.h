@@ -18,7 +18,8 @@ enum {
     TWI_SAVED_OWED = 16,
     TWI_SAVED_CHOSEN = 32,
     TWI_SAVED_CHANGED = 64,
-    TWI_SAVED_ALL_FLAGS = 127
+    TWI_SAVED_UNTAKEN = 128,
+    TWI_SAVED_ALL_FLAGS = 255
 };
 enum { TWI_SAVED_HELD = 8 }; /* added to a gate's type */
 

@@ -42,7 +42,9 @@ typedef struct saver {
     board_item *items;
     uint32_t object_capacity, item_capacity;
     value_place place;
-    bool failed; /* out of memory */
+    const twi_agent_extra
+        *most_behind; /* of those that have their world's events waiting; or NULL */
+    bool failed;      /* out of memory */
 } saver;
 
 /* Map tags. Those of objects are their types. */
@@ -248,18 +250,50 @@ static void save_state(saver *self, const tw_tree *tree, uint8_t *state, tw_boar
     }
 }
 
+/* How many of its world's events the agent is saved without, since the world lists them for all. */
+static uint32_t count_untaken(const saver *self, const tw_agent *agent) {
+    return self->world && agent->extra ? agent->extra->untaken_count : 0;
+}
+
+static void save_event(saver *self, twi_writer *out, tw_key event, tw_value payload) {
+    uint32_t name = string_number(self, event);
+    twi_put_count(out, name);
+    save_value(self, out, payload, "the payload of the event", interned_text(self->strings, name));
+}
+
+static void save_events_apart(saver *self, const twi_agent_extra *extra) {
+    twi_writer *out = &self->lists[LIST_AGENTS];
+    const twi_events *own = &extra->pending;
+    twi_put_count(out, own->count);
+    for (uint32_t i = 0; i < own->count; i++) {
+        save_event(self, out, twi_event_key(own, &own->items[i]), own->items[i].payload);
+    }
+    for (uint32_t i = 0; i < own->count; i++) twi_put_count(out, own->items[i].stage);
+    twi_put_count(out, extra->untaken_count);
+    for (uint32_t i = 0; i < own->count; i++) twi_put_count(out, own->items[i].broadcasts_before);
+    if (!self->most_behind || extra->untaken_count > self->most_behind->untaken_count) {
+        self->most_behind = extra;
+    }
+}
+
 static void save_events(saver *self, const tw_agent *agent) {
     twi_writer *out = &self->lists[LIST_AGENTS];
     const twi_agent_extra *extra = agent->extra;
     twi_put_count(out, extra ? extra->pending.count + extra->untaken_count : 0);
     for (twi_waiting_event each = {0}; extra && twi_next_waiting_event(agent, &each);) {
-        uint32_t name = string_number(self, each.name);
-        twi_put_count(out, name);
-        save_value(self, out, each.payload, "the payload of the event",
-                   interned_text(self->strings, name));
+        save_event(self, out, each.name, each.payload);
     }
     for (twi_waiting_event each = {0}; extra && twi_next_waiting_event(agent, &each);) {
         twi_put_count(out, each.stage);
+    }
+}
+
+static void save_broadcasts(saver *self) {
+    self->place = (value_place){0};
+    twi_put_count(&self->ending, self->most_behind->untaken_count);
+    for (const twi_broadcast *each = self->most_behind->untaken; each; each = each->next) {
+        save_event(self, &self->ending, (tw_key){each->name, each->length, each->hash},
+                   each->payload);
     }
 }
 
@@ -268,6 +302,7 @@ static unsigned saved_flags(const saver *self, const tw_agent *agent, const twi_
     if (!agent->world) return flags;
     if (turns->chosen) flags |= TWI_SAVED_CHOSEN;
     if (!self->world) return flags | TWI_SAVED_INTERVAL;
+    if (count_untaken(self, agent)) flags |= TWI_SAVED_UNTAKEN;
     if (turns->owed || turns->owed_fraction) flags |= TWI_SAVED_OWED;
     if (!(agent->flags & TWI_INTERVAL)) return flags;
     return flags | TWI_SAVED_DUE | TWI_SAVED_INTERVAL | (turns->early ? TWI_SAVED_EARLY : 0) |
@@ -302,7 +337,11 @@ static void save_agent(saver *self, tw_agent *agent) {
     twi_put_count(out, board_number(self, agent->board));
     save_clocks(self, agent);
     save_state(self, agent->tree, agent->state, agent->extra ? agent->extra->scopes : NULL);
-    save_events(self, agent);
+    if (count_untaken(self, agent)) {
+        save_events_apart(self, agent->extra);
+    } else {
+        save_events(self, agent);
+    }
 }
 
 static void save_world(saver *self, const tw_world *world) {
@@ -320,6 +359,7 @@ static void save_world(saver *self, const tw_world *world) {
     twi_put_count(&self->ending, world->spawned);
     twi_put_word(&self->ending, world->seed);
     twi_put_count(&self->ending, world->spread);
+    if (self->most_behind) save_broadcasts(self);
 }
 
 static tw_result refuse_object(const value_place *place, const char *cause, tw_error *error) {

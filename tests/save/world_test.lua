@@ -208,3 +208,77 @@ test("stop hooks may raise, spawn and destroy while a world is restored", functi
   world:Restore(save)
   equal({ #heard, world:Count(), agents[2]:Status() }, { 3, 5, "waiting" })
 end)
+
+local function listener(heard)
+  return bt.Coroutine("listen", function(name)
+    while true do
+      heard[name] = (heard[name] or "") .. bt.Await("note")[1]
+    end
+  end)
+end
+
+test("restored agents share one copy of the world's waiting events", function()
+  local world, tree = bt.World(), bt.WaitFor("never")
+  for _ = 1, 200 do
+    world:Spawn(tree):Pause()
+  end
+  for index = 1, 3600 do
+    world:Send("noise", index)
+  end
+  collectgarbage()
+  collectgarbage()
+  local before, save = bt.Memory(), world:Save()
+  world:Restore(save)
+  assert(#save < 40000 and bt.Memory() <= before + 65536, #save .. ", " .. bt.Memory() - before)
+  equal(world:Save(), save)
+end)
+
+test("each restored agent gets the events that it had yet to see, in their order", function()
+  local heard, world = {}, bt.World()
+  local tree = listener(heard)
+  local early, late = world:Spawn(tree, "early"), world:Spawn(tree, "late")
+  early:Pause()
+  early:Send("note", { "a" })
+  world:Send("note", { "B" })
+  world:Tick(0)
+  late:Pause()
+  world:Send("note", { "C" })
+  early:Send("note", { "d" })
+  late:Send("note", { "e" })
+  world:Send("note", { "F" })
+  local save, alone = world:Save(), early:Save()
+  world:Send("note", { "lost" })
+  world:Restore(save)
+  world:Send("note", { "G" })
+  early:Resume()
+  late:Resume()
+  world:Tick(0)
+  equal(heard, { early = "aBCdFG", late = "BCeFG" })
+
+  local single = tree:Spawn("single")
+  single:Restore(alone)
+  single:Resume()
+  single:Tick(0)
+  equal(heard.single, "aBCdF")
+end)
+
+test("an agent that a stop hook spawns during a restore gets none of the saved events", function()
+  local heard, world = {}, bt.World()
+  local function spawn_newcomer()
+    world:Spawn(listener(heard), "newcomer")
+    world:Send("note", { "x" })
+  end
+  local parent = world:Spawn(bt.Action({
+    tick = function()
+      return bt.RUNNING
+    end,
+    stop = spawn_newcomer,
+  }))
+  world:Tick(0)
+  parent:Pause()
+  world:Send("note", { "saved" })
+  world:Restore(world:Save())
+  world:Send("note", { "y" })
+  world:Tick(0)
+  equal(heard, { newcomer = "xy" })
+end)
