@@ -146,15 +146,18 @@ test("a setting that only the game understands is an error, and with stubs a war
   end
 end)
 
-test("behavior3go's Log prints its info", function()
-  local agent = bt.Parse(behavior3('{"name": "Log", "properties": {"info": "hi"}}')):Spawn()
-  local printed, original = nil, print
-  rawset(_G, "print", function(line)
-    printed = line
-  end)
-  local status = agent:Tick()
-  rawset(_G, "print", original)
-  equal({ status, printed }, { "success", "log: hi" })
+test("behavior3go's Log prints its info, and a list as a list", function()
+  for info, expected in pairs({ ['"hi"'] = "log: hi", ["[1, 2]"] = "log: {1, 2}" }) do
+    local node = ('{"name": "Log", "properties": {"info": %s}}'):format(info)
+    local agent = bt.Parse(behavior3(node)):Spawn()
+    local printed, original = nil, print
+    rawset(_G, "print", function(line)
+      printed = line
+    end)
+    local status = agent:Tick()
+    rawset(_G, "print", original)
+    equal({ status, printed }, { "success", expected })
+  end
 end)
 
 local function once(dialect, node)

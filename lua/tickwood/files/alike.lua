@@ -51,11 +51,11 @@ function alike.new(load)
 end
 
 -- It leads nowhere, and stands for every branch that was not grown.
-local FULL = { [WIDTH] = math.huge }
+local FULL = {}
 
 local function grow(sorts, at, key, field)
   local width = at[WIDTH] or 0
-  if width > MOST_VALUES and (field ~= "leaf" or at == FULL) or sorts.size > MOST_BRANCHES then
+  if at == FULL or width > MOST_VALUES and field ~= "leaf" or sorts.size > MOST_BRANCHES then
     return FULL
   end
   local branch = {}
@@ -201,7 +201,8 @@ end
 ---@return table? shape
 function Sorts:stamp(entry, where, children)
   local count = children and #children or NO_LIST
-  local shape, has_settings = self.root[count] or grow(self, self.root, count), nil
+  local shape = self.root[count] or grow(self, self.root, count)
+  local has_settings
   if self.is_imported and entry.where and not entry.child then
     shape, has_settings = imported_shape_of(self, shape, entry)
   else

@@ -148,7 +148,7 @@ function Builder:nodes(entries, place)
   local where = not is_imported and problems.origin(place)
   for index = 1, #entries do
     local entry = entries[index]
-    local node = may_stamp and built[entry]
+    local node = may_stamp and built[entry] or nil
     if
       may_stamp
       and not node

@@ -33,7 +33,10 @@ end
 ---@param place tickwood.Place
 ---@return string
 function problems.origin(place)
-  return type(place) == "string" and place or place.origin or description.where(place)
+  if type(place) == "string" then
+    return place
+  end
+  return place.origin or description.where(place)
 end
 
 ---The place of the node `spec`, which is child number `index` of `parent`.

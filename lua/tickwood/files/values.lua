@@ -1,5 +1,6 @@
 -- The plain data in a tree file, whether it came from JSON or from a Lua table.
 local arguments = require("tickwood.base.arguments")
+local printable = require("tickwood.base.printable")
 
 local values = {}
 
@@ -183,6 +184,13 @@ function values.show(value)
     return "a table"
   end
   return type(value) == "nil" and "nothing" or arguments.show(value)
+end
+
+---A message that a file gives, as text.
+---@param value any
+---@return string
+function values.text(value)
+  return type(value) == "table" and printable.value(value) or tostring(value or "")
 end
 
 ---The shortest text that reads back as this number, and as a float if it is one.

@@ -85,11 +85,11 @@ end
 
 local function like_foreign(load, model, first)
   local types, family, name = foreign.family(first.type)
-  local definition = types and rawget(load.leaves, name) == nil and types[name]
-  if not (definition and definition.vary) then
+  local definition = types and types[name] --[[@as tickwood.ForeignType?]]
+  if not (definition and definition.vary) or rawget(load.leaves, name) ~= nil then
     return nil
   end
-  local vary, known = definition.vary, definition.properties or definition.ports
+  local vary, known = assert(definition.vary), definition.properties or definition.ports or NONE
   local is_function, is_remembered = model.tick ~= nil, model.origin ~= nil
   -- A reader gives only objects, and the nodes of other runtimes never change theirs.
   local is_sound = load.is_imported

@@ -58,7 +58,7 @@ nodes.Log = {
   min = 0,
   max = 0,
   build = function(use)
-    local line = "log: " .. printable.line(tostring(use.args.info or ""))
+    local line = "log: " .. printable.line(values.text(use.args.info))
     return bt.Do(function()
       print(line)
     end)

@@ -289,7 +289,7 @@ local function script(use, port, may_be_empty)
       { __index = setting }
     )
   end
-  local text, compiled = use.args[port], nil
+  local text = use.args[port]
   if type(text) == "string" and text ~= "" and not ports.key(text) then
     return compile.script(dialect, text, setting)
   end
@@ -297,7 +297,7 @@ local function script(use, port, may_be_empty)
     local is_idle = code == "" and (may_be_empty or setting.lenient)
     return compile.script(dialect, is_idle and "true" or code, setting)
   end
-  local read
+  local read, compiled
   read, text = reader(use, port, "string")
   if text then
     return compiled_from(text)

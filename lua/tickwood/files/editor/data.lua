@@ -222,7 +222,7 @@ function data.Random(use)
 end
 
 function data.Log(use)
-  local message = tostring(use.args.message or "")
+  local message = values.text(use.args.message)
   return function(_, value)
     local line = value == nil and message or message .. " " .. tostring(value)
     print((line:gsub("[%z\1-\8\11-\31\127]", " "):gsub("\194[\128-\159]", " ")))

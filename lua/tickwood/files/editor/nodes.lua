@@ -139,7 +139,7 @@ end)
 
 declare("Assert", 1, 1, function(use)
   return Assert(
-    { message = tostring(use.args.message or ""), setting = use.setting },
+    { message = values.text(use.args.message), setting = use.setting },
     { only_child(use) }
   )
 end)
@@ -325,7 +325,7 @@ for name, make in pairs(data) do
   end, callback)
 end
 
-local interpreted_check = nodes.Check.vary
+local interpreted_check = assert(nodes.Check.vary)
 
 -- The engine's expressions are Lua's too, and faster, but they never excuse an unset key. It also
 -- has functions and a few words of its own, which behavior3lua lacks.

@@ -61,8 +61,8 @@ local function overridden(node, scope)
 end
 
 local function keys_of(list)
-  if list == nil or not values.is_list(list) then
-    return list and given(list)
+  if not (list and values.is_list(list)) then
+    return list and given(list) or nil
   end
   local keys, is_used = {}, false
   for index = 1, #list do
@@ -201,7 +201,7 @@ function Reader:node(node, file, scope, depth)
   else
     args = NONE
   end
-  if node.input ~= nil or node.output ~= nil then
+  if node.input or node.output then
     spec.input, spec.output = keys_of(node.input), keys_of(node.output)
   end
   local children = listed and self:children(listed, spec, file, scope, depth) or NONE
