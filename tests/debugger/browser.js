@@ -1,19 +1,47 @@
 // Starts a game and opens its debugger in Chromium or Firefox.
 import assert from "node:assert/strict";
+import { mkdtempSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { createRequire } from "node:module";
+import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
+import { addJitter } from "./jitter.js";
 import { startGame } from "./process.js";
 
-const [packages, executablePath] = process.argv.slice(2);
+const [packages, usualBrowser] = process.argv.slice(2);
+const executablePath = process.env.TICKWOOD_BROWSER || usualBrowser;
+const isFirefox = /firefox/.test(executablePath);
 const { chromium, firefox } = createRequire(join(packages, "package.json"))("playwright-core");
 const PATIENCE_MS = 30_000;
 
-/** The channel has Playwright speak WebDriver BiDi, which a stock Firefox understands. */
-export const launch = () =>
-  /firefox/.test(executablePath)
-    ? firefox.launch({ executablePath, channel: "moz-firefox" })
-    : chromium.launch({ executablePath });
+/** Playwright does not hear of Firefox's downloads, so they are looked for in this folder. */
+let downloads;
+
+export function launch() {
+  if (!isFirefox) return chromium.launch({ executablePath });
+  downloads = mkdtempSync(join(tmpdir(), "tickwood-downloads-"));
+  process.on("exit", () => rmSync(downloads, { recursive: true }));
+  const firefoxUserPrefs = { "browser.download.folderList": 2, "browser.download.dir": downloads };
+  // The channel has Playwright speak WebDriver BiDi, which a stock Firefox understands.
+  return firefox.launch({ executablePath, channel: "moz-firefox", firefoxUserPrefs });
+}
+
+/** Does `act`, and returns the JSON file that the page then saves. */
+export async function savedBy(page, act) {
+  if (!isFirefox) {
+    const [download] = await Promise.all([page.waitForEvent("download"), act()]);
+    return { name: download.suggestedFilename(), buffer: readFileSync(await download.path()) };
+  }
+  await act();
+  const file = {};
+  await eventually(() => {
+    file.name = readdirSync(downloads).find((name) => name.endsWith(".json"));
+    file.buffer = readFileSync(join(downloads, file.name));
+    return typeof JSON.parse(file.buffer);
+  }, "object");
+  rmSync(join(downloads, file.name));
+  return file;
+}
 
 /** Waits until `read` gives a text that matches `expected`, or a value equal to it. */
 export async function eventually(read, expected) {
@@ -84,8 +112,8 @@ function shorthands(page) {
 
 /** Also fails if the page raises, opens an alert, or asks for anything but the game's address. */
 export async function withGame(browser, scene, body, options = {}) {
-  const { game, url } = await (scene instanceof Function ? scene() : startGame(scene));
   const page = await browser.newPage({ viewport: { width: 1400, height: 800 }, ...options });
+  const { game, url } = await (scene instanceof Function ? scene() : startGame(scene));
   const faults = [];
   try {
     page.setDefaultTimeout(PATIENCE_MS);
@@ -96,6 +124,7 @@ export async function withGame(browser, scene, body, options = {}) {
       "request",
       (request) => request.url().startsWith(url.href) || faults.push(request.url()),
     );
+    await addJitter(page);
     await page.addInitScript(noteCommands);
     await page.goto(url.href);
     await page.waitForSelector(".node");

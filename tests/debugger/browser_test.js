@@ -1,8 +1,8 @@
-// Usage: browser_test.js PACKAGES CHROMIUM
+// Usage: browser_test.js PACKAGES BROWSER
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { after, before, describe, it } from "node:test";
-import { eventually, launch, withGame } from "./browser.js";
+import { eventually, launch, savedBy, withGame } from "./browser.js";
 import { beside } from "./process.js";
 
 describe("the page", () => {
@@ -89,6 +89,7 @@ describe("the page", () => {
       await shows("#moment", "Tick 11 · 1.10 s");
       await set("hp", "90");
       await shows("#moment", "After tick 11 · 1.10 s");
+      await shows("#state", "Paused on the start of strike");
       for (let back = 0; back < 7; back++) await page.getByRole("slider").press("ArrowLeft");
       await shows("#moment", "Tick 5 · 0.50 s");
       await shows("#explanation", /fight resumed at chase.*and set distance = 3\./);
@@ -137,12 +138,9 @@ describe("the page", () => {
       await step(2);
       await set("hp", "10");
       await step();
-      const [download] = await Promise.all([
-        page.waitForEvent("download"),
-        button("Save recording").click(),
-      ]);
-      assert.equal(download.suggestedFilename(), "guard-1.recording.json");
-      const file = { name: "a.json", mimeType: "", buffer: readFileSync(await download.path()) };
+      const saved = await savedBy(page, () => button("Save recording").click());
+      assert.equal(saved.name, "guard-1.recording.json");
+      const file = { name: "a.json", mimeType: "", buffer: saved.buffer };
       await withGame(browser, "markup", async ({ page, button, node, shows }) => {
         await page.setInputFiles("#file", file);
         await shows("#moment", "Tick 3 · 0.30 s");
@@ -200,13 +198,13 @@ describe("the page", () => {
   test(
     "pans, zooms, folds and finds in a tree of 1,111 nodes",
     "large",
-    async ({ page, button, node, shows }) => {
+    async ({ page, button, node, shows, step }) => {
       const count = () => page.locator(".node").count();
       await eventually(count, 11);
       await node("n4").locator(".toggle").click();
       await node("n45").waitFor();
       await button("Expand all").click();
-      await button("Resume").click();
+      await step();
       await button("Fit").click();
       const blocks = async () =>
         (await page.getAttribute(".block.running", "d")).split("z").length - 1;
@@ -221,10 +219,10 @@ describe("the page", () => {
       assert(x > 200 && x < 1000 && y > 100 && y < 700, "the node is in view");
       await page.mouse.move(x, y);
       await page.mouse.down();
-      await page.mouse.move(x - 50, y + 70);
+      await page.mouse.move(x - 50, y - 70);
       await page.mouse.up();
       const to = await node("n987").boundingBox();
-      assert.deepEqual([Math.round(to.x - from.x), Math.round(to.y - from.y)], [-50, 70]);
+      assert.deepEqual([Math.round(to.x - from.x), Math.round(to.y - from.y)], [-50, -70]);
       await page.mouse.wheel(0, -400);
       await eventually(
         async () => Math.round((await node("n987").boundingBox()).width / to.width),
@@ -256,9 +254,15 @@ describe("the page", () => {
   test(
     "keeps the timeline when the agent is destroyed, and the game ends",
     "guards",
-    async ({ button, game, order, shows, step }) => {
+    async ({ button, game, node, order, shows, step }) => {
       await step();
+      // The page asks about the node while it still takes the agent to be alive.
+      game.kill("SIGSTOP");
       await order("destroy");
+      await node("walk").click();
+      await shows("#node-name", "walk");
+      game.kill("SIGCONT");
+      await shows("#explanation", /^walk is waiting/);
       await shows("#subject", "guard 1 (destroyed)");
       await shows("#agent-count", /^239 agents/);
       game.kill();

@@ -1,5 +1,6 @@
 // What the page must never get wrong, and how it reads on a real tree beside a game.
 import assert from "node:assert/strict";
+import { once } from "node:events";
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -182,7 +183,7 @@ describe("the page", () => {
       await node("hide").click();
       await breakOn("halt");
       await eventually(() => page.locator(".breaks").count(), 1);
-      game.kill();
+      await Promise.all([once(game, "exit"), game.kill()]);
       await shows("#state", /^The game does not answer/);
       const again = await startGame("town", url.port, url.pathname.slice(1, -1));
       try {

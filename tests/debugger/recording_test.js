@@ -3,7 +3,9 @@ import assert from "node:assert/strict";
 import { Blob } from "node:buffer";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
+import { keep, recall } from "../../web/src/debugger/keepsake.js";
 import { readRecording, writeRecording } from "../../web/src/debugger/recording.js";
+import { Timeline } from "../../web/src/debugger/timeline.js";
 
 const sample = readFileSync(new URL("version-1.recording.json", import.meta.url), "utf8");
 const read = (contents) => readRecording(new Blob([contents]), "run.json");
@@ -84,4 +86,21 @@ test("a damaged, foreign or later file is refused, with its name and the fault",
       return true;
     });
   }
+});
+
+test("a reload keeps the agent that is shown, even before its first frame has come", async () => {
+  const items = new Map();
+  globalThis.sessionStorage = {
+    setItem: (key, text) => items.set(key, text),
+    getItem: (key) => items.get(key),
+    removeItem: (key) => items.delete(key),
+  };
+  const earlier = await read(sample);
+  keep([
+    { id: 1, timeline: earlier },
+    { id: 2, timeline: new Timeline("guard 2") },
+  ]);
+  const [first, second] = recall();
+  assert.deepEqual(state(first.timeline.at(earlier.last)), state(earlier.at(earlier.last)));
+  assert.deepEqual([second.id, second.timeline.agent], [2, "guard 2"]);
 });

@@ -2,6 +2,7 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { eventually } from "../debugger/browser.js";
+import { addJitter } from "../debugger/jitter.js";
 
 const PATIENCE_MS = 30_000;
 
@@ -64,6 +65,7 @@ export async function withPages(browser, body) {
   const context = await browser.newContext({ viewport: { width: 1280, height: 720 } });
   const faults = [];
   context.setDefaultTimeout(PATIENCE_MS);
+  await addJitter(context);
   async function open(url, ready = ".node") {
     const page = await context.newPage();
     page.on("pageerror", (error) => faults.push(error.stack));

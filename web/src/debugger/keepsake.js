@@ -22,12 +22,19 @@ function pack(watches, most) {
     if (!known.has(text)) known.set(text, known.size);
     return known.get(text);
   };
+  /** @param {Timeline} timeline which is empty until the agent's first frame has come */
+  const ending = (timeline) =>
+    timeline.frames.length > 0
+      ? timeline.whole(Math.max(timeline.first, timeline.last - most))
+      : [];
   const packed = watches.map(({ timeline, ...rest }) => ({
     ...rest,
     name: timeline.agent,
-    frames: timeline
-      .whole(Math.max(timeline.first, timeline.last - most))
-      .map((frame) => ({ ...frame, type: undefined, records: frame.records.map(numberOf) })),
+    frames: ending(timeline).map((frame) => ({
+      ...frame,
+      type: undefined,
+      records: frame.records.map(numberOf),
+    })),
   }));
   return `{"records":[${[...known.keys()].join()}],"watches":${JSON.stringify(packed)}}`;
 }
@@ -37,10 +44,9 @@ function pack(watches, most) {
  * @param {Watched[]} watches the one that is shown comes last
  */
 export function keep(watches) {
-  const worthKeeping = watches.filter(({ timeline }) => timeline.frames.length > 0);
   for (let most = MOST_FRAMES; most >= 1; most = Math.floor(most / 4)) {
     try {
-      return sessionStorage.setItem(KEY, pack(worthKeeping, most));
+      return sessionStorage.setItem(KEY, pack(watches, most));
     } catch {
       // The storage is full, or the user has turned it off.
     }

@@ -11,7 +11,7 @@ export const isTick = (frame) => frame.records[0]?.type === "tick";
 /** @param {BoardEntry} entry */
 export const entryId = ({ level, scope, key }) => `${scope ? `scope ${scope}` : level} ${key}`;
 
-/** @param {Frame} frame */
+/** @param {{records: TraceRecord[]}} frame or a moment */
 export const errorOf = (frame) => frame.records.find(({ type }) => type === "error");
 
 /**
@@ -61,6 +61,10 @@ export class Moment {
   records = [];
   /** @type {TraceRecord | undefined} The first of the last tick, which outlasts a reload. */
   tick;
+  /** @type {Frame["hit"]} The breakpoint that the latest records set off. */
+  hit;
+  /** @type {string | undefined} What the last tick raised, in full. */
+  error;
   /** @type {Map<number, string>} Each node's priority or weight, when it was last worked out. */
   scores = new Map();
 
@@ -68,6 +72,8 @@ export class Moment {
   apply(frame) {
     if (frame.outline) [this.outline, this.tree, this.records] = [frame.outline, frame.tree, []];
     if (frame.outline) this.scores = new Map();
+    if (frame.outline || frame.records.length > 0) this.hit = frame.hit;
+    if (frame.outline || isTick(frame) || frame.error) this.error = frame.error;
     if (isTick(frame)) [this.records, this.tick] = [frame.records, frame.records[0]];
     else if (frame.records.length > 0) this.records = this.records.concat(frame.records);
     for (const { type, node, detail, number } of frame.records) {
@@ -196,13 +202,13 @@ export class Timeline {
    */
   rejoin(frame, time) {
     if (this.frames.length === 0) return this.add(frame);
-    const [{ tree, tick: known }, [fresh]] = [this.at(this.last), frame.records];
+    const [{ tree, hit, tick: known }, [fresh]] = [this.at(this.last), frame.records];
     const isRepeat = fresh && fresh.value === known?.value;
     const follows = fresh && !isRepeat && Number(fresh.value) === Number(known?.value ?? 0) + 1;
     this.add({
       ...frame,
       ...(frame.tree === tree && { outline: undefined, tree: undefined, moved: undefined }),
-      ...(isRepeat && { records: [], hit: this.frames.at(-1)?.hit }),
+      ...(isRepeat && { records: [], hit }),
       gap: (known && !follows && time !== known.number) || undefined,
     });
   }

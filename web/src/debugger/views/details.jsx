@@ -26,11 +26,17 @@ class Explainer {
     this.#asked = question;
     if (stillHolds && !connection.isOpen) return;
     this.#busy = true;
-    const tree = model.isLiveTree ? { tree: moment.tree } : { outline: moment.outline };
+    const { tree, outline } = moment;
     const [records, runs] = [timeline.evidence(position, node), timeline.runsOf(position, node)];
-    const { text } = await connection
-      .request({ type: "explain", node, records, runs, ...tree })
-      .catch((error) => ({ text: `No explanation: ${messageOf(error)}.` }));
+    /** @param {object} about */
+    const ask = (about) => connection.request({ type: "explain", node, records, runs, ...about });
+    // The game has its live tree, but may have dropped it by the time that it is asked.
+    const answer = model.isLiveTree
+      ? ask({ tree }).catch(() => ask({ outline }))
+      : ask({ outline });
+    const { text } = await answer.catch((error) => ({
+      text: `No explanation: ${messageOf(error)}.`,
+    }));
     if (node === model.selected) this.text = text;
     else this.#asked = [];
     model.changed();
@@ -128,8 +134,8 @@ function Occasions({ model }) {
 /** @param {{model: Model}} props */
 export function Details({ model }) {
   const explainer = useRef(new Explainer()).current;
-  const { frame, selected } = model;
-  const node = model.moment.outline[selected - 1];
+  const { moment, selected } = model;
+  const node = moment.outline[selected - 1];
   if (!node) {
     return (
       <section id="details" aria-label="Explain">
@@ -139,12 +145,12 @@ export function Details({ model }) {
   }
   explainer.update(model);
   const file = node.where?.replace(/^.*[/\\]/, "");
-  const raised = frame && errorOf(frame)?.node === selected && frame.error;
+  const raised = errorOf(moment)?.node === selected && moment.error;
   return (
     <section id="details" aria-label="Explain">
       <div id="about">
         <h3 id="node-name">{node.label}</h3>
-        <p id="node-place" class="note" title={node.where}>
+        <p id="node-place" class="note" title={[node.path, node.where].join("\n").trim()}>
           {file ? `${node.path} · ${file}` : node.path}
         </p>
         <div id="explanation">

@@ -28,9 +28,9 @@ function stateOf({ connection, game, recording }) {
 
 /** @param {Model} model */
 function stateText(model) {
-  const [state, { recording, frame, moment }] = [stateOf(model), model];
+  const [state, { recording, moment }] = [stateOf(model), model];
   if (recording) return `Recording ${recording.name}`;
-  const hit = state === "paused" && frame?.hit;
+  const hit = state === "paused" && moment.hit;
   return hit ? `Paused on the ${hit.on} of ${moment.outline[hit.node - 1].label}` : STATES[state];
 }
 
