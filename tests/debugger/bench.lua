@@ -8,7 +8,10 @@ local now = require("tickwood.http").now
 local socket = require("socket")
 
 local AGENTS, ROUNDS, FRAMES, STALLED_FRAMES, DT = 10000, 2, 400, 100000, 1 / 60
-local WARM_FRAMES, TIMED_TICKS = 32, 320000
+local WARM_FRAMES, TIMED_TICKS = 32, 160000
+
+-- What a monitor costs is small beside the noise of one round.
+measure.rounds = measure.rounds * 5
 
 local function busy(npc, bb)
   npc.work = npc.work + 1

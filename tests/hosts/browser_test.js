@@ -5,6 +5,7 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { createInterface } from "node:readline";
 import { eventually, launch } from "../debugger/browser.js";
+import { addJitter } from "../debugger/jitter.js";
 
 const [command, ...words] = process.argv.slice(4);
 const game = spawn(command, [...words, "tests/hosts/debugged_game.lua"], {
@@ -17,6 +18,7 @@ const browser = await launch();
 try {
   await eventually(() => lines[0] ?? "", /^http:/);
   const page = await browser.newPage();
+  await addJitter(page);
   const running = (name) => page.waitForSelector(`.node[aria-label^="${name}, running"]`);
   await page.goto(lines[0]);
   await running("patrol");

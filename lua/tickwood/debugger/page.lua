@@ -142,19 +142,33 @@ function Page:send_agents(now, refresh)
   end
 end
 
+-- A census looks at every agent, so it has a poll to itself: the one after a refresh.
+function Page:needs_census(state, refresh)
+  local watch = self.watch
+  if not watch or self.behind then
+    return false
+  end
+  return not refresh and self:lacks("census_due", self.refresh_due)
+    or state == "paused" and self:lacks("census_of", watch.changes)
+end
+
 ---Tells the page what is new, other than frames.
 ---@param state string
 ---@param now number
+---@return boolean is_busy Whether that was work enough for one poll.
 function Page:send_news(state, now)
   if not self:is_ready() then
-    return
+    return false
   end
   local session, refresh = self.session, now >= self.refresh_due
   if refresh then
     self.refresh_due = now + REFRESH_SECONDS
     self:send('{"type":"pulse"}')
   end
-  self:send_agents(now, refresh)
+  local takes_census = self:needs_census(state, refresh)
+  if refresh or not takes_census then
+    self:send_agents(now, refresh)
+  end
   self:send_state(state)
   self:send_notices(refresh)
   self:tell("problems", session.survey.problems)
@@ -165,14 +179,11 @@ function Page:send_news(state, now)
     if (refresh or state == "paused") and self:lacks("profile", watch.changes) then
       self:send(watch:profile())
     end
-    -- It is kept apart from the rest that a refresh sends, as it looks at every agent.
-    if
-      not refresh and self:lacks("census_due", self.refresh_due)
-      or state == "paused" and self:lacks("census_of", watch.changes)
-    then
+    if takes_census then
       self:tell("census", session.survey:census_of(watch))
     end
   end
+  return takes_census and not refresh
 end
 
 return Page

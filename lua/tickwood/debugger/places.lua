@@ -95,7 +95,8 @@ function places.of(chart, number)
     local step = places.step(part.job, part.called, routes.to(part.program, node))
     step.program, step.nodes[part.program] = part.program, node
     table.insert(steps, 1, step)
-    part, node = part.outer, part.host
+    node = part.host --[[@as integer]]
+    part = part.outer --[[@as tickwood.debugger.Part]]
   end
   return node, steps
 end

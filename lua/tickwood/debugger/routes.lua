@@ -62,7 +62,7 @@ local function choose(descriptions, alike, turn)
   for _, node in ipairs(alike) do
     same[#same + 1] = settings_of(descriptions[node]) == turn.settings and node or nil
   end
-  return #same == 1 and turn.settings ~= "" and same[1] or in_place
+  return #same == 1 and turn.settings ~= "" and same[1] or in_place or 0
 end
 
 ---The node that a route leads to, or 0.
@@ -74,7 +74,7 @@ function routes.follow(program, route)
   local node = 0
   for _, turn in ipairs(route) do
     node = choose(descriptions, children_titled(descriptions, parents, node, turn.title), turn)
-    if not node then
+    if node == 0 then
       return 0
     end
   end

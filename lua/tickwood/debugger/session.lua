@@ -112,10 +112,12 @@ function Session:poll(seconds)
   self:note_attendance(now)
   self.tracker:update(now)
   if next(self.pages) then
-    self.survey:advance(now)
-    local state = self.control:state_to_show(now)
+    local state, is_busy = self.control:state_to_show(now), false
     for _, page in pairs(self.pages) do
-      page:send_news(state, now)
+      is_busy = page:send_news(state, now) or is_busy
+    end
+    if not is_busy then
+      self.survey:advance(now)
     end
     self.http:poll()
   end
