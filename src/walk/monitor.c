@@ -52,6 +52,7 @@ void twi_log_start(tw_agent *agent, const twi_node *node, uint8_t before) {
         return;
     }
     twi_log *log = twi_log_of(agent);
+    if (node->size == 1) twi_log_fetch_ahead(log);
     uint32_t slot = twi_log_slot(node), holder = log->holders[slot];
     /* One that started in this tick may not have its status yet. */
     if (holder != TW_NO_NODE &&
