@@ -38,6 +38,11 @@ typedef struct tw_game {
     size_t (*begin)(tw_call *call, void *data);
     void (*pin)(tw_call *call, void *data, tw_value object);
     void (*end)(tw_call *call, void *data, size_t begun, tw_value kept);
+
+    /* Only for a binding with plans. Once its `deliver` has left an expression to the engine, this
+     * is given each key that is read, and may put back the value that the binding's code had read.
+     */
+    void (*recall)(tw_call *call, void *data, tw_value *value);
 } tw_game;
 
 /* A game with every member NULL. */

@@ -15,6 +15,9 @@ typedef struct twl_board {
     uint8_t taken_places; /* how many of them */
 } twl_board;
 
+/* The `scope_of` of a Scope that its agent has let go of. It still hands keys on. */
+#define TWL_RETIRED_SCOPE UINT32_MAX
+
 enum { TWL_FIRST_HOLD = 2, TWL_HOLD_PLACES = 7 };
 
 twl_board *twl_check_board(lua_State *L, const twl_runtime *rt, int index);

@@ -94,6 +94,16 @@ static tw_value take_earlier_read(tw_call *call, const twl_hooks *hooks) {
     return take_value(call, hooks->rt, hooks->rt->frame->L);
 }
 
+static void game_recall(tw_call *call, void *data, tw_value *value) {
+    const twl_hooks *hooks = data;
+    if (!hooks->rt->handed.reads_left) return;
+    tw_value earlier = take_earlier_read(call, hooks);
+    /* A Lua without integers has made a float of one. */
+    bool is_same = !TWL_HAS_INTEGERS && value->type == TW_INTEGER && earlier.type == TW_FLOAT &&
+                   earlier.as.number == (double)value->as.integer;
+    if (!is_same) *value = earlier;
+}
+
 typedef struct site_task {
     const twl_runtime *rt;
     const tw_site *site;
@@ -308,5 +318,6 @@ tw_game twl_game_hooks(void) {
     game.begin = game_begin;
     game.pin = game_pin;
     game.end = game_end;
+    game.recall = game_recall;
     return game;
 }

@@ -167,5 +167,7 @@ void twl_open_host(lua_State *L) {
                                          {"traceback", host_traceback}, {"load", host_load},
                                          {"enclose", host_enclose},     {NULL, NULL}};
     luaL_newlib(L, functions);
+    lua_pushboolean(L, TWL_HAS_JIT);
+    lua_setfield(L, -2, "is_jit");
     lua_setfield(L, -2, "host");
 }

@@ -67,7 +67,7 @@ static int refit_boards(lua_State *L, void *context) {
         if (!board || board->scope_of != self->slot) continue;
         lua_pushvalue(L, CURRENT + 1);
         if (twl_rawget(L, CURRENT) != LUA_TNIL) continue;
-        board->scope_of = 0;
+        board->scope_of = TWL_RETIRED_SCOPE;
         lua_pushvalue(L, CURRENT + 1);
         twl_count_hold(L, ANCHORS, -1);
     }

@@ -31,7 +31,7 @@ TWI_INLINE void twi_run_init(twi_run *run, double dt, int64_t step) {
     run->step = step;
     run->custom = NULL;
     run->closed_up_to = 0;
-    run->catching = false;
+    run->catching = run->recalling = false;
 }
 
 /* A walk from the root, and the rest of one that began with jumps. */

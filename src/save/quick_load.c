@@ -51,6 +51,7 @@ tw_result twi_spawn_missing(twi_image *image, tw_world *world, tw_error *error) 
 }
 
 void twi_take_saved_order(tw_world *world, const twi_image *image) {
+    for (uint32_t i = 0; i < world->member_count; i++) twi_unmark(world, i);
     if (world->awake) memset(world->awake, 0, world->awake_capacity * sizeof *world->awake);
     world->alarm_count = 0;
     /* A log is found by its agent's place. */

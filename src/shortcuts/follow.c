@@ -157,6 +157,7 @@ static tw_status answer_from_record(twi_guide *base, twi_run *run, const twi_que
     base->number = NAN;
     tw_step step;
     tw_plan_step(guide->plan, guide->delivered_step, &step);
+    run->recalling = step.source != NULL;
     return guide->plan->hooks->deliver(guide->plan->data, &run->call, &step, twi_stopping(run));
 }
 
@@ -204,5 +205,6 @@ twi_answer twi_plan_catch_up(twi_run *run, tw_plan *plan, const tw_stretch *stre
     twi_answer answer = twi_visit(run, agent->tree->nodes);
     if (agent->unusual & TWI_GUIDED) end_guidance(&guide, agent);
     run->guide = NULL;
+    run->recalling = false;
     return answer;
 }

@@ -101,6 +101,18 @@ static bool same_step(const twi_step *a, const twi_step *b) {
            memcmp(a->next, b->next, sizeof a->next) == 0;
 }
 
+static uint32_t *list_of_steps(twi_plan_tables *tables, const twi_act *act) {
+    return act->answer_count ? &tables->nodes[act->node].first_step : &tables->first_end;
+}
+
+void twi_plan_drop_steps(tw_plan *plan, uint32_t first) {
+    twi_plan_tables *tables = plan->tables;
+    while (tables->step_count > first) {
+        const twi_step *step = &tables->steps[--tables->step_count];
+        *list_of_steps(tables, &step->act) = step->sibling;
+    }
+}
+
 uint32_t twi_plan_add_step(tw_plan *plan, const twi_act *act, const twi_move *move) {
     twi_plan_tables *tables = plan->tables;
     twi_step step = {.act = *act, .size = 1, .finishes = act->type == TW_STEP_FINISH};
@@ -113,7 +125,7 @@ uint32_t twi_plan_add_step(tw_plan *plan, const twi_act *act, const twi_move *mo
     }
     if (step.finishes && act->type > TW_STEP_RANK && step.most_calls < 2) step.most_calls++;
 
-    uint32_t *list = act->answer_count ? &tables->nodes[act->node].first_step : &tables->first_end;
+    uint32_t *list = list_of_steps(tables, act);
     uint32_t number = *list;
     while (number != TWI_NONE && !same_step(&tables->steps[number], &step)) {
         number = tables->steps[number].sibling;

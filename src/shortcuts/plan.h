@@ -198,6 +198,9 @@ char twi_cell_letter(const twi_node *node, uint32_t cell);
 /* The number of the state's situation, which is added if it is new; or TWI_NONE. */
 uint32_t twi_situation_of(tw_plan *plan, uint8_t *state);
 
+/* Takes back the newest situations, which nothing may refer to. */
+void twi_drop_situations(tw_plan *plan, uint32_t first);
+
 /* Writes a situation's running nodes and their cells into a state. */
 void twi_situation_stage(const tw_plan *plan, uint32_t situation, uint8_t *state);
 
@@ -210,6 +213,9 @@ void twi_rehearse(tw_plan *plan, uint32_t situation);
 
 /* The step for a move whose edges are complete, added if it is new; or TWI_NONE. */
 uint32_t twi_plan_add_step(tw_plan *plan, const twi_act *act, const twi_move *move);
+
+/* Takes back the newest steps, which no move may lead to. */
+void twi_plan_drop_steps(tw_plan *plan, uint32_t first);
 
 void twi_plan_count_hand_back(tw_plan *plan);
 

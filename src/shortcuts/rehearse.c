@@ -14,6 +14,15 @@ enum { BLURRED_BYTE = TWI_STATUS, MOST_MOVES_IN_SITUATION = 600, MOST_MOVES = 1 
 #define LONGEST_TIMER (INT64_C(1) << 58)
 #define LARGEST_CONSTANT (INT64_C(1) << 59)
 
+/* What is handed back to keep a situation's moves few. Each is tried if the one before fails. */
+typedef enum thrift {
+    SPARE_NOTHING,
+    SPARE_JOINS,  /* a way that joins a long one, as each such join doubles the positions */
+    SPARE_ENDINGS /* that, and a way on which an Action ends */
+} thrift;
+
+enum { LONG_WAY_POSITIONS = TWI_MOST_POSITIONS / 256 };
+
 /* A test or tick that has been explored, with the state in which it was asked. */
 typedef struct seen_move {
     twi_act act;
@@ -25,6 +34,7 @@ typedef struct rehearsal {
     twi_guide guide; /* first, so that it leads back here */
     tw_plan *plan;
     uint32_t situation, first_move;
+    thrift thrift;
     tw_agent agent;
     twi_agent_extra extra;
     size_t size;            /* of a state, in bytes */
@@ -88,6 +98,9 @@ static tw_status take_answer_from_script(rehearsal *r, twi_act act) {
     static const tw_status answers[] = {TW_FAILURE, TW_SUCCESS, TW_RUNNING};
     if (r->answered == r->script_length) end_edge(r, act);
     tw_status answer = answers[r->script[r->answered++]];
+    if (r->thrift == SPARE_ENDINGS && act.answer_count == TW_MOST_ANSWERS && answer != TW_RUNNING) {
+        hand_back(r);
+    }
     if (r->answered == r->script_length) begin_edge(r);
     return answer;
 }
@@ -332,6 +345,19 @@ static uint32_t add_move(rehearsal *r) {
     return number;
 }
 
+static void hand_edge_back(rehearsal *r, twi_edge *edge) {
+    r->found = (twi_act){.type = TW_STEP_HAND_BACK};
+    r->plan->tables->change_count = edge->first_change = edge->end_change = edge->first_halt;
+    edge->to = TWI_NONE;
+}
+
+static bool is_long_join(const rehearsal *r, uint32_t move) {
+    const twi_plan_tables *tables = r->plan->tables;
+    uint32_t step = tables->moves[move].step;
+    return r->thrift >= SPARE_JOINS && step != TWI_NONE &&
+           tables->steps[step].size > LONG_WAY_POSITIONS;
+}
+
 /* Explores all that follows the script. The edge leads to TWI_NONE if that cannot be done. */
 static twi_edge explore_edge(rehearsal *r) {
     twi_plan_tables *tables = r->plan->tables;
@@ -340,14 +366,14 @@ static twi_edge explore_edge(rehearsal *r) {
     edge.first_change = tables->change_count;
     if (r->found.type == TW_STEP_HAND_BACK || r->script_length == TWI_LONGEST_WAY ||
         !list_changes(r)) {
-        r->found = (twi_act){.type = TW_STEP_HAND_BACK};
-        tables->change_count = edge.first_change = edge.first_halt;
+        hand_edge_back(r, &edge);
     }
     edge.end_change = tables->change_count;
     if (may_merge(&r->found)) {
         blur_state(r, false);
         edge.to = find_seen_move(r);
-        if (edge.to != TWI_NONE) return edge;
+        if (edge.to != TWI_NONE && !is_long_join(r, edge.to)) return edge;
+        if (edge.to != TWI_NONE) hand_edge_back(r, &edge);
     }
     const twi_act act = r->found;
     uint32_t number = add_move(r), offset = 1;
@@ -366,6 +392,23 @@ static twi_edge explore_edge(rehearsal *r) {
     tables->moves[number].step = twi_plan_add_step(r->plan, &act, &tables->moves[number]);
     if (tables->moves[number].step != TWI_NONE) edge.to = number;
     return edge;
+}
+
+/* It leaves nothing behind if it fails. */
+static twi_edge explore_situation(rehearsal *r) {
+    twi_plan_tables *tables = r->plan->tables;
+    uint32_t first_step = tables->step_count, first_situation = tables->situation_count;
+    twi_edge opening = explore_edge(r);
+    if (opening.to == TWI_NONE) {
+        tables->move_count = r->first_move;
+        tables->change_count = opening.first_halt;
+        twi_plan_drop_steps(r->plan, first_step);
+        twi_drop_situations(r->plan, first_situation);
+    }
+    for (; r->seen_count; r->seen_count--) {
+        twi_free(r->plan->tree->arena.host, r->seen[r->seen_count - 1].state, r->size);
+    }
+    return opening;
 }
 
 void twi_rehearse(tw_plan *plan, uint32_t situation) {
@@ -388,12 +431,11 @@ void twi_rehearse(tw_plan *plan, uint32_t situation) {
     r->extra.scopes = (tw_board **)(void *)(r->start + padded);
     r->state = r->block + tree->cell_count * sizeof(twi_cell);
 
-    twi_edge opening = explore_edge(r);
-    tables->situations[situation].opening = opening;
-    if (opening.to == TWI_NONE) {
-        tables->move_count = r->first_move;
-        tables->change_count = opening.first_halt;
+    twi_edge opening = explore_situation(r);
+    while (opening.to == TWI_NONE && r->thrift != SPARE_ENDINGS) {
+        r->thrift++;
+        opening = explore_situation(r);
     }
-    for (uint32_t i = 0; i < r->seen_count; i++) twi_free(host, r->seen[i].state, size);
+    tables->situations[situation].opening = opening;
     twi_free(host, r, whole);
 }

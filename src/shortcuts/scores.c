@@ -50,7 +50,7 @@ bool twi_plan_ranks_the_same(const tw_plan *plan, const twi_act *act, tw_agent *
     run.call = (tw_call){.agent = agent, .actor = agent->actor, .board = agent->board};
     run.state = agent->state;
     run.guide = &guide.guide;
-    run.catching = false;
+    run.catching = run.recalling = false;
     /* Asking for a deadline writes over the bookmark; and a fault is the walk's to report. */
     const twi_bookmark bookmark = agent->bookmark;
     const uint16_t unusual = agent->unusual;

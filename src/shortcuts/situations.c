@@ -54,6 +54,19 @@ static bool describe_state(const tw_plan *plan, uint8_t *state, situation_key *k
     return true;
 }
 
+static uint32_t *bucket_for(twi_plan_tables *tables, uint32_t hash) {
+    return &tables->buckets[hash % (sizeof tables->buckets / sizeof *tables->buckets)];
+}
+
+void twi_drop_situations(tw_plan *plan, uint32_t first) {
+    twi_plan_tables *tables = plan->tables;
+    while (tables->situation_count > first) {
+        const twi_situation *situation = &tables->situations[--tables->situation_count];
+        *bucket_for(tables, situation->hash) = situation->same_bucket;
+        tables->key_count = situation->key;
+    }
+}
+
 static uint32_t add_situation(tw_plan *plan, const situation_key *key, uint32_t hash,
                               uint32_t *bucket) {
     twi_plan_tables *tables = plan->tables;
@@ -85,7 +98,7 @@ uint32_t twi_situation_of(tw_plan *plan, uint8_t *state) {
         mixed = (mixed + (uint64_t)key.words[i] + 1) * UINT64_C(0x9E3779B97F4A7C15);
     }
     uint32_t hash = (uint32_t)(mixed >> 32);
-    uint32_t *bucket = &tables->buckets[hash % (sizeof tables->buckets / sizeof *tables->buckets)];
+    uint32_t *bucket = bucket_for(tables, hash);
     for (uint32_t at = *bucket; at != TWI_NONE; at = tables->situations[at].same_bucket) {
         const twi_situation *known = &tables->situations[at];
         if (known->hash == hash && known->key_length == key.length &&

@@ -51,6 +51,10 @@ static bool look_key(twi_asker *asker, uint32_t key, tw_value *value) {
     const twi_string *name = twi_expr_key(look->expr, key);
     *value = look->refs ? twi_read(call->agent, look->refs[key])
                         : tw_board_get(call->board, twi_string_key(name));
+    if (TWI_UNLIKELY(look->run->recalling) && look->game->recall) {
+        if (!look_open(look)) return false;
+        look->game->recall(&look->run->call, look->game->data, value);
+    }
     /* The game's code may clear the key while the expression still has its object. */
     if (value->type == TW_OBJECT && !twi_look_pin(look, *value)) return false;
     return !look_is_traced(look) || look_note_read(look, TW_RECORD_READ, name->bytes, *value);

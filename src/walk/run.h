@@ -23,10 +23,11 @@ struct twi_run {
     const twi_node *custom; /* the innermost custom node whose tick is being called */
     int64_t step;           /* how far this tick moved the clock */
     uint32_t closed_up_to;  /* of the jumps under way, or 0: see twi_jump_limits */
-    uint32_t catching;      /* a truth, as wide as the above so that one store clears both */
-    twi_guide *guide;       /* with TWI_GUIDED */
-    bool ineligible;        /* a Priority's function has said so */
-    tw_error error;         /* set with TWI_FAILED */
+    uint16_t catching;  /* this and the next are truths, so wide that one store clears all three */
+    uint16_t recalling; /* the binding has begun the expression that is being worked out */
+    twi_guide *guide;   /* with TWI_GUIDED */
+    bool ineligible;    /* a Priority's function has said so */
+    tw_error error;     /* set with TWI_FAILED */
 };
 
 TWI_INLINE bool twi_stopping(const twi_run *run) { return run->call.agent->unusual & TWI_STOPPING; }

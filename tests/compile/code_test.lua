@@ -122,6 +122,66 @@ test("an error has the user's line, and the walk's traceback", function()
   spec.equal(messages[2], messages[1])
 end)
 
+test("an error in a function that a leaf ends by calling reads as the walk's", function()
+  local function round(actor)
+    return math.floor(actor.hp)
+  end
+  local tree, messages = leaf():While(round), {}
+  for index, shortcuts in ipairs({ false, true }) do
+    local actor, world = crowd(tree, { shortcuts = shortcuts })
+    actor.hp = nil
+    messages[index] = select(2, pcall(world.Tick, world))
+  end
+  spec.contains(messages[1], "bad argument")
+  spec.equal(messages[2], messages[1])
+end)
+
+test("wide trees are compiled, though they have more ways than can be numbered", function()
+  local guarded, tested, together = bt.ReactiveSelector(), bt.ReactiveSelector(), bt.Parallel()
+  for _ = 1, 30 do
+    guarded:Add(bt.Action({ start = no, tick = keep_running, stop = no }):While(no))
+    tested:Add(bt.ReactiveSequencer():Add(bt.Condition(no), bt.Condition(yes), leaf()))
+    together:Add(leaf())
+  end
+  for _, tree in ipairs({ guarded:Add(leaf()), tested:Add(leaf()), together }) do
+    spec.equal(crowd(tree).in_code, support.makes_code)
+  end
+end)
+
+test("a quick load that moves agents leaves none of them in generated code", function()
+  local tree = bt.ReactiveSelector():Add(bt.Idle():Name("nap"):While("tired"), leaf():Name("work"))
+  local world, agents = bt.World(), {}
+  local function spawn(number)
+    agents[number] = world:Spawn(tree, {}, { name = "n" .. number })
+  end
+  local function frames()
+    for _ = 1, 12 do
+      world:Tick()
+    end
+  end
+  for number = 1, 20 do
+    spawn(number)
+  end
+  local save = world:Save()
+  agents[1]:Destroy()
+  spawn(1)
+  frames()
+  world:Restore(save, nil, { spawn = error })
+  agents[1].blackboard.tired = true
+  frames()
+  local other = bt.ReactiveSelector():Add(no, function(_, bb)
+    return bb and bt.RUNNING
+  end)
+  for number = 2, 20 do
+    agents[number]:Reload(other)
+  end
+  frames()
+  agents[1].blackboard.tired = false
+  frames()
+  spec.equal(agents[1]:Running(), { "work" })
+  world:Destroy()
+end)
+
 test(
   "code is made for a tree that is ticked often, and not for many that are ticked little",
   function()
@@ -158,17 +218,21 @@ test("the fallbacks name each node that the engine keeps, and why", function()
     :Add(leaf():Name("plain"), bt.Set("a", 1):Name("write"), bt.Wait({ 1, 2 }):Name("pause"))
     :Add(bt.Scope({}):Name("scope"):Add(bt.Condition("inner", with_board)))
     :Add(bt.Check("log(actor.hp) > 1"):Name("sum"))
+    :Add(bt.Repeater(3):Name("guarded"):Add(yes):While("log(actor.hp) > 1"))
+    :Add(bt.Scope({}):Name("own"):Add(bt.Action("hooked", { start = with_board, tick = yes })))
   local found, count = fallbacks(tree)
   local lines = {}
   for index, fallback in ipairs(found) do
     lines[index] = ("%s %s: %s"):format(fallback.path, tostring(fallback.wholly), fallback.reason)
   end
-  spec.equal(count, 7)
+  spec.equal(count, 11)
   spec.equal(lines, {
     "root/write true: a write may wake agents and call watchers",
     "root/pause false: the engine works out its number when it starts",
     "root/scope/inner true: a function takes a Scope's blackboard",
     "root/sum true: `log(actor.hp) > 1`: this Lua's `log` is not quite the engine's",
+    "root/guarded true: `log(actor.hp) > 1`: this Lua's `log` is not quite the engine's",
+    "root/own/hooked false: a function takes a Scope's blackboard",
   })
 end)
 

@@ -91,7 +91,10 @@ support.test("a key is not read again after the game's code has written it", fun
     "sense(actor, a + 1) > 0",
     "sense(actor, a, sense(actor)) > 0",
   }) do
-    compare(source, { { 1, "b", "a", "c" }, { 1, "b", 1, false } })
+    local cases = { { 1, "b", "a", "c" }, { 1, "b", 1, false }, { 1, "b", {}, nil } }
+    local in_code = compare(source, cases).in_code
+    -- Lua 5.1's own `#` would not ask the proxy.
+    assert(in_code == support.makes_code or source:find("#"), source)
   end
 end)
 

@@ -1,4 +1,4 @@
-foreach name : ['board', 'code', 'expression', 'properties']
+foreach name : ['board', 'code', 'expression', 'hidden_jit', 'properties']
   test(
     name,
     lua,

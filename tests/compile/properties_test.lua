@@ -165,6 +165,7 @@ local EXPRESSIONS = {
   "#actor.list > actor.list[1] - abs(-actor.x)",
   "clamp(actor.x, 1, 2) % (actor.y + 0) == 0",
   "a < actor.x or sense(actor, b) > 0",
+  "a and sense(actor, b) > c",
   "actor.x",
 }
 
@@ -281,14 +282,27 @@ local function make_tree(random, name, depth)
   return node
 end
 
-local function spawn(game, shortcuts)
-  local number = #game.agents + 1
+-- Too wide for all of its ways to be planned.
+local function make_wide_tree(random)
+  local is_parallel = random:percent(30)
+  local root = is_parallel and bt.Parallel() or bt.ReactiveSelector()
+  for index = 1, is_parallel and 9 or 24 do
+    local name = "w" .. index
+    local test = callback(name .. "m", { false, false, false, false, false, false, true }, 1)
+    local leaf = random:percent(80) and bt.Action(name, callback(name, RUNS, 1))
+      or make_leaf(random, name)
+    root:Add(is_parallel and leaf or leaf:While(test))
+  end
+  return root
+end
+
+local function spawn(game, shortcuts, number)
   local actor = { game = game, number = number, moods = {}, list = { 1, 2 }, log = game.log }
   actor.meddle = function()
     local meddle, _, target = act(actor, "meddles")
     return meddle and meddle(game, target)
   end
-  local options = { parent = game.top, seed = number, shortcuts = shortcuts }
+  local options = { parent = game.top, seed = number, shortcuts = shortcuts, name = "a" .. number }
   function options.on_error(_, message)
     assert(not message:find("tickwood code", 1, true), message)
     -- The walk reads a field from a C function of its own, which the traceback shows.
@@ -297,6 +311,28 @@ local function spawn(game, shortcuts)
   setmetatable(actor, Actor)
   game.agents[number] = game.world and game.world:Spawn(game.tree, actor, options)
     or game.tree:Spawn(actor, options)
+  return game.agents[number]
+end
+
+local TABLES = {
+  encode = function()
+    return "table"
+  end,
+  decode = function()
+    return {}
+  end,
+}
+
+local function save_or_load(game, frame, shortcuts)
+  local function respawn(name)
+    return spawn(game, shortcuts, tonumber(name:sub(2)))
+  end
+  if frame % 30 == 5 then
+    game.save = game.world:Save(TABLES)
+  elseif frame % 30 == 25 then
+    attempt(game, game.world.Restore, game.world, game.save, TABLES, { spawn = respawn })
+    game.spawn()
+  end
 end
 
 local function play(tree, seed, route, shortcuts)
@@ -305,7 +341,7 @@ local function play(tree, seed, route, shortcuts)
   game.unrest = random:pick({ 0, 5, 40 })
   game.top, game.world = bt.Blackboard(random_tree.values()), route ~= "alone" and bt.World() or nil
   function game.spawn()
-    spawn(game, shortcuts)
+    spawn(game, shortcuts, #game.agents + 1)
   end
   for _ = 1, AGENTS do
     game.spawn()
@@ -316,6 +352,9 @@ local function play(tree, seed, route, shortcuts)
       random_tree.apply(frame, chosen)
     end
     note(game, "frame", index)
+    if route == "quick loads" then
+      save_or_load(game, index, shortcuts)
+    end
     if game.world then
       local budget = route == "budgets" and random:percent(30) and { max_agents = 3 } or nil
       game.world:Tick(frame.dt, budget)
@@ -338,9 +377,9 @@ local function play(tree, seed, route, shortcuts)
   return game.log
 end
 
-local function compare(make, route, share)
+local function compare(make, route, share, seeds)
   calls.all, calls.in_code = 0, 0
-  for seed = 1, SEEDS do
+  for seed = 1, seeds or SEEDS do
     local tree, logs = make(seed), {}
     -- One line of this file is in every traceback, and a yield has somewhere to go.
     for index, shortcuts in ipairs({ false, true }) do
@@ -355,11 +394,17 @@ local function compare(make, route, share)
   )
 end
 
-for _, route in ipairs({ "world", "budgets", "alone" }) do
+for _, route in ipairs({ "world", "budgets", "quick loads", "alone" }) do
   support.test("trees as games write them play the same on generated code: " .. route, function()
     compare(function(seed)
       return make_tree(random_tree.random(seed), "n", 3)
     end, route, 0.15)
+  end)
+
+  support.test("wide trees play the same on generated code: " .. route, function()
+    compare(function(seed)
+      return make_wide_tree(random_tree.random(seed))
+    end, route, 0.05, SEEDS / 8)
   end)
 
   support.test("trees of every kind play the same on generated code: " .. route, function()

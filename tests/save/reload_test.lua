@@ -235,6 +235,20 @@ test("a scope keeps its values and watchers, and follows its new mapping", funct
   equal({ inner.private, inner.target, heard }, { { "kept" }, 2, 2 })
 end)
 
+test("a table that is written through a scope which is gone stays on the agent's board", function()
+  local kept
+  local agent = started(bt.Scope({ path = "route" }):Add(bt.Do(function(_, bb)
+    kept, bb.path = bb, false
+  end)))
+  agent:Reload(bt.Idle())
+  kept.path = { "north" }
+  kept = nil
+  for _ = 1, 4 do
+    collectgarbage()
+  end
+  equal(agent.blackboard.route, { "north" })
+end)
+
 test("reloading to and fro leaves nothing behind", function()
   local trees = { bt.Scope({}):Add(bt.Set("x", {})), bt.Sequencer({ bt.Set("y", {}), task("a") }) }
   local agent = started(trees[1])

@@ -10,13 +10,13 @@ shell.test("fallbacks lists each node that the engine keeps, when and why", func
     "guard.lua",
     script([[return bt.Sequencer("guard")
       :Add(bt.Check("actor.hp > 1"), bt.Wait({ 1, 2 }):Name("rest"), bt.Set("a", 1):Name("note"))
-      :Add(bt.Check("range > actor:distance()"):Name("near"))]])
+      :Add(bt.Check("range > log(actor.far)"):Name("near"))]])
   )
   spec.equal({ folder:run("tickwood fallbacks guard.lua") }, {
     "at times  guard/rest: the engine works out its number when it starts\n"
       .. "always    guard/note: a write may wake agents and call watchers\n"
-      .. "always    guard/near: `range > actor:distance()`: "
-      .. "it reads a key before a call, which may write that key\n"
+      .. "always    guard/near: `range > log(actor.far)`: "
+      .. "this Lua's `log` is not quite the engine's\n"
       .. "2 of 5 nodes compile to Lua in full.\n",
     "",
   })

@@ -1,4 +1,6 @@
 -- What the Lua in hand can do, as far as generated code cares.
+local core = require("tickwood.core")
+
 local dialect = {}
 
 dialect.has_goto = load("goto x ::x::") ~= nil
@@ -12,7 +14,8 @@ dialect.has_integers = largest ~= nil
 dialect.is_narrow = largest ~= nil and largest < 2 ^ 53
 
 ---On LuaJIT, `==` may call a metamethod of a cdata whatever the other side is.
-dialect.is_jit = jit and true or false
+---The game may have hidden the `jit` library.
+dialect.is_jit = core.host.is_jit
 
 ---A call such as `(f or nil)()` gives the function no name in messages, as a call from C does not.
 dialect.hides_names = dialect.has_goto

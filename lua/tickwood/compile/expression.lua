@@ -14,8 +14,6 @@ local expression = {}
 local MOST_READS, MOST_PARTS = 16, 40
 
 local READS = { field = true, index = true, length = true, method = true, ["function"] = true }
-local CALLS = { method = true, ["function"] = true }
-local ATOMS = { key = true, constant = true, actor = true }
 local ORDERS = { ["<"] = true, ["<="] = true, [">"] = true, [">="] = true }
 
 -- Without integers, these would round or overflow where the engine does not.
@@ -41,31 +39,16 @@ local function part_obstacle(part, place)
   end
 end
 
--- After a hand-back the engine reads keys anew, so none may have changed since the code read it.
--- Returns whether a key has been read by the end of `part`, and whether a call has followed one.
-local function calls_after_key(part, has_key)
-  local last = #part
-  -- A key that goes straight into a call is of no further use, as the call is not made again.
-  while CALLS[part.type] and last > (part.type == "method" and 1 or 0) and ATOMS[part[last].type] do
-    last = last - 1
-  end
-  for index = 1, last do
-    local found
-    has_key, found = calls_after_key(part[index], has_key)
-    if found then
-      return true, true
-    end
-  end
-  return has_key or part.type == "key", has_key and CALLS[part.type]
-end
-
--- Returns how many reads the expression has; or nil and why it is left to the engine.
+-- Returns how many reads the expression has; or nil and why it is left to the engine. Its keys count
+-- among them if it has any other, as the game's code may write one that has been read.
 local function survey(root, place)
-  local waiting, count, reads = { root }, 0, 0
+  local waiting, count, reads, keys = { root }, 0, 0, 0
   while waiting[1] do
     local part = table.remove(waiting)
     count, reads = count + 1, reads + (READS[part.type] and 1 or 0)
-    local obstacle = (count > MOST_PARTS or reads > MOST_READS) and "it is too long"
+    keys = keys + (part.type == "key" and 1 or 0)
+    local obstacle = (count > MOST_PARTS or reads > 0 and reads + keys > MOST_READS)
+        and "it is too long"
       or part_obstacle(part, place)
     if obstacle then
       return nil, obstacle
@@ -74,10 +57,7 @@ local function survey(root, place)
       waiting[#waiting + 1] = operand
     end
   end
-  if select(2, calls_after_key(root, false)) then
-    return nil, "it reads a key before a call, which may write that key"
-  end
-  return reads
+  return reads > 0 and reads + keys or 0
 end
 
 ---Why generated code cannot work an expression out; nil if it can.
@@ -98,9 +78,10 @@ end
 ---@field place tickwood.CodePlace
 ---@field logs boolean It has several reads, so each is written down as it is made.
 ---@field made integer? The reads so far, unless that depends on a short circuit.
----@field sites integer The reads that have been written.
+---@field written integer The reads that have been written.
+---@field sites integer Those of them that are not of keys.
 ---@field last string? The local that holds the only read, once that is made.
----@field has_key boolean? A key has been read, so no metamethod may run: it might write that key.
+---@field logs_keys boolean Its keys count as reads.
 ---@field numbers table<string, boolean> The locals and literals that are known to be numbers.
 local Evaluation = {}
 Evaluation.__index = Evaluation
@@ -142,12 +123,16 @@ end
 
 -- Makes a read or a call of the game's. `source` is only evaluated here.
 function Evaluation:read(source)
-  local writer = self.writer
   self.sites = self.sites + 1
   if self.sites > 1 then
-    writer:line("progress[1] = %s reads[2] = %d", self.place.position, self.sites)
+    self.writer:line("progress[1] = %s reads[2] = %d", self.place.position, self.sites)
   end
-  local value = self:hold(source)
+  return self:note_read(self:hold(source))
+end
+
+function Evaluation:note_read(value)
+  local writer = self.writer
+  self.written = self.written + 1
   if not self.logs then
     self.last = value
   elseif self.made then
@@ -185,12 +170,12 @@ end
 function Evaluation:short_circuit(part)
   -- That the left side is a number says nothing of the result.
   local writer, result = self.writer, self:hold((self:source(part[1])))
-  local depth, made, sites, numbers = writer.depth, self.made, self.sites, self.numbers
+  local depth, made, written, numbers = writer.depth, self.made, self.written, self.numbers
   self.numbers = setmetatable({}, { __index = numbers })
   writer:line("if %s%s then", part.name == "or" and "not " or "", result)
   writer:line("%s = %s end", result, self:source(part[2]))
   self.numbers, writer.depth = numbers, depth
-  self.made = self.sites == sites and made or nil
+  self.made = self.written == written and made or nil
   return result
 end
 
@@ -246,7 +231,7 @@ end
 function Evaluation:length(object)
   -- The engine measures a string itself, and asks a table's __len where Lua 5.1 does not.
   self:hand_back_if(
-    dialect.has_integers and not self.has_key and ('type(%s) == "string"'):format(object)
+    dialect.has_integers and ('type(%s) == "string"'):format(object)
       or ('type(%s) ~= "table" or getmetatable(%s) ~= nil'):format(object, object)
   )
   return self:read("#" .. object)
@@ -261,8 +246,8 @@ function Evaluation:source(part)
   elseif kind == "actor" then
     return "actor"
   elseif kind == "key" then
-    self.has_key = true
-    return self:hold(("bb[%s]"):format(Writer.quote(part.name)))
+    local value = self:hold(("bb[%s]"):format(Writer.quote(part.name)))
+    return self.logs_keys and self:note_read(value) or value
   elseif kind == "operator" or kind == "builtin" then
     return self[kind](self, part)
   end
@@ -277,9 +262,6 @@ function Evaluation:source(part)
   local member = ("%s[%s]"):format(object, key)
   if kind == "method" then
     return self:read(("(%s or nil)(%s)"):format(member, table.concat(values, ", ")))
-  elseif self.has_key then
-    local form = 'getmetatable(%s) ~= nil and (type(%s) ~= "table" or rawget(%s, %s) == nil)'
-    self:hand_back_if(form:format(object, object, object, key))
   end
   return self:read(member)
 end
@@ -322,11 +304,21 @@ end
 ---@return string
 function expression.write(writer, step, place)
   local syntax = assert(expressions.parse(step.source))
-  local logs = survey(syntax.root, step) > 1 or has_short_circuit(syntax.root)
-  local evaluation = setmetatable(
-    { writer = writer, step = step, place = place, logs = logs, made = 0, sites = 0, numbers = {} },
-    Evaluation
-  )
+  local reads = survey(syntax.root, step)
+  local logs = reads > 1 or has_short_circuit(syntax.root)
+  ---@type tickwood.Evaluation
+  local evaluation = {
+    writer = writer,
+    step = step,
+    place = place,
+    logs = logs,
+    logs_keys = reads > 0,
+    made = 0,
+    written = 0,
+    sites = 0,
+    numbers = {},
+  }
+  setmetatable(evaluation, Evaluation)
   if syntax.keys[1] then
     writer.uses.boards = true
     writer:line("local bb = %s", place.board)
@@ -335,7 +327,7 @@ function expression.write(writer, step, place)
   local holds = step.type == "score" and evaluation:score(syntax.root)
     or evaluation:source(syntax.root)
   if logs then
-    writer.uses.reads = math.max(writer.uses.reads or 0, evaluation.sites)
+    writer.uses.reads = math.max(writer.uses.reads or 0, evaluation.written)
     writer:line(evaluation.sites > 1 and "reads[1] = 0 reads[2] = 1" or "reads[1] = 0")
   end
   return holds

@@ -31,11 +31,11 @@ local function test_obstacle(holder, test, in_scope)
   return reason and ("`%s`: %s"):format(test, reason) or nil
 end
 
--- What the engine would allow, but Lua cannot do.
-local function lua_obstacle(node, in_scope)
-  local reason = call_obstacle(node, in_scope)
+-- What the engine would allow of a node's tests, but Lua cannot do.
+local function tests_obstacle(node, in_scope)
+  local reason
   if node.is_test or node.kind == "Check" then
-    reason = reason or test_obstacle(node, node.operand, in_scope)
+    reason = test_obstacle(node, node.operand, in_scope)
   end
   for _, modifier in ipairs(node.modifiers) do
     local is_compiled = modifier.is_test or modifier.kind == "Priority"
@@ -45,6 +45,18 @@ local function lua_obstacle(node, in_scope)
     reason = reason or test_obstacle(transition, transition.test, in_scope)
   end
   return reason
+end
+
+-- `at_times` is the engine's reason, if it keeps some of the node's ticks. It then calls the
+-- functions of a node with children itself.
+local function lua_obstacle(node, in_scope, at_times)
+  local always = not (at_times and node.children[1]) and call_obstacle(node, in_scope)
+    or tests_obstacle(node, in_scope)
+  if always then
+    return always, true
+  end
+  return at_times or call_obstacle(node.start, in_scope) or call_obstacle(node.stop, in_scope),
+    false
 end
 
 ---The fallbacks in the order of the tree, and the number of its nodes.
@@ -57,9 +69,8 @@ return function(root)
     local parent = parents[number]
     scoped[number] = scoped[parent] or parent > 0 and nodes[parent].kind == "Scope"
     local reason, wholly = core.obstacle(program, number)
-    local own = not wholly and lua_obstacle(node, scoped[number])
-    if own and (not reason or #node.children == 0) then
-      reason, wholly = own, true
+    if not wholly then
+      reason, wholly = lua_obstacle(node, scoped[number], reason)
     end
     if reason then
       found[#found + 1] = { path = core.path(program, number), reason = reason, wholly = wholly }

@@ -36,7 +36,11 @@ function Writer:callee(fn)
   if not self.names[fn] then
     local number, info = #self.functions + 1, getinfo(fn, "S")
     self.functions[number] = fn
-    if info.what == "Lua" and #self.upvalues < MOST_UPVALUES then
+    if dialect.is_jit and #self.upvalues < MOST_UPVALUES then
+      -- LuaJIT would give the name to whatever the function ends by calling.
+      self.names[fn] = ("(f%d or nil)"):format(number)
+      table.insert(self.upvalues, ("local f%d = functions[%d]"):format(number, number))
+    elseif info.what == "Lua" and #self.upvalues < MOST_UPVALUES then
       self.names[fn] = ("tickwood_at_%d_%d"):format(info.linedefined, number)
       table.insert(self.upvalues, ("local %s = functions[%d]"):format(self.names[fn], number))
     else
