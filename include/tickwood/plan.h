@@ -92,8 +92,9 @@ typedef struct tw_plan_hooks {
 TW_API tw_plan *tw_plan_create(tw_tree *tree, const tw_plan_hooks *hooks, void *data, bool eager);
 
 /* Plans the states that have been met since the last call. Steps and entries are only ever added.
- * Not during one of its stretches. If memory runs out, it plans less. */
-TW_API void tw_plan_grow(tw_plan *plan);
+ * Not during one of its stretches. If memory runs out, it plans less. False if it has left some for
+ * later, to keep the frame short; it will then ask again. */
+TW_API bool tw_plan_grow(tw_plan *plan);
 
 /* Each is false past the last. */
 TW_API bool tw_plan_entry(const tw_plan *plan, uint32_t number, tw_entry *entry);

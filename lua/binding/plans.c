@@ -106,10 +106,10 @@ static void push_plan_step(lua_State *L, const tw_plan *plan, const tw_step *ste
 }
 
 /* grow_plan(program) gives its steps, its entries, which functions are wanted of them, and the
- * address of its scores. */
+ * address of its scores; or nothing, if it has more growing to do. */
 static int plans_grow(lua_State *L) {
     twl_tree *tree = check_planned_program(L);
-    tw_plan_grow(tree->plan);
+    if (!tw_plan_grow(tree->plan)) return 0;
     lua_newtable(L);
     tw_step step;
     for (uint32_t i = 0; tw_plan_step(tree->plan, i, &step); i++) {

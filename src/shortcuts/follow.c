@@ -30,7 +30,7 @@ static const twi_situation *usable_situation(tw_plan *plan, tw_agent *agent, uin
     if (*number == TWI_NONE) *number = twi_situation_of(plan, agent->state);
     if (*number == TWI_NONE) return NULL;
     twi_situation *situation = &plan->tables->situations[*number];
-    if (TWI_UNLIKELY(!situation->rehearsed)) {
+    if (TWI_UNLIKELY(!situation->rehearsed || plan->growing)) {
         situation->met = true;
         (void)twi_plan_miss(plan);
     }

@@ -9,7 +9,10 @@ enum {
     /* Making code takes about as long as it saves in this many ticks, and this many a node. */
     FIRST_PATIENCE = 4000,
     PATIENCE_FOR_NODE = 50,
-    LONGEST_PATIENCE = 1 << 20
+    LONGEST_PATIENCE = 1 << 20,
+    /* Rehearsed walks times nodes: a millisecond or two, so that no frame has them all. */
+    WORK_AT_A_TIME = 20000,
+    TICKS_BETWEEN_WORK = 256
 };
 
 static void free_plan(twi_tree_plan *base) {
@@ -178,18 +181,27 @@ static void add_entries(tw_plan *plan, const twi_situation *situation, uint32_t 
     }
 }
 
-void tw_plan_grow(tw_plan *plan) {
+static bool awaits_rehearsal(const twi_plan_tables *tables, uint32_t number) {
+    const twi_situation *situation = &tables->situations[number];
+    return !situation->rehearsed && (situation->met || number < GUESSED_SITUATIONS);
+}
+
+bool tw_plan_grow(tw_plan *plan) {
     twi_plan_tables *tables = plan->tables;
-    plan->missed = 0;
-    if (plan->patience < LONGEST_PATIENCE) plan->patience *= 2;
+    size_t work = 0;
+    plan->growing = false;
     for (uint32_t i = 0; tables && i < tables->situation_count; i++) {
-        const twi_situation *situation = &tables->situations[i];
-        if (situation->rehearsed || (!situation->met && i >= GUESSED_SITUATIONS)) continue;
+        if (!awaits_rehearsal(tables, i)) continue;
+        plan->growing = work > WORK_AT_A_TIME && !plan->eager;
+        if (plan->growing) break;
         uint32_t first_move = tables->move_count;
-        twi_rehearse(plan, i);
+        work += (size_t)twi_rehearse(plan, i) * plan->tree->size;
         add_entries(plan, &tables->situations[i], first_move);
     }
     if (tables) twi_plan_forget_endings(plan);
+    plan->missed = plan->growing ? plan->patience - TICKS_BETWEEN_WORK : 0;
+    if (!plan->growing && plan->patience < LONGEST_PATIENCE) plan->patience *= 2;
+    return !plan->growing;
 }
 
 bool tw_plan_entry(const tw_plan *plan, uint32_t number, tw_entry *entry) {

@@ -147,7 +147,8 @@ struct tw_plan {
     int32_t profit;            /* see twi_plan_count_ticks */
     uint32_t rests;            /* how often it has run at a loss */
     bool eager;
-    bool covers; /* the binding has some code */
+    bool growing; /* tw_plan_grow has left some for later */
+    bool covers;  /* the binding has some code */
 };
 
 TWI_INLINE tw_plan *twi_plan_of(const tw_agent *agent) { return (tw_plan *)agent->tree->plan; }
@@ -169,7 +170,8 @@ TWI_INLINE bool twi_plan_tries(tw_plan *plan) {
     }
     if (!plan->credit && !twi_plan_rolls(plan)) {
         /* One that was rehearsed and got no code is unlikely to later. */
-        bool fruitless = plan->tables && plan->tables->move_count && !plan->covers;
+        bool fruitless =
+            plan->tables && plan->tables->move_count && !plan->covers && !plan->growing;
         plan->base.resting = plan->dice >> (fruitless ? 24 : 27);
     }
     return true;
@@ -206,8 +208,9 @@ void twi_situation_stage(const tw_plan *plan, uint32_t situation, uint8_t *state
 
 /* rehearse.c */
 
-/* Finds a situation's moves. It is left without any if they are too many, or memory runs out. */
-void twi_rehearse(tw_plan *plan, uint32_t situation);
+/* Finds a situation's moves, and returns how many walks that took. It is left without any if they
+ * are too many, or memory runs out. */
+uint32_t twi_rehearse(tw_plan *plan, uint32_t situation);
 
 /* plan.c */
 

@@ -33,7 +33,7 @@ typedef struct seen_move {
 typedef struct rehearsal {
     twi_guide guide; /* first, so that it leads back here */
     tw_plan *plan;
-    uint32_t situation, first_move;
+    uint32_t situation, first_move, walks;
     thrift thrift;
     tw_agent agent;
     twi_agent_extra extra;
@@ -363,6 +363,7 @@ static twi_edge explore_edge(rehearsal *r) {
     twi_plan_tables *tables = r->plan->tables;
     twi_edge edge = {.to = TWI_NONE, .first_halt = tables->change_count};
     walk_script(r);
+    r->walks++;
     edge.first_change = tables->change_count;
     if (r->found.type == TW_STEP_HAND_BACK || r->script_length == TWI_LONGEST_WAY ||
         !list_changes(r)) {
@@ -411,7 +412,7 @@ static twi_edge explore_situation(rehearsal *r) {
     return opening;
 }
 
-void twi_rehearse(tw_plan *plan, uint32_t situation) {
+uint32_t twi_rehearse(tw_plan *plan, uint32_t situation) {
     const tw_tree *tree = plan->tree;
     const tw_host *host = tree->arena.host;
     twi_plan_tables *tables = plan->tables;
@@ -420,7 +421,7 @@ void twi_rehearse(tw_plan *plan, uint32_t situation) {
     size_t whole = sizeof(rehearsal) + scopes_size + 2 * padded + sizeof(twi_cell);
     rehearsal *r = twi_alloc(host, whole);
     tables->situations[situation].rehearsed = true;
-    if (!r) return;
+    if (!r) return 0;
     r->guide.answer = answer_in_rehearsal;
     r->plan = plan;
     r->situation = situation;
@@ -437,5 +438,7 @@ void twi_rehearse(tw_plan *plan, uint32_t situation) {
         opening = explore_situation(r);
     }
     tables->situations[situation].opening = opening;
+    uint32_t walks = r->walks;
     twi_free(host, r, whole);
+    return walks;
 }

@@ -199,6 +199,28 @@ test(
   end
 )
 
+test("a wide tree is planned over several frames, and has its code in the end", function()
+  core.compiling("when hot")
+  local tree, world, actors = bt.ReactiveSelector(), bt.World(), {}
+  for number = 1, 24 do
+    local action = bt.Action({ start = no, tick = keep_running, stop = no })
+    tree:Add(action:While(function(actor)
+      return actor.choice == number
+    end))
+  end
+  for number = 1, 240 do
+    actors[number] = { choice = number % 24 + 1 }
+    world:Spawn(tree, actors[number])
+  end
+  core.compiling("at once")
+  for _ = 1, 300 do
+    world:Tick()
+  end
+  for _, actor in ipairs(actors) do
+    spec.equal(actor.in_code, support.makes_code)
+  end
+end)
+
 test("a world's lists keep no actor of a destroyed agent alive", function()
   local kept = setmetatable({}, { __mode = "v" })
   local world

@@ -306,7 +306,7 @@ local function spawn(game, shortcuts, number)
   function options.on_error(_, message)
     assert(not message:find("tickwood code", 1, true), message)
     -- The walk reads a field from a C function of its own, which the traceback shows.
-    note(game, message:match("^[^\n]* in `[^\n]*") or message)
+    note(game, message:match("^[^\n]* in `[^\n]*") or (message:gsub("\n\t%[C%]: in %?", "")))
   end
   setmetatable(actor, Actor)
   game.agents[number] = game.world and game.world:Spawn(game.tree, actor, options)

@@ -125,6 +125,9 @@ end
 function compile.generate(program)
   assert(ffi or not dialect.is_jit, "without its compiler and FFI, LuaJIT is quicker at the walk")
   local list, all_entries, wanted, scores = core.grow_plan(program)
+  if not list then
+    return nil
+  end
   scores = ffi and ffi.cast("double *", scores) or kit.reads
   local takes, calls = judge_steps(list)
   program.code = program.code or { entries = {}, uses = {}, counts = {} }
