@@ -236,13 +236,13 @@ test("a scope keeps its values and watchers, and follows its new mapping", funct
 end)
 
 test("a table that is written through a scope which is gone stays on the agent's board", function()
-  local kept
+  local kept = {}
   local agent = started(bt.Scope({ path = "route" }):Add(bt.Do(function(_, bb)
-    kept, bb.path = bb, false
+    kept.bb, bb.path = bb, false
   end)))
   agent:Reload(bt.Idle())
-  kept.path = { "north" }
-  kept = nil
+  kept.bb.path = { "north" }
+  kept.bb = nil
   for _ = 1, 4 do
     collectgarbage()
   end
