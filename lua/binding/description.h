@@ -37,6 +37,12 @@ static inline int twl_raw_field(lua_State *L, int table, const char *name) {
     return twl_rawget(L, table);
 }
 
+static inline bool twl_has_field(lua_State *L, int table, const char *name) {
+    bool has = twl_raw_field(L, table, name) != LUA_TNIL;
+    lua_pop(L, 1);
+    return has;
+}
+
 static inline int twl_refuse_node(lua_State *L, int node, const char *problem) {
     if (lua_istable(L, node) && twl_push_where(L, node)) {
         lua_pushfstring(L, "%s: %s", lua_tostring(L, -1), problem);
@@ -86,6 +92,24 @@ static inline int twl_push_item(lua_State *L, int node, int list, int position) 
         twl_refuse_node(L, node, "this is not a node");
     return lua_gettop(L);
 }
+
+/* settings.c */
+
+/* What is read once for all the nodes that a loader stamped from one model. */
+typedef struct twl_model {
+    tw_node_def def;
+    bool is_lasting; /* a list of mappings, and the choice of functions, last for one node's turn */
+    bool varies, has_more_parts;
+} twl_model;
+
+/* For the node on top of the stack. NULL unless it was stamped. */
+const twl_model *twl_find_model(twl_compilation *c, int node);
+
+/* Pushes the table that a stamped node reads its other fields from, and returns its place. */
+int twl_push_model(lua_State *L, int node);
+
+/* `model` is the node's, or NULL. The def may point to what this leaves on the stack. */
+tw_node_def twl_read_def(twl_compilation *c, int node, const twl_model *model);
 
 /* keys.c; those that a node declares, and those that its functions are known to use */
 void twl_add_keys(twl_compilation *c, int node, tw_node made);

@@ -25,6 +25,7 @@ binding_sources = files(
   'reload.c',
   'runtime.c',
   'save.c',
+  'settings.c',
   'spawn.c',
   'subtree.c',
   'syntax.c',
