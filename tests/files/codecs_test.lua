@@ -38,8 +38,11 @@ end)
 
 test("xml elements have a tag, a line, an end and attributes", function()
   local document = xml.parse('<a x="1 &amp; 2" name="n">\n text<b ID="i"/></a>')
-  equal({ document:element(1) }, { "a", 1, 3, nil, "n", { x = "1 & 2" } })
-  equal({ document:element(2) }, { "b", 2, 3, "i" })
+  equal({ document:element(1) }, { "a", 1, 3, nil, "n", { x = "1 & 2" }, false })
+  equal({ document:element(2) }, { "b", 2, 3, "i", nil, nil, false })
+  for _, marked in ipairs({ '<a b="1" _c="1"/>', '<a b="{=}" c="1"/>' }) do
+    equal(select(7, xml.parse(marked):element(1)), true)
+  end
   document:close()
   spec.raises(function()
     document:element(1)
@@ -53,7 +56,7 @@ test("xml keeps the breaks and tabs of an attribute, and the lines of what follo
     local document = xml.parse((("<a>" .. line:rep(5000) .. "</a>"):gsub("\n", ending)))
     equal(
       { document:element(5001) },
-      { "b", 14998, 5002, nil, nil, { x = "1 <\n\t2 && 3", y = "A" } }
+      { "b", 14998, 5002, nil, nil, { x = "1 <\n\t2 && 3", y = "A" }, false }
     )
   end
 end)

@@ -285,6 +285,19 @@ test(
   end
 )
 
+test("a long script is compiled once", function()
+  local compile, count = require("tickwood.files.script.compile"), 0
+  local original = compile.script
+  local function counted(...)
+    count = count + 1
+    return original(...)
+  end
+  with(compile, "script", counted, function()
+    return bt.Parse(support.xml(('<Script code="a:=0;%s"/>'):format(("a+=1;"):rep(1000))))
+  end)
+  equal(count, 1)
+end)
+
 test("a script keeps each of its statements once", function()
   local text = support.xml(('<Script code="a:=0;%s"/>'):format(("a+=1;"):rep(20000)))
   local _, kept, tree = kilobytes(function()

@@ -1,5 +1,5 @@
 -- The time and the peak of memory that the largest files take, each in a process of its own. It
--- needs Linux, about 1 GiB and a minute.
+-- needs Linux, about 1.5 GiB and a minute.
 local bt = require("tickwood")
 local samples = dofile((arg[0]:gsub("peaks%.lua$", "samples.lua")))
 
@@ -45,6 +45,8 @@ end
 print("| File | MiB | s | Peak, MiB | Kept by Lua + the engine, MiB |\n|---|---|---|---|---|")
 local format = samples.formats[2]
 report("900,000 plain nodes of XML", format.text(900000, format.plain))
+format = samples.formats[4]
+report("900,000 mixed nodes of behavior3editor", format.text(900000, format.mixed))
 report(
   "3.5 million nodes of XML",
   xml("<Sequence>" .. ("<AlwaysSuccess/>"):rep(3500000) .. "</Sequence>")

@@ -63,12 +63,10 @@ static void repair_value(repairer *r) {
 }
 
 static void repair_tag(repairer *r) {
-    while (*r->at && *r->at != '>') {
-        if (*r->at == '"' || *r->at == '\'') {
-            repair_value(r);
-        } else {
-            r->at++;
-        }
+    for (;;) {
+        r->at += strcspn(r->at, ">\"'");
+        if (!*r->at || *r->at == '>') return;
+        repair_value(r);
     }
 }
 

@@ -165,8 +165,8 @@ static xml_document *document_check(lua_State *L) {
 }
 
 /* document:element(number): its tag, its line, the number past its last descendant, its `ID`, its
- * `name`, and a table of its other attributes, if any. The root is 1, and each element comes just
- * before its children. */
+ * `name`, a table of its other attributes, if any, and whether one of those has a name that begins
+ * with "_" or a value with "=". The root is 1, and each element comes just before its children. */
 static int document_element(lua_State *L) {
     enum { ID = 6, NAME, OTHERS };
     const xml_document *document = document_check(L);
@@ -179,6 +179,7 @@ static int document_element(lua_State *L) {
     lua_pushinteger(L, element.line);
     lua_pushinteger(L, (lua_Integer)element.after + 1);
     lua_settop(L, OTHERS);
+    bool has_marks = false;
     for (word += strlen(word) + 1; *word; word += strlen(word) + 1) {
         const char *name = word;
         word += strlen(word) + 1;
@@ -194,8 +195,10 @@ static int document_element(lua_State *L) {
             lua_replace(L, OTHERS);
         }
         lua_setfield(L, OTHERS, name);
+        has_marks = has_marks || *name == '_' || strchr(word, '=');
     }
-    return OTHERS - 2;
+    lua_pushboolean(L, has_marks);
+    return OTHERS - 1;
 }
 
 /* document:close(): gives the memory back now, as the collector does not feel it. */

@@ -279,11 +279,7 @@ function alike.keep(sorts, sort, shape, entry, node, children)
   end
   if shape[VARIED] == nil and sort ~= shape then
     local vary = varied.like(sorts.load, entry, node)
-    if not vary then
-      shape[VARIED] = false
-    elseif vary(entry) then
-      shape[VARIED] = { node = node, vary = vary, misses = 0 }
-    end
+    shape[VARIED] = vary and { node = node, vary = vary, misses = 0 }
   end
 end
 

@@ -164,8 +164,23 @@ local function check_no_options(caller, bound)
   end
 end
 
+local LARGE_KILOBYTES = 32 * 1024
+
+local function kilobytes_in_use()
+  local can_tell, is_running = pcall(collectgarbage, "isrunning")
+  return can_tell and is_running and collectgarbage("count") or 0
+end
+
+-- Where reading has doubled the heap, a collection costs little beside it, and the nodes then take
+-- the place of the file's data.
+local function collect_if_large(before)
+  if kilobytes_in_use() > math.max(2 * before, LARGE_KILOBYTES) then
+    collectgarbage()
+  end
+end
+
 -- The file's data and its entries are let go as soon as they can be, to keep the peak of memory low.
-local function make(load, file)
+local function make(load, file, kilobytes)
   local format = format_of(load, file)
   check_dialect(load, file, format)
   load.is_imported = format ~= "tickwood"
@@ -174,6 +189,7 @@ local function make(load, file)
   if not (stands_alone and file.is_small) then
     limits.check(load, root, problems.step(load, place, root))
   end
+  collect_if_large(kilobytes)
   return build(load, root, place), format, file.name
 end
 
@@ -203,7 +219,8 @@ local function read(caller, path, content, bound, options, reader)
     including = {},
     read = reader or source.read,
   }
-  local node, format, name = interpreted(make, load, open(load, path, content))
+  local kilobytes = kilobytes_in_use()
+  local node, format, name = interpreted(make, load, open(load, path, content), kilobytes)
   local stubs = leaves.settle(load)
   load.setting.has_stubs = stubs[1] ~= nil
   load.problems:raise()

@@ -217,8 +217,9 @@ end
 ---@param value any
 ---@return number?
 function values.number(value)
-  local number = type(value) == "string" and tonumber(value) or value
-  return type(number) == "number" and number - number == 0 and number or nil
+  local value_type = type(value)
+  local number = value_type == "string" and tonumber(value) or value_type == "number" and value
+  return number and number - number == 0 and number or nil
 end
 
 return values

@@ -5,6 +5,7 @@ local expressions = require("tickwood.tree.expressions")
 local foreign = require("tickwood.files.foreign")
 local kinds = require("tickwood.tree.kinds")
 local leaves = require("tickwood.files.leaves")
+local ports = require("tickwood.files.btcpp.ports")
 local values = require("tickwood.files.values")
 
 local varied = {}
@@ -12,6 +13,8 @@ local varied = {}
 local getmetatable, next, pcall, setmetatable, type = getmetatable, next, pcall, setmetatable, type
 
 local NONE = {}
+-- A longer script or expression is not worth compiling twice, to find a model.
+local LONGEST_TRIED = 1000
 local SCALARS = values.set("string number boolean")
 
 ---Gives the fields that an entry's node has of its own, in a table with room for its name and place;
@@ -77,6 +80,8 @@ local function like_leaf(load, fn, model, first)
     end
     if not is_wrapped then
       return { given = given, name = nil }, true
+    elseif field == "ports" then
+      return { tick = ports.wrap(fn, given), given = given, name = nil }, true
     end
     local is_made, tick, is_private = pcall(leaves.with_arguments, fn, entry)
     return is_made and { tick = tick, given = given, name = nil } or nil, not is_private
@@ -119,21 +124,33 @@ local function like_foreign(load, model, first)
   end
 end
 
----How to make the nodes of entries that have the same fields as this one, if there is a quick way.
+local function has_long_text(settings)
+  for _, value in next, settings do
+    if type(value) == "string" and #value > LONGEST_TRIED then
+      return true
+    end
+  end
+  return false
+end
+
+---How to make the nodes of entries that have the same fields as this one.
 ---@param load tickwood.Load
 ---@param entry table
 ---@param node tickwood.Node what the builder made of it
----@return tickwood.Vary?
+---@return tickwood.Vary|false|nil vary false if there is no quick way; nil if this node is no model
 function varied.like(load, entry, node)
-  if OPEN[entry.type] then
-    return like_kind(OPEN[entry.type])
-  elseif entry.leaf then
+  if entry.leaf then
     local fn = load.leaves[entry.leaf]
     local is_simple = type(fn) == "function" and leaves.BARE[entry.type or "Action"]
     return is_simple and not (entry.args and entry.ports) and like_leaf(load, fn, node, entry)
-      or nil
+      or false
   end
-  return like_foreign(load, node, entry)
+  local vary = OPEN[entry.type] and like_kind(OPEN[entry.type]) or like_foreign(load, node, entry)
+  if not vary then
+    return false
+  end
+  -- A node is of the usual form if its own entry would not be declined.
+  return not has_long_text(entry.args or entry) and vary(entry) and vary or nil
 end
 
 return varied

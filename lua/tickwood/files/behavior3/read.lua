@@ -131,8 +131,10 @@ function Reader:entry(tree, node, id, children)
     spec.name = title and not title:find("<%w+>") and title or nil
     return self.load.options.dialect and self:in_dialect(spec, name) or spec
   end
-  local spec =
-    { leaf = name, title = title, args = args, where = where, file_id = id, children = children }
+  local spec = { leaf = name, where = where, file_id = id, args = args }
+  if title or children then
+    spec.title, spec.children = title, children
+  end
   if not children and (node.category or self.categories[name]) == "condition" then
     spec.type = "Condition"
   end

@@ -7,7 +7,6 @@ local subtrees = require("tickwood.files.btcpp.subtrees")
 local suggest = require("tickwood.base.suggest")
 local values = require("tickwood.files.values")
 
-local byte, find, next = string.byte, string.find, next
 local unpack = table.unpack or unpack
 
 local CATEGORIES = values.set("Action Condition Control Decorator SubTree SubTreePlus")
@@ -32,7 +31,7 @@ for name, definition in pairs(nodes) do
 end
 
 local SUBTREES = values.set("SubTree SubTreePlus")
-local NOTED = values.set("Script ScriptCondition Precondition UnsetBlackboard")
+local SCRIPTED = values.set("Script ScriptCondition Precondition")
 local UNDERSCORE, NONE = ("_"):byte(), {}
 local MOST_OUTPUTS = 256
 
@@ -57,7 +56,7 @@ local MOST_OUTPUTS = 256
 ---@field ports integer
 ---@field has_calls? boolean whether any tree uses one
 ---@field given table[] each node's ports
----@field scripted table[] the entries that have scripts
+---@field scripted table[] the entries whose scripts may assign
 ---@field scopes tickwood.XmlScope[]
 local Reader = {}
 Reader.__index = Reader
@@ -232,29 +231,26 @@ end
 ---to editors.
 local function part_attributes(attributes, id, is_subtree)
   local scripts
-  local has_ports = false
-  for name, value in next, attributes do
-    if byte(name) == UNDERSCORE then
+  for name, value in pairs(attributes) do
+    if name:byte() == UNDERSCORE then
       attributes[name] = nil
       if SCRIPTS[name] and value:find("%S") and value ~= IDLE_SCRIPTS[name] then
         scripts = scripts or {}
         scripts[name] = value
       end
-    else
-      has_ports = true
-      if
-        find(value, "=", 1, true)
-        and (value == "=" and not (is_subtree or id == "SetBlackboard") or ports.is_own_name(value))
-      then
-        attributes[name] = "{" .. name .. "}"
-      end
+    elseif
+      value == "=" and not (is_subtree or id == "SetBlackboard") or ports.is_own_name(value)
+    then
+      attributes[name] = "{" .. name .. "}"
     end
   end
-  return has_ports and attributes or nil, scripts
+  return next(attributes) and attributes, scripts
 end
 
 function Reader:children(tree, number, stop)
-  local children, count = {}, 0
+  -- A list with room for eight is spared four steps of growth.
+  local children = stop - number >= 8 and { nil, nil, nil, nil, nil, nil, nil, nil } or {}
+  local count = 0
   while number < stop do
     local child
     child, number = self:node(tree, number)
@@ -266,11 +262,9 @@ function Reader:children(tree, number, stop)
   return count > 0 and children or nil
 end
 
-function Reader:note_builtin(tree, spec, id)
-  local key = id == "UnsetBlackboard" and spec.args.key
-  if id ~= "UnsetBlackboard" then
-    self.scripted[#self.scripted + 1] = spec
-  elseif key and tree.borrowed then
+local function note_unset(tree, spec)
+  local key = spec.args.key
+  if key and tree.borrowed then
     spec.input = tree.borrowed[key] and { key }
   elseif key and not ports.key(key) then
     tree.unsets = tree.unsets or {}
@@ -290,7 +284,7 @@ end
 ---Returns an element's entry, or nil if it is no node, and the number of the next.
 function Reader:node(tree, number)
   local file = tree.file
-  local tag, line, after, id, name, given = file.data:element(number)
+  local tag, line, after, id, name, given, has_marks = file.data:element(number)
   if METADATA[tag] then
     return nil, after
   elseif not CATEGORIES[tag] then
@@ -304,8 +298,10 @@ function Reader:node(tree, number)
   if self.trees[id] then
     callee = self:callee(tree, id, is_subtree, children)
   end
-  if given then
+  if has_marks then
     given, scripts = part_attributes(given, id, is_subtree or callee)
+  end
+  if given then
     self.given[#self.given + 1] = given
   end
   if name == "" then
@@ -322,12 +318,23 @@ function Reader:node(tree, number)
   elseif builtin and not is_subtree then
     spec =
       { type = builtin, name = name, where = where, line = line, args = given, children = children }
-    if given and NOTED[id] then
-      self:note_builtin(tree, spec, id)
+    if given and has_marks and SCRIPTED[id] then
+      self.scripted[#self.scripted + 1] = spec
+    elseif given and id == "UnsetBlackboard" then
+      note_unset(tree, spec)
     end
   elseif id then
-    spec =
-      { leaf = id, name = name, where = where, line = line, ports = given, children = children }
+    -- Most need only four fields, and a table of five takes the room of eight.
+    spec = (given or children)
+        and {
+          leaf = id,
+          name = name,
+          where = where,
+          line = line,
+          ports = given,
+          children = children,
+        }
+      or { leaf = id, name = name, where = where, line = line }
     if
       (CATEGORIES[tag] and tag or (self.models[id] or NONE).tag) == "Condition" and not children
     then
@@ -395,12 +402,10 @@ function Reader:note_entries()
   local entries
   for _, spec in ipairs(self.scripted) do
     local assigned
-    for _, script in next, spec.args do
-      if find(script, "=", 1, true) then
-        for key, bare in script:gmatch("%f[%w_@](@?([%a_][%w_]*))%s*=[^=]") do
-          entries, assigned = entries or self:port_keys(), assigned or {}
-          assigned[key] = entries[bare]
-        end
+    for _, script in pairs(spec.args) do
+      for key, bare in script:gmatch("%f[%w_@](@?([%a_][%w_]*))%s*=[^=]") do
+        entries, assigned = entries or self:port_keys(), assigned or {}
+        assigned[key] = entries[bare]
       end
     end
     local keys = assigned and values.keys(assigned) or NONE

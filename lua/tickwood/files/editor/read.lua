@@ -77,12 +77,18 @@ local function is_common(expression)
   return expression:find("^[%a_][%w_.]* *[<>=]=? *%d+$") ~= nil
 end
 
+local function is_read_by(grammar, expression)
+  return (pcall(parse, grammar, expression, function(statement)
+    return statement.op
+  end))
+end
+
 function Reader:vote(node, args)
   local name, votes = node.name, self.votes
   if (name == "Check" or name == "Calculate") and type(args.value) == "string" then
     if not (self.expressions[args.value] or is_common(args.value)) then
       for family, grammar in pairs(GRAMMARS) do
-        votes[family] = votes[family] - (pcall(parse, grammar, args.value) and 0 or limits.NODES)
+        votes[family] = votes[family] - (is_read_by(grammar, args.value) and 0 or limits.NODES)
       end
       self.expressions[args.value] = true
     end
@@ -178,7 +184,9 @@ function Reader:node(node, file, scope, depth)
   local builtin, id_type = nodes[name], type(id)
   name = (builtin or type(name) == "string") and name or nil
   -- The fields that are still to come are named so that the table has room for them.
-  local spec = { leaf = name, where = file.name, file_id = id, type = nil, args = nil }
+  local spec = (builtin or node.args)
+      and { leaf = name, where = file.name, file_id = id, type = nil, args = nil }
+    or { leaf = name, where = file.name, file_id = id }
   if id_type ~= "number" and id_type ~= "string" then
     spec.where, spec.file_id = file.name .. ": node " .. (name or "?"), nil
   end

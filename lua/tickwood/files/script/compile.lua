@@ -119,15 +119,9 @@ end
 ---@return tickwood.Script
 function compile.script(dialect, text, setting)
   local descend = rawget(setting, dialect) or compiler(dialect, setting)
-  local statements, by_source
   setting[dialect] = descend
-  -- A statement that is repeated is compiled once.
-  local only = parse(dialect.grammar, text, function(statement, source)
-    statements, by_source = statements or {}, by_source or {}
-    by_source[source] = by_source[source] or descend(statement)
-    statements[#statements + 1] = by_source[source]
-  end)
-  return only and descend(only) or statements[2] and in_turn(statements) or statements[1]
+  local first, all = parse(dialect.grammar, text, descend)
+  return all and all[2] and in_turn(all) or first
 end
 
 ---Binding powers from groups of operators, the loosest first.

@@ -275,24 +275,24 @@ function Parser:expression(least, depth)
   end
 end
 
----Gives `visit` each statement, one at a time so that a long script is never all held as syntax;
----or returns it instead, if it is the only one. Raises with the column if the text is not an
----expression of the grammar.
+---Converts the statements one at a time, so that a long script is never all held as syntax, and one
+---that is repeated only once. Raises with the column if the text is not an expression of the grammar.
 ---@param grammar tickwood.Grammar
 ---@param text string
----@param visit? fun(statement: tickwood.ScriptSyntax, source: string)
----@return tickwood.ScriptSyntax?
-return function(grammar, text, visit)
+---@param convert fun(statement: tickwood.ScriptSyntax): any
+---@return any first
+---@return any[]? all if there may be several
+return function(grammar, text, convert)
   local parser =
     { grammar = grammar, text = text, begins = BEGINNINGS[grammar], after = 1, start = 1 }
   setmetatable(parser, Parser):advance()
-  local first = parser.start
+  local all, by_source
   repeat
     local start = parser.start
     parser.words = #text > LONG and {} or nil
     local statement = parser:expression(0, 0)
-    if parser.token == "end" and start == first then
-      return statement
+    if parser.token == "end" and not all then
+      return convert(statement)
     end
     local source, is_parted = text:sub(start, parser.start - 1), false
     while grammar.statements and parser:accept(";") do
@@ -302,9 +302,10 @@ return function(grammar, text, visit)
     local goes_on = is_parted or grammar.statements and parser.token == "name"
     if parser.token ~= "end" and not goes_on then
       parser:unexpected("an operator")
-    elseif visit then
-      visit(statement, source)
     end
+    all, by_source = all or {}, by_source or {}
+    by_source[source] = by_source[source] or convert(statement)
+    all[#all + 1] = by_source[source]
   until parser.token == "end"
-  return nil
+  return all[1], all
 end
