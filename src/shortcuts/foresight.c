@@ -186,6 +186,10 @@ twi_foresight twi_foresee(const twi_node *node) {
 
 const char *tw_plan_obstacle(const tw_tree *tree, uint32_t node, bool *wholly) {
     if (node >= tree->size) return NULL;
+    if (tree->size > TWI_LARGEST_PLANNED_TREE) {
+        if (wholly) *wholly = true;
+        return "the tree has over 5,000 nodes";
+    }
     twi_foresight foresight;
     const char *obstacle = judge_node(&tree->nodes[node], &foresight);
     if (wholly) *wholly = !(foresight.foresees & TWI_FORESEES_RUNNING);

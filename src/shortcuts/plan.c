@@ -2,7 +2,6 @@
 #include "shortcuts/plan.h"
 
 enum {
-    LARGEST_PLANNED_TREE = 5000,
     MOST_STEPS = 1500,
     /* Situations that no agent has been met in are planned too, up to here, to save a round. */
     GUESSED_SITUATIONS = 24,
@@ -76,7 +75,7 @@ static bool make_plan_tables(tw_plan *plan) {
 
 /* The second half of the wait is spent meeting situations, so that one round has most of them. */
 bool twi_plan_miss(tw_plan *plan) {
-    if (plan->tree->size > LARGEST_PLANNED_TREE) return false;
+    if (plan->tree->size > TWI_LARGEST_PLANNED_TREE) return false;
     plan->missed += plan->credit ? 1 : 16;
     if (plan->missed < plan->patience / 2 && !plan->tables) return false;
     if (!plan->tables && !make_plan_tables(plan)) plan->missed = 0;

@@ -12,6 +12,7 @@
 #define TWI_NONE UINT32_MAX
 
 enum {
+    TWI_LARGEST_PLANNED_TREE = 5000,
     TWI_MOST_SITUATIONS = 1 << 10,
     TWI_MOST_POSITIONS = 1 << 22, /* in one situation */
     TWI_LONGEST_KEY = 96,

@@ -27,6 +27,15 @@ shell.test("fallbacks calls no leaf, and only counts a tree that compiles", func
   spec.equal((folder:run("tickwood fallbacks calm.lua")), "2 of 2 nodes compile to Lua in full.\n")
 end)
 
+shell.test("fallbacks says once that a tree is too large", function(folder)
+  local body = "local root = bt.Sequencer() for _ = 1, 5000 do root:Add(bt.Idle()) end return root"
+  folder:write("large.lua", script(body))
+  spec.equal(
+    (folder:run("tickwood fallbacks large.lua")),
+    "always    every node: the tree has over 5,000 nodes\n0 of 5001 nodes compile to Lua in full.\n"
+  )
+end)
+
 shell.test("fallbacks keeps a name's control characters from the terminal", function(folder)
   folder:write("odd.lua", script([[return bt.Set("a", 1):Name("red\27[31m")]]))
   local out = folder:run("tickwood fallbacks odd.lua")
