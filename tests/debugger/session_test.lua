@@ -266,20 +266,24 @@ spec.test("nothing piles up for a page that does not read, and it then gets the 
   local board = agents[1].blackboard
   Client.serving(world, function(client, server)
     client:watch()
-    -- About 100 MB, were it all sent.
-    for frame = 1, 10000 do
+    local page, ticks, missed = server.session.pages[client.page], 0, 0
+    -- It ends soon after the socket is full, since the server closes one that stays so for long.
+    while missed < 50 and ticks < 10000 do
+      ticks = ticks + 1
       for key = 1, 10 do
-        board["key" .. key] = ("x"):rep(900) .. frame
+        board["key" .. key] = ("x"):rep(900) .. ticks
       end
-      board.hunger = frame == 10000 and 1.5 or 2.25
+      board.hunger = ticks + 0.5
       world:Tick(1)
+      missed = page.behind and missed + 1 or 0
       server:Poll()
     end
+    spec.equal(missed, 50)
     assert(server.session.http:backlog(client.page) < 300 * 1024)
     local frame = client:expect("frame", function(frame)
-      return is_tick(frame) and frame.records[1].value == 10000
+      return is_tick(frame) and frame.records[1].value == ticks
     end)
-    spec.equal({ frame.gap, board_of(frame)["0 hunger"] }, { true, "1.5" })
+    spec.equal({ frame.gap, board_of(frame)["0 hunger"] }, { true, ticks .. ".5" })
   end)
 end)
 
