@@ -242,7 +242,7 @@ test("a table that is written through a scope which is gone stays on the agent's
   end)))
   agent:Reload(bt.Idle())
   kept.bb.path = { "north" }
-  kept.bb = nil
+  rawset(kept, "bb", nil)
   for _ = 1, 4 do
     collectgarbage()
   end
