@@ -63,13 +63,13 @@ local RUNNING = {
   { name = "quiet", short = "q", help = "do not report the ticks" },
   { name = "watch", help = "run in real time, and reload whenever a file is saved" },
   { name = "debug", help = "run in real time, with the debugger in the browser" },
-  { name = "port", value = "N", type = "count", help = "the debugger's port" },
+  { name = "port", value = "N", type = "port", help = "the debugger's port" },
   { name = "token", value = "TEXT", help = "its token, so that a page outlasts a restart" },
 }
 
 local EDITING = {
   { name = "actor", value = "FILE", help = "a Lua file that makes the actor for try-outs" },
-  { name = "port", value = "N", type = "count", help = "the editor's port" },
+  { name = "port", value = "N", type = "port", help = "the editor's port" },
 }
 
 local LINTING = {
@@ -77,7 +77,7 @@ local LINTING = {
   { name = "strict", help = "exit with 1 if there is a warning" },
 }
 
-local REPLAYING = { { name = "port", value = "N", type = "count", help = "the page's port" } }
+local REPLAYING = { { name = "port", value = "N", type = "port", help = "the page's port" } }
 
 local TESTING = { { name = "coverage", help = "at the end, list the nodes that never ran" } }
 

@@ -32,6 +32,11 @@ function converters.count(text)
   return text:find("^%d") and whole(text) or nil, "a whole number from 0 up"
 end
 
+function converters.port(text)
+  local port = converters.count(text)
+  return port and port <= 65535 and port or nil, "a whole number from 0 to 65535"
+end
+
 function converters.seconds(text)
   local top, bottom = text:match("^(.*)/(.*)$")
   top, bottom = finite(top or text), finite(bottom or "1")

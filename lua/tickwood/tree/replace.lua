@@ -96,6 +96,8 @@ function Replacer:stand_in(node, path, name, is_test)
     arguments.check(self.place, title, "test", copy)
   end
   copy.name = name
+  -- Coverage does not count a test's stand-ins.
+  copy.is_scripted = self.convert and true
   for index, modifier in ipairs(node.modifiers) do
     table.insert(copy.modifiers, index, modifier)
   end
