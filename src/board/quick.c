@@ -16,7 +16,7 @@ TWI_NOINLINE static bool swap_any(tw_board *board, const tw_key *wanted, tw_valu
     if (has_audience(board) || value.type > TW_OBJECT || (owner && twi_owner_is_traced(owner))) {
         return false;
     }
-    uint32_t slot = twi_layout_find(board->layout, key);
+    uint32_t slot = board->layout ? twi_layout_find(board->layout, key) : TWI_NO_SLOT;
     const twi_slot *place = slot == TWI_NO_SLOT ? NULL : &board->layout->slots[slot];
     twi_entry *entry = place ? NULL : twi_find_entry(board, key);
     if (place ? place->refuses >> value.type & 1

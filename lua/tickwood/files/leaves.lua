@@ -3,6 +3,7 @@ local arguments = require("tickwood.base.arguments")
 local blame = require("tickwood.base.blame")
 local bt = require("tickwood")
 local calls = require("tickwood.files.calls")
+local core = require("tickwood.core")
 local description = require("tickwood.tree.description")
 local kinds = require("tickwood.tree.kinds")
 local ports = require("tickwood.files.btcpp.ports")
@@ -102,8 +103,8 @@ local declared = setmetatable({}, { __mode = "k" })
 -- A function that could not see a fourth argument is called directly, at no cost.
 local function takes_arguments(fn, spec)
   if declared[fn] == nil then
-    local info = debug and debug.getinfo(fn, "u")
-    declared[fn] = info and not info.isvararg and info.nparams or false
+    local info = core.host.getinfo(fn, "u")
+    declared[fn] = not info.isvararg and info.nparams or false
   end
   if not declared[fn] then
     return (spec.args or spec.ports or spec.input) ~= nil
