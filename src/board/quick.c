@@ -16,6 +16,7 @@ TWI_NOINLINE static bool swap_any(tw_board *board, const tw_key *wanted, tw_valu
     if (has_audience(board) || value.type > TW_OBJECT || (owner && twi_owner_is_traced(owner))) {
         return false;
     }
+    /* twi_layout_find accepts NULL, but clang-tidy does not follow it this deep. */
     uint32_t slot = board->layout ? twi_layout_find(board->layout, key) : TWI_NO_SLOT;
     const twi_slot *place = slot == TWI_NO_SLOT ? NULL : &board->layout->slots[slot];
     twi_entry *entry = place ? NULL : twi_find_entry(board, key);

@@ -65,7 +65,7 @@ end
 
 -- The comment above a function is what its author has to say to a designer.
 local function comment_above(fn, sources, folder)
-  local info = debug and type(fn) == "function" and debug.getinfo(fn, "S")
+  local info = type(fn) == "function" and debug.getinfo(fn, "S")
   local path = info and info.source:match("^@(.*)")
   if not (info and path) then
     return nil
