@@ -9,20 +9,28 @@
 
 enum { WATCHER_FUNCTION = 1, WATCHER_KEY, WATCHER_BOARD };
 
+/* What the engine is given, and by whose address the userdata is found. It is a block of its own:
+ * a collection at the C stack's limit frees a userdata without calling __gc, and a parent board may
+ * then still call the watcher. */
+typedef struct watcher_tag {
+    twl_runtime *rt;
+} watcher_tag;
+
 typedef struct lua_watcher {
     tw_watcher *handle; /* NULL once it is cancelled */
-    twl_runtime *rt;
+    watcher_tag *tag;   /* likewise */
 } lua_watcher;
 
 typedef struct watched_change {
-    const lua_watcher *watcher;
+    twl_runtime *rt;
+    const watcher_tag *tag;
     tw_value now, before;
 } watched_change;
 
 static int tell_lua_watcher(lua_State *L, void *context) {
     const watched_change *change = context;
-    const twl_runtime *rt = change->watcher->rt;
-    if (twl_lookup(L, rt, TWL_OBJECTS, change->watcher) != LUA_TUSERDATA) return 0;
+    const twl_runtime *rt = change->rt;
+    if (twl_lookup(L, rt, TWL_OBJECTS, change->tag) != LUA_TUSERDATA) return 0;
     twl_push_shared(L, rt, TWL_TRACEBACK);
     twl_getuservalue(L, 1, WATCHER_FUNCTION);
     twl_push_value(L, rt, change->now);
@@ -41,8 +49,9 @@ static int tell_lua_watcher(lua_State *L, void *context) {
 static bool call_lua_watcher(void *data, tw_board *board, tw_value now, tw_value before,
                              tw_error *error) {
     (void)board;
-    watched_change change = {data, now, before};
-    twl_runtime *rt = change.watcher->rt;
+    const watcher_tag *tag = data;
+    twl_runtime *rt = tag->rt;
+    watched_change change = {rt, tag, now, before};
     lua_State *L = rt->frame->L;
     if (!lua_checkstack(L, 4)) {
         (void)snprintf(error->message, sizeof error->message, "not enough memory");
@@ -64,6 +73,16 @@ static int watcher_collect(lua_State *L) {
     lua_watcher *self = lua_touserdata(L, 1);
     if (self->handle) tw_watcher_cancel(self->handle);
     self->handle = NULL;
+    if (!self->tag) return 0;
+    watcher_tag *tag = self->tag;
+    twl_runtime *rt = tag->rt;
+    self->tag = NULL;
+    /* The address may next be a table's. */
+    if (twl_lookup(L, rt, TWL_OBJECTS, tag) != LUA_TNIL) {
+        lua_pushnil(L);
+        twl_register(L, rt, TWL_OBJECTS, tag, -1);
+    }
+    rt->host.reallocate(rt, tag, sizeof *tag, 0);
     return 0;
 }
 
@@ -72,9 +91,11 @@ static int watcher_cancel(lua_State *L) {
     lua_pushvalue(L, lua_upvalueindex(1));
     const lua_watcher *self = lua_touserdata(L, 1);
     if (!self->handle) return 0;
+    const twl_runtime *rt = self->tag->rt;
     watcher_collect(L);
+    lua_settop(L, 1);
     twl_getuservalue(L, 1, WATCHER_BOARD);
-    twl_push_board_anchors(L, self->rt, 2);
+    twl_push_board_anchors(L, rt, 2);
     lua_pushvalue(L, 1);
     twl_count_hold(L, 3, -1);
     lua_pushnil(L);
@@ -93,8 +114,10 @@ int twl_board_watch(lua_State *L) {
     }
     lua_settop(L, 3);
     lua_watcher *self = twl_new(L, rt, TWL_WATCHER, sizeof *self, WATCHER_BOARD);
-    self->rt = rt;
-    twl_register(L, rt, TWL_OBJECTS, self, 4);
+    self->tag = rt->host.reallocate(rt, NULL, 0, sizeof *self->tag);
+    if (!self->tag) return luaL_error(L, "not enough memory");
+    self->tag->rt = rt;
+    twl_register(L, rt, TWL_OBJECTS, self->tag, 4);
     lua_pushvalue(L, 3);
     twl_setuservalue(L, 4, WATCHER_FUNCTION);
     lua_pushvalue(L, 2);
@@ -108,7 +131,7 @@ int twl_board_watch(lua_State *L) {
     tw_board *board = twl_check_board(L, rt, 1)->board;
     lua_pushvalue(L, 4);
     twl_count_hold(L, 6, 1);
-    tw_result result = tw_board_watch(board, key, call_lua_watcher, self, &self->handle);
+    tw_result result = tw_board_watch(board, key, call_lua_watcher, self->tag, &self->handle);
     if (result != TW_OK) {
         lua_pushvalue(L, 4);
         twl_count_hold(L, 6, -1);

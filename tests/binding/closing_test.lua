@@ -1,4 +1,5 @@
--- What may happen while a Lua state closes. Each program runs in a process of its own.
+-- What may happen while a Lua state closes, or if it skips a finalizer. Each program runs in a
+-- process of its own.
 local program = require("support.program")
 local spec = require("support.spec")
 
@@ -11,7 +12,8 @@ local function at_exit(finalize)
 end
 ]]
 
--- Lua never finalizes what is made while it closes, so those few objects are bound to leak.
+-- Lua never finalizes what is made while it closes, or collected at the C stack's limit, so those
+-- few objects are bound to leak.
 local function run(text)
   return program.run_text(FINALIZABLE .. text, "LSAN_OPTIONS=detect_leaks=0")
 end
@@ -59,4 +61,40 @@ spec.test("a finalizer may build and tick a new tree while the state closes", fu
     end)
   ]])
   spec.equal(output, "low\tnil\n")
+end)
+
+-- Lua 5.4 only warns when it cannot call a finalizer. The others raise, or have no such limit.
+spec.test("a board outlives what was collected below it at the C stack's limit", function()
+  if _VERSION < "Lua 5.4" then
+    error(spec.CANNOT_RUN .. "needs Lua 5.4")
+  end
+  local output = run([[
+    local bt = require("tickwood")
+    local parent = bt.Blackboard({ a = {} })
+    parent:Watch("a", function() print("live") end)
+    local function watch(_, bb) bb:Watch("a", function() print("dead") end) end
+    local function litter()
+      watch(nil, bt.Blackboard(nil, parent))
+      local tree = bt.Scope({ a = "a" }):Add(
+        bt.Sequencer():Add(bt.Do(function(_, bb) bb.held = {} end), bt.Do(watch), bt.Idle():While("a"))
+      )
+      local world = bt.World({ blackboard = parent })
+      for _, link in ipairs({ "parent", "blackboard" }) do
+        tree:Spawn(nil, { [link] = parent }):Trace(true):Tick()
+        world:Spawn(tree, nil, { [link] = parent }):Trace(true)
+      end
+      world:Tick()
+    end
+    local function collect_at_limit()
+      if not pcall(collect_at_limit) then collectgarbage() end
+    end
+    collectgarbage("stop")
+    litter()
+    collect_at_limit()
+    collectgarbage()
+    collectgarbage()
+    parent.a = {}
+    parent.a = nil
+  ]])
+  spec.equal(output, "live\nlive\n")
 end)

@@ -178,6 +178,8 @@ end)
 test("watchers that set each other off end at once, and work again afterwards", function()
   for _, shape in ipairs({ { 1, 4 }, { 1, 20 }, { 5, 3 }, { 150, 2 } }) do
     for _, call in ipairs({ pcall, assert }) do
+      -- The long ring reaches the C stack's limit, where Lua would skip the garbage's finalizers.
+      helpers.collect()
       local key_count, per_key = shape[1], shape[2]
       local board, calls, looping, heard = bt.Blackboard(), 0, true, nil
       for index = 1, key_count do
